@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import unicodedata
 from typing import NamedTuple
 
 from potion_envs.parks.card_checks import BLANKS, quoted
@@ -18,7 +19,9 @@ KINDS = {
 # Spreadsheets translate TRUE and FALSE when they save.
 _YES = ("yes", "y", "true", "x", "1", "✓", "✔", "wahr", "vrai", "verdadero", "vero", "waar")
 _NO = ("no", "n", "false", "0", "falsch", "faux", "falso", "onwaar", *BLANKS)
-_WHOLE_NUMBER = re.compile(r"'?([+-]?[0-9]{1,9})(?:[.,]00?)?(?: ?(?:points?|pts?|vp))?")
+_NUMBER = re.compile(
+    r"'?([+-]?[0-9]{1,9}(?:[.,][0-9]{1,2})?(?:e[+-]?0?[0-9])?)(?: ?(?:points?|pts?|vp))?"
+)
 
 _SYMBOL_WORDS = {colour: colour for colour in COLOURS} | {
     "grey": "gray",
@@ -55,9 +58,11 @@ class _Count(NamedTuple):
 
 
 def read_kind(cell: str) -> str:
-    if cell.lower() not in KINDS:
-        raise ValueError(f"expected animal, experiment or die, found {_found(cell)}")
-    return KINDS[cell.lower()]
+    if not cell:
+        raise ValueError("it is empty; write animal, experiment or die, or delete the row")
+    if _plain(cell) not in KINDS:
+        raise ValueError(f"expected animal, experiment or die, found {quoted(cell)}")
+    return KINDS[_plain(cell)]
 
 
 def read_biome(cell: str) -> str | None:
@@ -65,21 +70,24 @@ def read_biome(cell: str) -> str | None:
 
 
 def read_points(cell: str) -> int:
-    if not (number := _WHOLE_NUMBER.fullmatch(cell.lower())):
-        raise ValueError(f"expected a whole number from 0 to {MAX_POINTS}, found {_found(cell)}")
-    return int(number[1])
+    points = _whole_number(cell)
+    if points is None:
+        found = quoted(cell) if cell else "an empty cell"
+        raise ValueError(f"expected a whole number from 0 to {MAX_POINTS}, found {found}")
+    return points
 
 
 def read_extract(cell: str) -> bool:
-    word = re.sub(r"(?<=^[01])[.,]00?$", "", cell.lower())
+    number = _whole_number(cell)
+    word = _plain(cell) if number is None else str(number)
     if word not in _YES + _NO:
-        raise ValueError(f"expected yes or no, found {_found(cell)}")
+        raise ValueError(f"expected yes or no, found {quoted(cell)}")
     return word in _YES
 
 
 def read_potions(cell: str) -> tuple[str, ...]:
     """The symbols that a cell lists, with counts such as "2 red" and "red x2" written out."""
-    parts = (part.strip() for part in _BETWEEN_POTIONS.split(cell.lower()))
+    parts = (part.strip() for part in _BETWEEN_POTIONS.split(_plain(cell)))
     return tuple(symbol for part in parts for symbol in _read_part(part))
 
 
@@ -134,5 +142,13 @@ def _tokens(part: str) -> tuple[dict[int, str], list[_Count]]:
     return symbols, counts
 
 
-def _found(cell: str) -> str:
-    return quoted(cell) if cell else "an empty cell"
+def _whole_number(cell: str) -> int | None:
+    if not (written := _NUMBER.fullmatch(_plain(cell))):
+        return None
+    number = float(written[1].replace(",", "."))
+    return int(number) if number.is_integer() else None
+
+
+def _plain(cell: str) -> str:
+    """Lower case, without full-width forms or a closing full stop."""
+    return re.sub(r"(?<=\w)\.$", "", unicodedata.normalize("NFKC", cell).lower())

@@ -90,10 +90,16 @@ def _decode(data: bytes) -> str:
         # Ctrl-Z ends the files of some old programs.
         text = data.decode(_encoding(data)).removesuffix("\x1a")
     except UnicodeDecodeError as error:
-        raise ValueError(f"byte {error.start + 1} is not text; save it as CSV in UTF-8") from None
+        before = error.object[: error.start].decode(error.encoding, errors="ignore")
+        raise _not_text(before, "a byte that does not fit the file's encoding") from None
     if "\0" in text:
-        raise ValueError("this is not text; save it as CSV in UTF-8")
+        raise _not_text(text.partition("\0")[0], "a NUL character")
     return text
+
+
+def _not_text(before: str, cause: str) -> ValueError:
+    line = len(re.findall(r"\r\n?|\n", before)) + 1
+    return ValueError(f"line {line} holds {cause}; save the file as CSV in UTF-8")
 
 
 def _encoding(data: bytes) -> str:
@@ -102,12 +108,11 @@ def _encoding(data: bytes) -> str:
             return encoding
     if data.count(0) > len(data) // 4:
         return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        # Only Excel's "CSV (Macintosh)" ends its lines with a bare carriage return.
-        return "cp1252" if b"\n" in data else "mac-roman"
-    return "utf-8"
+    # A file that is partly UTF-8 must be wholly so, or one biome could read as two.
+    if not data.decode(errors="ignore").isascii():
+        return "utf-8"
+    # Only Excel's "CSV (Macintosh)" ends its lines with a bare carriage return.
+    return "cp1252" if b"\n" in data else "mac-roman"
 
 
 def _lines(text: str, separator: str) -> Iterator[_Line]:
