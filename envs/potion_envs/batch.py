@@ -1,0 +1,237 @@
+"""Many games stepped at once."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from potion_envs.checks import one_of, seed_key, whole
+from potion_envs.game import Game, View
+from potion_envs.loops import ON_TURN, draw_random_moves, first_illegal
+from potion_envs.rewards import REWARDS
+from potion_envs.structs import Array
+from potion_envs.table import NOBODY, tables_of
+from potion_envs.views import view_of
+
+ON_ILLEGAL = ("raise", "forfeit")
+MAX_GAMES = 2**20
+MAX_THREADS = 256
+_ALL = slice(None)
+
+
+class Outcome(NamedTuple):
+    reward: Array
+    done: Array
+    final_scores: Array
+    wins: Array
+
+
+class Step(NamedTuple):
+    observation: Array  # (games, inputs), for the seat on turn
+    action_mask: Array  # (games, moves)
+    seat: Array  # (games,)
+    reward: Array  # (games, players)
+    done: Array  # (games,)
+    final_scores: Array  # (games, players), zero unless done
+    wins: Array  # (games, players), each seat's share of the win, zero unless done
+
+
+class Batch:
+    """Place `i` plays the seed's games number `i`, `i + size`, `i + 2 * size` and so on.
+
+    Several `Game`s of one kind, such as one for each table size, take the places in turn.
+    """
+
+    def __init__(
+        self,
+        game: Game | Sequence[Game],
+        size: int,
+        *,
+        seed: int | None = None,
+        reward: str = "score",
+        on_illegal: str = "raise",
+        threads: int = 1,
+        restart: bool = True,
+    ) -> None:
+        self._games = [game] if isinstance(game, Game) else list(game)
+        self.game = max(self._games, key=lambda each: each.players)
+        self.size = whole(size, "the batch size", 1, MAX_GAMES)
+        self.players = self.game.players
+        self.moves = self.game.moves
+        self.layout = self.game.layout
+        self._seed = seed_key(seed)
+        self._reward = one_of(reward, "reward", REWARDS)
+        self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
+        self._forfeit_return = self.game.forfeit_return(reward)
+        self._renumber_by = self.size if restart else 0
+        parts = min(whole(threads, "threads", 1, MAX_THREADS), self.size)
+        edges = [self.size * part // parts for part in range(parts + 1)]
+        self._parts = [slice(*pair) for pair in pairwise(edges)]
+        self._rows = np.arange(self.size)
+        self._everywhere = np.ones(self.size, np.bool_)
+        self._states: Array | None = None
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_tables"}
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        if self._states is not None:
+            self.load(self._states)
+
+    @property
+    def states(self) -> Array:
+        """The games' records, hidden cards and all: for the engine and compiled agents only."""
+        if self._states is None:
+            raise RuntimeError("call reset() first")
+        return self._states
+
+    @property
+    def seats(self) -> Array:
+        """The seat on turn in each game."""
+        return self.states["turn"].copy()
+
+    def load(self, states: Array) -> None:
+        """Go on from these records."""
+        # An unpickled array has a dtype of its own, which makes every compiled call slow.
+        self._states = states.view(self.game.dtype)
+        self._tables = tables_of(self._states)
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Begin again with the first games of the batch's seed, or of a new one."""
+        if seed is not None:
+            self._seed = seed_key(seed)
+        self.begin(self._rows)
+        return Step(*self.observe(), *self._no_outcome())
+
+    def begin(self, numbers: ArrayLike) -> None:
+        """Set up the seed's games of these numbers, one in each place."""
+        states = np.zeros(self.size, self.game.dtype)
+        for place, game in enumerate(self._games):
+            states[place :: len(self._games)] = game.blank()
+        states["seed"] = self._seed
+        states["number"] = numbers
+        self.game.kernels.begin(states)
+        self.load(states)
+
+    def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
+        """Make a move in each game, or in those where `where` is true."""
+        moves, active = self._checked(actions, where)
+        outcome = self._no_outcome()
+        observations = np.zeros((self.size, self.layout.size), np.float32)
+        fields = np.frombuffer(observations, self.layout.dtype)
+        masks = np.zeros((self.size, len(self.moves)), np.int8)
+        seats = np.empty(self.size, np.int64)
+
+        def work(part: slice) -> None:
+            self._advance(part, moves, active, outcome)
+            self.game.kernels.observe(
+                self.states, self._rows[part], ON_TURN, fields[part], masks[part], seats[part]
+            )
+
+        self._in_parts(work)
+        return Step(observations, masks, seats, *outcome)
+
+    def advance(self, actions: ArrayLike, where: ArrayLike | None = None) -> Outcome:
+        """`step` without the cost of observing."""
+        moves, active = self._checked(actions, where)
+        outcome = self._no_outcome()
+        self._in_parts(lambda part: self._advance(part, moves, active, outcome))
+        return outcome
+
+    def observe(self, rows: Array | None = None) -> tuple[Array, Array, Array]:
+        """The observations, masks and seats of whoever is on turn, in all games or in some."""
+        return self.game.observe(self.states, self._rows[_ALL if rows is None else rows], ON_TURN)
+
+    def view(self, index: int, seat: int | None = None) -> View:
+        """What a seat knows of one game; by default, the seat on turn."""
+        state = self.states[whole(index, "the game's index", 0, self.size - 1)]
+        game = self._games[index % len(self._games)]
+        seat = state["turn"] if seat is None else seat
+        return view_of(game, state, whole(seat, "seat", 0, game.players - 1))
+
+    def random_actions(self) -> Array:
+        """A uniformly random legal move in each game, fixed by the seed and the position."""
+        moves = np.empty(len(self.states), np.int64)
+        self._in_parts(lambda part: draw_random_moves(self._tables[part], self._seed, moves[part]))
+        return moves
+
+    def selection(self, where: ArrayLike | None) -> Array:
+        """`where` as one flag a game."""
+        if where is None:
+            return self._everywhere
+        active = np.asarray(where)
+        if active.dtype != np.bool_ or active.shape != (self.size,):
+            raise ValueError(
+                f"where must be {self.size} booleans, not {active.dtype} of shape {active.shape}"
+            )
+        return np.ascontiguousarray(active)
+
+    def _checked(self, actions: ArrayLike, where: ArrayLike | None) -> tuple[Array, Array]:
+        given = np.asarray(actions)
+        if given.dtype.kind not in "iu" or given.shape != (len(self.states),):
+            raise ValueError(
+                f"actions must be {self.size} integers, not {given.dtype} of shape {given.shape}"
+            )
+        moves = np.ascontiguousarray(given, np.int64)
+        active = self.selection(where)
+        index = first_illegal(self._tables, moves, active)
+        if index != NOBODY and self._forfeits:
+            strays = np.flatnonzero(active & ((moves < 0) | (moves >= len(self.moves))))
+            index = strays[0] if len(strays) else NOBODY
+        if index != NOBODY:
+            cause = illegal_move(self.game, self.states[index], int(given[index]))
+            raise ValueError(f"game {index}: {cause}")
+        return moves, active
+
+    def _no_outcome(self) -> Outcome:
+        by_seat = (self.size, self.players)
+        return Outcome(
+            np.zeros(by_seat, np.float32),
+            np.zeros(self.size, np.bool_),
+            np.zeros(by_seat, np.int32),
+            np.zeros(by_seat, np.float32),
+        )
+
+    def _advance(self, part: slice, moves: Array, active: Array, outcome: Outcome) -> None:
+        self.game.kernels.advance(
+            self.states[part],
+            moves[part],
+            active[part],
+            self._reward,
+            self._forfeit_return,
+            self._renumber_by,
+            outcome.reward[part],
+            outcome.done[part],
+            outcome.final_scores[part],
+            outcome.wins[part],
+        )
+
+    def _in_parts(self, work: Callable[[slice], None]) -> None:
+        own, *others = self._parts
+        jobs = [_pool(os.getpid(), len(others)).submit(work, part) for part in others]
+        work(own)
+        for job in jobs:
+            job.result()
+
+
+def illegal_move(game: Game, state: Any, move: int) -> str:
+    """Why a move is refused, and which are not."""
+    if not 0 <= move < len(game.moves):
+        return f"action {move} is out of range: actions run from 0 to {len(game.moves) - 1}"
+    legal = ", ".join(game.legal_names(state)) or "none, as the game is over"
+    return f"{game.moves[move]!r} (action {move}) is illegal; the legal moves are: {legal}"
+
+
+@cache
+def _pool(process: int, threads: int) -> ThreadPoolExecutor:
+    """One pool for each process, because threads don't survive a fork."""
+    return ThreadPoolExecutor(threads)

@@ -1,0 +1,107 @@
+"""What a game must provide. An instance is a game with its options; it holds no position."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from potion_envs.layout import Layout
+from potion_envs.loops import Kernels
+from potion_envs.structs import Array
+
+View = dict[str, Any]
+
+
+class Game(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    env_id: ClassVar[str]
+    moves: ClassVar[tuple[str, ...]]
+    layout: ClassVar[Layout]
+    dtype: ClassVar[np.dtype[np.void]]
+    kernels: ClassVar[Kernels]
+    # The keys that `describe` adds to a view and that `restore` cannot do without.
+    view_keys: ClassVar[tuple[str, ...]]
+
+    players: int
+    has_opponents: bool
+    options: dict[str, Any]  # plain JSON, from which the constructor builds the same game
+
+    @property
+    @abstractmethod
+    def variant(self) -> str:
+        """The edition or mode: which rules a policy has to be trained for."""
+
+    @property
+    @abstractmethod
+    def table_sizes(self) -> range:
+        """The numbers of players that this variant allows."""
+
+    @property
+    @abstractmethod
+    def score_range(self) -> tuple[int, int]:
+        """Bounds that no final score can pass."""
+
+    @classmethod  # noqa: B027
+    def check_stored_options(cls, options: Mapping[str, Any]) -> None:
+        """Refuse options that only a caller may give, such as a path."""
+
+    @abstractmethod
+    def configure(self, state: Any) -> None:
+        """Write the options into a zeroed record."""
+
+    @abstractmethod
+    def arrange(self, states: Array, chosen: Mapping[str, Any]) -> None:
+        """Replace the start of the one game in `states` with what `reset` was asked for."""
+
+    def check_arranged(self, state: Any) -> None:  # noqa: B027
+        """Raise a ValueError if the last move showed that the chosen game cannot be played."""
+
+    @abstractmethod
+    def describe(self, state: Any, seat: int | None) -> View:
+        """The game's own keys of a view. A spectator has no seat."""
+
+    @abstractmethod
+    def restore(self, states: Array, view: Mapping[str, Any], /) -> None:
+        """Check the game's own keys of a view, and write them into the one game in `states`.
+
+        Hidden cards may be left in any order, because they are redrawn afterwards.
+        """
+
+    def result(self, states: Array, index: int, seat: int) -> dict[str, Any]:
+        """What the final info says beside the scores and winners."""
+        return {}
+
+    @abstractmethod
+    def text(self, view: View, /) -> str:
+        """The table in plain text."""
+
+    def blank(self) -> Array:
+        """An array of one record with these options, yet to be begun."""
+        states = np.zeros(1, self.dtype)
+        states["players"] = self.players
+        states["has_opponents"] = self.has_opponents
+        self.configure(states[0])
+        return states
+
+    def forfeit_return(self, reward: str) -> float:
+        """One less than the lowest return that legal play could bring."""
+        lowest, highest = self.score_range
+        if reward == "win":
+            return -1.0
+        return lowest - 1.0 - (highest if reward == "margin" and self.has_opponents else 0)
+
+    def legal_names(self, state: Any) -> list[str]:
+        return [
+            self.moves[move] for move in sorted(state["legal"][: state["legal_count"]].tolist())
+        ]
+
+    def observe(self, states: Array, rows: Array, observer: int) -> tuple[Array, Array, Array]:
+        """Fresh observations, masks and seats for some of the games."""
+        observations = np.zeros((len(rows), self.layout.size), np.float32)
+        masks = np.zeros((len(rows), len(self.moves)), np.int8)
+        seats = np.empty(len(rows), np.int64)
+        fields = np.frombuffer(observations, self.layout.dtype)
+        self.kernels.observe(states, rows, observer, fields, masks, seats)
+        return observations, masks, seats

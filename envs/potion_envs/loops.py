@@ -1,0 +1,148 @@
+"""The compiled loops over an array of games, written once and built for each game's rules."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from potion_envs.chance import below, derive
+from potion_envs.compiled import inline, kernel
+from potion_envs.rewards import forfeit, pay, win_share
+from potion_envs.structs import Array
+from potion_envs.table import MAX_SEATS, NOBODY, Table, is_legal
+
+ON_TURN = -1
+# Keeps a player's noise apart from the deals when both are given the same seed.
+_NOISE = -2
+
+
+class Kernels(NamedTuple):
+    begin: Callable[[Array], None]
+    relist: Callable[[Array], None]
+    advance: Callable[[Array, Array, Array, int, float, int, Array, Array, Array, Array], None]
+    observe: Callable[[Array, Array, int, Array, Array, Array], None]
+    redraw: Callable[[Array, int, int], None]
+
+
+@inline
+def noise_for(game: Table, seed: int) -> int:
+    """A player's key for one decision. It owes nothing to the deal or to the batch's size."""
+    return derive(derive(derive(seed, _NOISE), game.number), game.decisions)
+
+
+@inline
+def random_move(game: Table, noise: int) -> int:
+    return int(game.legal[below(noise, game.legal_count)])
+
+
+@inline
+def _clear_table(game: Table) -> None:
+    game.key = derive(derive(game.seed, 0), game.number)
+    game.decisions = 0
+    game.over = False
+    game.forfeited = NOBODY
+    for seat in range(MAX_SEATS):
+        game.won[seat] = False
+        game.scores[seat] = 0
+        game.rewarded[seat] = 0
+
+
+def build_kernels(
+    start: Callable[[Any], None],
+    list_legal: Callable[[Any], None],
+    play: Callable[[Any, int], None],
+    observe: Callable[[Any, int, Any], None],
+    redraw: Callable[[Any, int], None],
+) -> Kernels:
+    """Wrap a game's `jit` functions, which each work on one record.
+
+    `start` sets a game up from its options and key. `list_legal` lists the moves of the seat on
+    turn, or none after the end. `play` makes a legal move. `observe` fills a zeroed observation
+    for a seat. `redraw` replaces all that a seat cannot know, using the game's key.
+    """
+
+    @kernel
+    def begin_games(games: Array) -> None:
+        for index in range(len(games)):
+            _clear_table(games[index])
+            start(games[index])
+            list_legal(games[index])
+
+    @kernel
+    def relist_games(games: Array) -> None:
+        for index in range(len(games)):
+            list_legal(games[index])
+
+    @kernel
+    def advance_games(
+        games: Array,
+        moves: Array,
+        active: Array,
+        reward: int,
+        forfeit_return: float,
+        renumber_by: int,  # added to a finished game's number to restart it; 0 leaves it over
+        rewards: Array,
+        done: Array,
+        final_scores: Array,
+        wins: Array,
+    ) -> None:
+        for index in range(len(games)):
+            game = games[index]
+            if not active[index] or game.over:
+                continue
+            if is_legal(game, moves[index]):
+                play(game, moves[index])
+            else:
+                forfeit(game)
+            game.decisions += 1
+            pay(game, reward, forfeit_return, rewards[index])
+            if game.over:
+                done[index] = True
+                for seat in range(game.players):
+                    final_scores[index, seat] = game.scores[seat]
+                    wins[index, seat] = win_share(game, seat)
+                if renumber_by:
+                    game.number += renumber_by
+                    _clear_table(game)
+                    start(game)
+            list_legal(game)
+
+    @kernel
+    def observe_games(
+        games: Array, rows: Array, observer: int, observations: Array, masks: Array, seats: Array
+    ) -> None:
+        for index in range(len(rows)):
+            game = games[rows[index]]
+            seat = game.turn if observer == ON_TURN else observer
+            seats[index] = seat
+            observe(game, seat, observations[index])
+            if seat == game.turn:
+                for place in range(game.legal_count):
+                    masks[index, game.legal[place]] = 1
+
+    @kernel
+    def redraw_games(games: Array, seat: int, seed: int) -> None:
+        for index in range(len(games)):
+            games[index].key = derive(seed, index)
+            redraw(games[index], seat)
+            list_legal(games[index])
+
+    return Kernels(begin_games, relist_games, advance_games, observe_games, redraw_games)
+
+
+@kernel
+def first_illegal(tables: Array, moves: Array, active: Array) -> int:
+    for index in range(len(tables)):
+        if active[index] and not is_legal(tables[index], moves[index]):
+            return index
+    return NOBODY
+
+
+@kernel
+def draw_noise(tables: Array, rows: Array, seed: int, keys: Array) -> None:
+    for index in range(len(rows)):
+        keys[index] = noise_for(tables[rows[index]], seed)
+
+
+@kernel
+def draw_random_moves(tables: Array, seed: int, moves: Array) -> None:
+    for index in range(len(tables)):
+        moves[index] = random_move(tables[index], noise_for(tables[index], seed))

@@ -1,0 +1,90 @@
+"""The cards of Poison, and the record that holds one match."""
+
+from collections.abc import Sequence
+from typing import Annotated, Protocol
+
+import numpy as np
+
+from potion_envs.compiled import inline
+from potion_envs.structs import Array, Int8, Int64, dtype_of
+from potion_envs.table import MAX_SEATS, Table
+
+EDITIONS = ("zaubertraenke", "classic")
+ZAUBERTRAENKE, CLASSIC = range(2)
+MIN_PLAYERS, MAX_PLAYERS = 3, 6
+MAX_ROUNDS = 60
+
+SUIT_NAMES = ("red", "blue", "yellow", "poison")
+COLOURS, SUITS = 3, 4
+POISON_SUIT = 3
+COLOURLESS = -1
+VALUES = 7
+
+# A kind of card is colour * VALUES + value - 1, or POISON.
+POISON = COLOURS * VALUES
+KINDS = POISON + 1
+POISON_VALUE = 4
+POISON_PENALTY = 2
+POISON_CARDS = 8
+COLOUR_CARDS = 14
+DECK_SIZE = COLOURS * COLOUR_CARDS + POISON_CARDS
+MAX_PENALTY = COLOURS * COLOUR_CARDS + POISON_CARDS * POISON_PENALTY
+CLASSIC_THREE_PLAYER_DEAL = 38
+MAX_HAND = 17
+
+CAULDRONS = 3
+BRIM = 13
+MAX_PILE = 8
+
+CARD_NAMES = (
+    *(f"{colour} {value}" for colour in SUIT_NAMES[:COLOURS] for value in range(1, VALUES + 1)),
+    "poison",
+)
+# How many cards there are of each kind, by edition.
+COPIES = np.array(
+    [
+        [2, 2, 2, 2, 2, 2, 2] * COLOURS + [POISON_CARDS],
+        [3, 3, 0, 2, 3, 0, 3] * COLOURS + [POISON_CARDS],
+    ],
+    np.int8,
+)
+
+
+class Cauldron(Protocol):
+    colour: Int8
+    total: Int8
+    size: Int8
+    poisons: Int8
+    pile: Annotated[Array, np.int8, MAX_PILE]
+
+
+class Match(Table, Protocol):
+    edition: Int64
+    rounds: Int64
+    round: Int64
+    dealer: Int64
+    cauldrons: Annotated[Sequence[Cauldron], Cauldron, CAULDRONS]
+    hands: Annotated[Array, np.int8, MAX_SEATS, KINDS]
+    hand_sizes: Annotated[Array, np.int8, MAX_SEATS]
+    unplayed: Annotated[Array, np.int8, KINDS]  # in a hand, or never dealt this round
+    captured: Annotated[Array, np.int8, MAX_SEATS, SUITS]
+    last_captured: Annotated[Array, np.int8, MAX_SEATS, SUITS]  # in the last finished round
+    stock: Annotated[Array, np.int8, DECK_SIZE]  # room to shuffle in
+
+
+MATCH = dtype_of(Match)
+
+
+@inline
+def suit_of(card: int) -> int:
+    return card // VALUES
+
+
+@inline
+def value_of(card: int) -> int:
+    return POISON_VALUE if card == POISON else card % VALUES + 1
+
+
+@inline
+def card_of(colour: int, value: int) -> int:
+    return colour * VALUES + value - 1

@@ -1,0 +1,197 @@
+"""A match as plain data for one seat, and a match from such data or from a chosen deal."""
+
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any, cast
+
+import numpy as np
+
+from potion_envs.checks import keyed, listed, one_of, whole
+from potion_envs.compiled import kernel
+from potion_envs.game import View
+from potion_envs.poison.rules import deal, dealt_to
+from potion_envs.poison.state import (
+    BRIM,
+    CARD_NAMES,
+    CAULDRONS,
+    CLASSIC,
+    COLOUR_CARDS,
+    COLOURLESS,
+    COPIES,
+    DECK_SIZE,
+    KINDS,
+    MAX_HAND,
+    MAX_PENALTY,
+    MAX_PILE,
+    POISON,
+    POISON_SUIT,
+    SUIT_NAMES,
+    VALUES,
+    Match,
+    suit_of,
+    value_of,
+)
+from potion_envs.structs import Array
+from potion_envs.table import NOBODY
+
+VIEW_KEYS = ("round", "dealer", "hand", "hand_sizes", "cauldrons", "captured", "unseen")
+
+
+def describe(state: Any, seat: int | None) -> View:
+    players = int(state["players"])
+    unplayed = state["unplayed"]
+    scored = state["round"] > 0 or not state["hand_sizes"].any()
+    return {
+        "round": int(state["round"]),
+        "rounds": int(state["rounds"]),
+        "dealer": int(state["dealer"]),
+        "hand": None if seat is None else _names(state["hands"][seat]),
+        "hand_sizes": state["hand_sizes"][:players].tolist(),
+        "cauldrons": [_describe_cauldron(*fields) for fields in state["cauldrons"].tolist()],
+        "captured": _describe_piles(state["captured"][:players]),
+        "unseen": _names(unplayed if seat is None else unplayed - state["hands"][seat]),
+        "last_captured": _describe_piles(state["last_captured"][:players]) if scored else None,
+    }
+
+
+def _names(counts: Array) -> list[str]:
+    return [name for name, n in zip(CARD_NAMES, counts.tolist(), strict=True) for _ in range(n)]
+
+
+def _describe_cauldron(colour: int, total: int, size: int, poisons: int, pile: Array) -> View:
+    return {
+        "colour": None if colour == COLOURLESS else SUIT_NAMES[colour],
+        "total": total,
+        "cards": [CARD_NAMES[card] for card in pile[:size].tolist()],
+    }
+
+
+def _describe_piles(piles: Array) -> list[dict[str, int]]:
+    return [dict(zip(SUIT_NAMES, pile, strict=True)) for pile in piles.tolist()]
+
+
+def restore(state: Any, view: Mapping[str, Any]) -> None:
+    players = int(state["players"])
+    state["round"] = whole(view["round"], "round", 0, int(state["rounds"]) - 1)
+    state["dealer"] = whole(view["dealer"], "dealer", 0, players - 1)
+    for seat, size in enumerate(listed(view["hand_sizes"], "hand_sizes", players)):
+        state["hand_sizes"][seat] = whole(size, f"hand_sizes[{seat}]", 0, MAX_HAND)
+    hand = _counts(view["hand"], "hand", int(state["hand_sizes"][view["seat"]]))
+    state["hands"][view["seat"]] = hand
+    state["unplayed"] = hand + _counts(view["unseen"], "unseen", 0, DECK_SIZE)
+    for place, cauldron in enumerate(listed(view["cauldrons"], "cauldrons", CAULDRONS)):
+        _restore_cauldron(state, place, cauldron)
+    _restore_piles(state, view, "captured")
+    if view.get("last_captured") is not None:
+        _restore_piles(state, view, "last_captured")
+    _check_turns(state)
+    _check_cards(state)
+    rounds_scored = int(state["round"]) + bool(state["over"])
+    for seat, score in enumerate(view["scores"]):
+        whole(score, f"scores[{seat}]", -MAX_PENALTY * rounds_scored, 0)
+
+
+def _cards(names: Any, key: str, shortest: int, longest: int | None = None) -> list[int]:
+    return [
+        one_of(n, f"a card in {key}", CARD_NAMES) for n in listed(names, key, shortest, longest)
+    ]
+
+
+def _counts(names: Any, key: str, shortest: int, longest: int | None = None) -> Array:
+    return np.bincount(np.array(_cards(names, key, shortest, longest), np.int64), minlength=KINDS)
+
+
+def _restore_cauldron(state: Any, place: int, given: Any) -> None:
+    key = f"cauldrons[{place}]"
+    pile = _cards(keyed(given, key, ("cards",))["cards"], f"{key}.cards", 0, MAX_PILE)
+    colours = {suit_of(card) for card in pile if card != POISON}
+    if state["edition"] != CLASSIC:
+        colours.add(place)
+    if len(colours) > 1:
+        raise ValueError(f"{key} holds a card of another colour")
+    if colours & set(state["cauldrons"]["colour"][:place].tolist()):
+        raise ValueError(f"{key} has the colour of another cauldron")
+    total = sum(map(value_of, pile))
+    if total > BRIM:
+        raise ValueError(f"{key} holds {total}, which is more than {BRIM}")
+    colour = colours.pop() if colours else COLOURLESS
+    padded = pile + [0] * (MAX_PILE - len(pile))
+    state["cauldrons"][place] = (colour, total, len(pile), pile.count(POISON), padded)
+
+
+def _restore_piles(state: Any, view: Mapping[str, Any], key: str) -> None:
+    for seat, pile in enumerate(listed(view[key], key, int(state["players"]))):
+        keyed(pile, f"{key}[{seat}]", SUIT_NAMES)
+        state[key][seat] = [
+            whole(pile[suit], f"{key}[{seat}].{suit}", 0, COLOUR_CARDS) for suit in SUIT_NAMES
+        ]
+
+
+def _dealt_sizes(state: Any) -> list[int]:
+    deal_facts = {key: int(state[key]) for key in ("players", "edition", "dealer")}
+    game = cast(Match, SimpleNamespace(**deal_facts))
+    return [dealt_to(game, seat) for seat in range(game.players)]
+
+
+def _check_turns(state: Any) -> None:
+    """The hand sizes must be those that taking turns from the dealer's left gives."""
+    players, dealer = int(state["players"]), int(state["dealer"])
+    expected, sizes = _dealt_sizes(state), state["hand_sizes"][:players].tolist()
+    played = sum(expected) - sum(sizes)
+    for play in range(played):
+        expected[(dealer + 1 + play) % players] -= 1
+    if sizes != expected:
+        raise ValueError(f"hand_sizes {sizes} cannot follow from a deal by dealer {dealer}")
+    if state["forfeited"] == NOBODY and bool(state["over"]) == any(sizes):
+        raise ValueError(f"hand_sizes {sizes} don't agree with whether the match is over")
+    turn = (dealer + 1 + played) % players
+    if not state["over"] and state["turn"] != turn:
+        raise ValueError(f"turn must be {turn}, going by dealer and hand_sizes")
+    if state["unplayed"].sum() != DECK_SIZE - played:
+        raise ValueError(f"unseen must list {DECK_SIZE - played} cards less those in hand")
+
+
+def _check_cards(state: Any) -> None:
+    """Each card must be in exactly one place."""
+    gone = COPIES[state["edition"]].astype(np.int64) - state["unplayed"]
+    for _, _, size, _, pile in state["cauldrons"].tolist():
+        gone -= np.bincount(pile[:size], minlength=KINDS)
+    if gone.min() < 0:
+        card = CARD_NAMES[gone.argmin()]
+        raise ValueError(f"hand, unseen and cauldrons hold more of {card!r} than the deck does")
+    captured = state["captured"].sum(axis=0)
+    for suit in range(POISON_SUIT + 1):
+        expected = gone[suit * VALUES : (suit + 1) * VALUES].sum()
+        if captured[suit] != expected:
+            raise ValueError(f"captured must hold {expected} {SUIT_NAMES[suit]} cards in all")
+
+
+def arrange(states: Array, chosen: Mapping[str, Any]) -> None:
+    state = states[0]
+    players = int(state["players"])
+    if "dealer" in chosen:
+        state["dealer"] = whole(chosen["dealer"], "dealer", 0, players - 1)
+        _deal_again(states)
+    if "hands" not in chosen:
+        return
+    hands = listed(chosen["hands"], "hands", players)
+    if "dealer" not in chosen:
+        _pick_dealer(states, [len(listed(hand, "a hand", 0, MAX_HAND)) for hand in hands])
+    for seat, size in enumerate(_dealt_sizes(state)):
+        state["hands"][seat] = _counts(hands[seat], f"hands[{seat}]", size)
+    spare = COPIES[state["edition"]] - state["hands"].sum(axis=0)
+    if spare.min() < 0:
+        raise ValueError(f"hands hold more of {CARD_NAMES[spare.argmin()]!r} than the deck does")
+
+
+def _pick_dealer(states: Array, sizes: list[int]) -> None:
+    """Hands of unequal sizes tell who dealt them."""
+    for _ in sizes:
+        if _dealt_sizes(states[0]) != sizes:
+            states["dealer"] = (states["dealer"] + 1) % len(sizes)
+    _deal_again(states)
+
+
+@kernel
+def _deal_again(games: Array) -> None:
+    deal(games[0])
