@@ -110,7 +110,7 @@ class Batch:
         if seed is not None:
             self._seed = seed_key(seed)
         self.begin(self._rows)
-        return Step(*self.observe(), *self._no_outcome())
+        return Step(*self.observe(), *self.no_outcome())
 
     def begin(self, numbers: ArrayLike) -> None:
         """Set up the seed's games of these numbers, one in each place."""
@@ -125,7 +125,7 @@ class Batch:
     def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
         """Make a move in each game, or in those where `where` is true."""
         moves, active = self._checked(actions, where)
-        outcome = self._no_outcome()
+        outcome = self.no_outcome()
         observations = np.zeros((self.size, self.layout.size), np.float32)
         fields = np.frombuffer(observations, self.layout.dtype)
         masks = np.zeros((self.size, len(self.moves)), np.int8)
@@ -143,7 +143,7 @@ class Batch:
     def advance(self, actions: ArrayLike, where: ArrayLike | None = None) -> Outcome:
         """`step` without the cost of observing."""
         moves, active = self._checked(actions, where)
-        outcome = self._no_outcome()
+        outcome = self.no_outcome()
         self._in_parts(lambda part: self._advance(part, moves, active, outcome))
         return outcome
 
@@ -192,7 +192,7 @@ class Batch:
             raise ValueError(f"game {index}: {cause}")
         return moves, active
 
-    def _no_outcome(self) -> Outcome:
+    def no_outcome(self) -> Outcome:
         by_seat = (self.size, self.players)
         return Outcome(
             np.zeros(by_seat, np.float32),

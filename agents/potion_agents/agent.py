@@ -1,0 +1,71 @@
+"""Whatever picks moves: from one view, or for a whole batch."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from potion_envs.batch import Batch
+from potion_envs.catalogue import game_class, game_of_view
+from potion_envs.checks import seed_key
+from potion_envs.loops import draw_noise
+from potion_envs.structs import Array
+from potion_envs.table import tables_of
+from potion_envs.views import states_from_view
+
+ONLY_ROW = np.zeros(1, np.int64)
+
+
+class Agent(ABC):
+    def __init__(self, name: str, game: str, seed: int | None = 0) -> None:
+        self.name = name
+        self.game = game_class(game).name
+        self.reseed(seed)
+
+    def __repr__(self) -> str:
+        return f"<{self.game} agent {self.name}>"
+
+    def reseed(self, seed: int | None) -> None:
+        self._key = seed_key(seed)
+        self._rng = np.random.default_rng(self._key % 2**64)
+
+    @abstractmethod
+    def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
+        """A move for each of these games. `noise` holds a random key for each decision."""
+
+    def act(self, batch: Batch, where: ArrayLike | None = None) -> Array:
+        """An action for whoever is on turn in each game; 0 where `where` is false."""
+        self._check_game(batch.game.name)
+        rows = np.flatnonzero(batch.selection(where) & ~batch.states["over"])
+        actions = np.zeros(batch.size, np.int64)
+        if len(rows):
+            noise = np.empty(len(rows), np.int64)
+            draw_noise(tables_of(batch.states), rows, self._key, noise)
+            actions[rows] = self.pick(batch, rows, noise)
+        return actions
+
+    def choose(self, view: Mapping[str, Any]) -> str:
+        """The name of a move for the seat whose view this is."""
+        batch = self._batch_from(view)
+        return batch.moves[self.pick(batch, ONLY_ROW, self._fresh_noise())[0]]
+
+    def _fresh_noise(self) -> Array:
+        return self._rng.integers(2**63, size=1)
+
+    def _batch_from(self, view: Mapping[str, Any]) -> Batch:
+        """A batch of one game that agrees with the view of a seat on turn."""
+        game = game_of_view(view)
+        self._check_game(game.name)
+        batch = Batch(game, 1, seed=0, restart=False)
+        batch.load(states_from_view(game, view, seed=0))
+        if batch.states[0]["over"]:
+            raise ValueError("there is no move to choose: the game is over")
+        if view["turn"] != view["seat"]:
+            raise ValueError(f"it is not seat {view['seat']}'s turn, but seat {view['turn']}'s")
+        return batch
+
+    def _check_game(self, name: str) -> None:
+        if name != self.game:
+            raise ValueError(f"the agent {self.name} plays {self.game}, not {name}")

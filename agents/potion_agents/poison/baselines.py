@@ -1,0 +1,12 @@
+"""Poison's scripted agents, by name."""
+
+from potion_agents.chooser import build_chooser
+from potion_agents.poison.greedy import greedy
+from potion_agents.poison.heuristic import heuristic
+from potion_envs.loops import random_move
+
+CHOOSERS = {
+    "random": build_chooser(random_move),
+    "greedy": build_chooser(greedy),
+    "heuristic": build_chooser(heuristic),
+}

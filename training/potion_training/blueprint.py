@@ -1,0 +1,73 @@
+"""How a recipe describes its network, and the untrained arrays that follow from that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from potion_agents.network import TRUNK_LAYERS, Arrays
+from potion_envs.game import Game
+from potion_envs.structs import Array
+
+# Small first outputs make the first policy nearly uniform.
+_OUTPUT_GAIN = 0.01
+_HIDDEN_GAIN = 2**0.5
+
+
+@dataclass(frozen=True)
+class Group:
+    """Like things that share weights."""
+
+    inputs: Sequence[Array]  # for each item, its places in the observation
+    roles: Sequence[Sequence[Sequence[str]]]  # for each item and output, the moves that it adds to
+    width: float = 1.0  # as a share of the item width
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    inputs: Array  # the places in the observation that the trunk reads directly
+    moves: Sequence[str]  # the moves that get an output of their own from the trunk
+    groups: dict[str, Group]
+
+
+def places(game: Game) -> dict[str, Array]:
+    """Each observation field's places, in the field's shape."""
+    return game.layout.unpack(np.arange(game.layout.size))
+
+
+def together(*parts: Array) -> Array:
+    return np.concatenate([np.ravel(part) for part in parts])
+
+
+def untrained_arrays(
+    blueprint: Blueprint, game: Game, width: int, item_width: int, rng: np.random.Generator
+) -> Arrays:
+    arrays: Arrays = {"plain.inputs": blueprint.inputs.astype(np.int64)}
+
+    def add_layer(name: str, inputs: int, outputs: int, gain: float = _HIDDEN_GAIN) -> None:
+        weight = rng.normal(0, gain / inputs**0.5, (inputs, outputs))
+        arrays[f"{name}.weight"] = weight.astype(np.float32)
+        arrays[f"{name}.bias"] = np.zeros(outputs, np.float32)
+
+    roles: list[Sequence[str]] = [[move] for move in blueprint.moves]
+    trunk_inputs = len(blueprint.inputs)
+    for name, group in sorted(blueprint.groups.items()):
+        units = round(item_width * group.width)
+        items = arrays[f"{name}.items"] = np.array(group.inputs, np.int64)
+        add_layer(f"{name}.embed", items.shape[1], units)
+        add_layer(f"{name}.refine", units, units, _HIDDEN_GAIN / len(items) ** 0.5)
+        add_layer(f"{name}.own", units, units)
+        add_layer(f"{name}.context", width, units, 1)
+        add_layer(f"{name}.out", units, len(group.roles[0]), _OUTPUT_GAIN)
+        roles += [role for item in group.roles for role in item]
+        trunk_inputs += units
+    for layer, sizes in enumerate(pairwise([trunk_inputs] + [width] * TRUNK_LAYERS)):
+        add_layer(f"trunk.{layer}", *sizes)
+    add_layer("plain.out", width, len(blueprint.moves), _OUTPUT_GAIN)
+    add_layer("value", width, 1, 0.1)
+    arrays["roles"] = np.zeros((len(roles), len(game.moves)), np.float32)
+    for output, moves in enumerate(roles):
+        for move in moves:
+            arrays["roles"][output, game.moves.index(move)] += 1
+    return arrays

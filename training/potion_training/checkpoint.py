@@ -1,0 +1,46 @@
+"""All that a run needs to go on, in one file that holds no pickle."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from potion_agents.array_file import read_arrays, write_arrays
+from potion_agents.network import Arrays
+
+FORMAT_VERSION = 1
+MAX_BYTES = 2**31
+_FACTS = ("steps", "seconds", "sittings", "evaluations", "best_result", "reference", "metrics")
+_PARTS = ("network", "optimiser", "best")
+
+
+@dataclass
+class Checkpoint:
+    network: Arrays
+    optimiser: Arrays = field(default_factory=dict)
+    best: Arrays = field(default_factory=dict)
+    pool: list[Arrays] = field(default_factory=list)
+    steps: int = 0
+    seconds: float = 0.0
+    sittings: int = 0  # how often the run has been started; each sitting has its own deals
+    evaluations: int = 0
+    best_result: float | None = None
+    reference: float | None = None  # what the judge itself gets in the evaluation
+    metrics: list[dict[str, Any]] = field(default_factory=list)
+
+    def save(self, path: Path) -> None:
+        parts = {part: getattr(self, part) for part in _PARTS}
+        parts |= {f"pool{number}": arrays for number, arrays in enumerate(self.pool)}
+        flat = {f"{part}/{name}": a for part, arrays in parts.items() for name, a in arrays.items()}
+        facts = {name: getattr(self, name) for name in _FACTS}
+        write_arrays(path, "checkpoint", FORMAT_VERSION, flat, facts)
+
+
+def load_checkpoint(path: Path) -> Checkpoint:
+    flat, header = read_arrays(path, "checkpoint", FORMAT_VERSION, MAX_BYTES)
+    parts: dict[str, Arrays] = {}
+    for key, array in flat.items():
+        part, name = key.split("/")
+        parts.setdefault(part, {})[name] = array
+    network, optimiser, best = (parts.pop(part, {}) for part in _PARTS)
+    pool = [parts[f"pool{number}"] for number in range(len(parts))]
+    return Checkpoint(network, optimiser, best, pool, **{name: header[name] for name in _FACTS})

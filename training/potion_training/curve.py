@@ -1,0 +1,31 @@
+"""The picture of a run's learning."""
+
+import io
+
+from matplotlib.figure import Figure
+
+from potion_training.checkpoint import Checkpoint
+from potion_training.plan import Plan
+
+
+def learning_curve(plan: Plan, state: Checkpoint) -> bytes:
+    """A PNG of the periodic evaluations, beside what the judge itself gets."""
+    measure = plan.recipe.measure
+    rows = [row for row in state.metrics if f"eval_{measure}" in row]
+    figure = Figure(figsize=(6, 3.4), layout="constrained")
+    axes = figure.subplots()
+    millions, results = [r["steps"] / 1e6 for r in rows], [r[f"eval_{measure}"] for r in rows]
+    axes.plot(millions, results, marker="o", label="PPO")
+    if state.reference is not None:
+        judge = plan.settings.judge.replace("$", r"\$")
+        axes.axhline(state.reference, color="gray", linestyle="--", label=judge)
+    axes.set(
+        title=f"{plan.game.title}, {plan.game.variant}",
+        xlabel="decisions trained on (millions)",
+        ylabel=f"{measure.replace('_', ' ')} on held-out deals",
+    )
+    axes.grid(alpha=0.3)
+    axes.legend()
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=110)
+    return picture.getvalue()

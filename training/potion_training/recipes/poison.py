@@ -1,0 +1,84 @@
+"""Training Poison: the three colours share their weights."""
+
+from potion_envs.game import Game
+from potion_envs.poison.state import CAULDRONS, COLOURS, POISON_SUIT, SUIT_NAMES, VALUES
+from potion_training.blueprint import Blueprint, Group, places, together
+from potion_training.recipes import Recipe
+
+_DEFAULTS = {
+    "minutes": 2.0,
+    "learning_rate": 2e-3,
+    "entropy": 0.03,
+    "gae_lambda": 0.85,
+    "width": 96,
+    "item_width": 64,
+}
+_CHAMPION = {
+    "steps": 40_000_000,
+    "mixed_tables": True,
+    "against": ["heuristic"],
+    "self_play": 0.6,
+    "league": 0.1,
+    "judge": "heuristic",
+    "eval_games": 2000,
+    "learning_rate": 1.5e-3,
+    "minibatch": 2048,
+    "width": 128,
+    "item_width": 96,
+}
+
+
+def recipe(game: Game) -> Recipe:
+    return Recipe(_blueprint(game), "margin", 5.0, _DEFAULTS, {"champion": _CHAMPION})
+
+
+def _blueprint(game: Game) -> Blueprint:
+    at = places(game)
+    fixed_cauldrons = game.variant == "zaubertraenke"
+    context = together(
+        at["hand_poison"], at["unseen_poison"], at["seated"][3:], at["hand_sizes"][0]
+    )
+    by_colour = ("hand", "unseen", "lead", "colour_placed", "colour_total", "colour_cards")
+    colours = Group(
+        [
+            together(*(at[field][c] for field in by_colour), at["captured"][:, c], context)
+            for c in range(COLOURS)
+        ],
+        [
+            _card_roles(c) + ([[f"poison in {c}"]] if fixed_cauldrons else [])
+            for c in range(COLOURS)
+        ],
+    )
+    by_cauldron = ("total", "cards", "full", "lead", "hand")
+    cauldrons = Group(
+        [
+            together(*(at[f"cauldron_{field}"][c] for field in by_cauldron), context)
+            for c in range(CAULDRONS)
+        ],
+        [_cauldron_roles(c) for c in range(CAULDRONS)],
+        width=0.5,
+    )
+    plain = together(
+        context,
+        at["hand_sizes"][1:],
+        at["captured"][:, POISON_SUIT],
+        at["score_gaps"],
+        at["lateness"],
+    )
+    groups = {"colours": colours} | ({} if fixed_cauldrons else {"cauldrons": cauldrons})
+    return Blueprint(plain, [f"poison in {c}" for c in range(CAULDRONS)], groups)
+
+
+def _card_roles(colour: int) -> list[list[str]]:
+    return [
+        [f"{SUIT_NAMES[colour]} {value} in {cauldron}" for cauldron in range(CAULDRONS)]
+        for value in range(1, VALUES + 1)
+    ]
+
+
+def _cauldron_roles(cauldron: int) -> list[list[str]]:
+    by_value = [
+        [f"{colour} {value} in {cauldron}" for colour in SUIT_NAMES[:COLOURS]]
+        for value in range(1, VALUES + 1)
+    ]
+    return [*by_value, [f"poison in {cauldron}"]]
