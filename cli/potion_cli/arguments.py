@@ -1,0 +1,14 @@
+"""The arguments that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+AGENT_KINDS = (
+    "random, greedy, heuristic, search, search:BUDGET, champion, a policy file, a run folder, "
+    "my_bot.py:choose or package.module:name"
+)
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="poison or parks.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
