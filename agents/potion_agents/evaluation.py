@@ -1,22 +1,14 @@
 """One agent among copies of another, in every seat in turn on the same deals."""
 
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from potion_agents.loading import AgentSpec, load_agent
-from potion_agents.seating import Seating
-from potion_envs.batch import Batch
+from potion_agents.arena.contest import Contest, Played, enter
+from potion_agents.arena.figures import Evaluation, Samples
+from potion_agents.arena.schedule import OneAmongMany
+from potion_agents.arena.workers import OnProgress, play_into
+from potion_agents.loading import AgentSpec
 from potion_envs.catalogue import make_game
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    games: int
-    score: float
-    win_rate: float
-    margin: float
+from potion_envs.checks import MAX_SEED, whole
 
 
 def evaluate(
@@ -26,16 +18,21 @@ def evaluate(
     *,
     games: int = 1000,
     seed: int = 0,
+    jobs: int = 1,
+    on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Evaluation:
+    """Measure an agent. Further keywords are the game's options.
+
+    `against` fills the other seats, as opponents or as team-mates. `games` rounds up to whole
+    rotations. `on_progress` is called with the number of games played and the number in all.
+    """
     table = make_game(game, **options)
-    players = table.players
-    deals = -(-games // players)
-    batch = Batch(table, deals * players, seed=seed, restart=False)
-    batch.begin(np.repeat(np.arange(deals), players))
-    mine = np.tile(np.eye(players, dtype=bool), (deals, 1))
-    agents = [load_agent(against, game, seed=1), load_agent(agent, game)]
-    outcome = Seating(batch, agents, mine.astype(int)).let_agents_play()
-    score = float(outcome.final_scores[mine].mean())
-    margin = score - float(outcome.final_scores[~mine].mean()) if table.has_opponents else score
-    return Evaluation(len(batch), score, float(outcome.wins[mine].mean()), margin)
+    seed = whole(seed, "seed", 0, MAX_SEED)
+    entrants = enter([agent, against], table, seed)[: table.players]
+    parts: list[Played] = []
+    contest = Contest(table, entrants, OneAmongMany(table.players), seed)
+    play_into(parts, contest, games, jobs, on_progress=on_progress)
+    played = Played.joined(parts)
+    samples = Samples.of(played.chairs == 0, played.scores, played.wins, played.margins(table))
+    return samples.summary(table, len(played.chairs) * table.players)

@@ -1,26 +1,113 @@
 """From what a user calls an agent to the agent."""
 
+import copy
 import os
+import reprlib
+from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
+from typing import Any, Protocol
 
 from potion_agents.agent import Agent
+from potion_agents.bot_code import load_code
+from potion_agents.bots import Bot
 from potion_agents.policy import load_policy
 from potion_agents.scripted import BASELINES, Scripted
-from potion_agents.trained import Champion, Trained
+from potion_agents.trained import Champion, NetworkAgent, Trained
+from potion_envs.catalogue import game_class
 
-AgentSpec = str | os.PathLike[str] | Agent
+BUILT_IN = (*BASELINES, "search", "champion")
+
+
+class Chooses(Protocol):
+    @property
+    def choose(self) -> Callable[..., str]: ...
+
+
+class Acts(Protocol):
+    @property
+    def act(self) -> Callable[..., Any]: ...
+
+
+AgentSpec = str | os.PathLike[str] | Agent | Callable[..., Any] | Chooses | Acts
 
 
 def load_agent(
     agent: AgentSpec, game: str, *, seed: int | None = 0, temperature: float = 0
 ) -> Agent:
-    """A built-in agent by name, a policy file or a run folder."""
+    """An agent from a built-in name, a policy file, a run folder, or a user's code.
+
+    Code is a function, a class or an instance, given as itself, as `my_bot.py:choose` or as
+    `package.module:name`. An agent that is already loaded comes back as it is.
+    """
+    game_class(game)
     if isinstance(agent, Agent):
-        return agent
-    if agent == "champion":
-        return Champion("champion", game, seed, temperature)
-    if isinstance(agent, str) and agent in BASELINES:
-        return Scripted(agent, game, seed)
-    if Path(agent).exists():
-        return Trained(str(agent), load_policy(agent, game), seed, temperature)
-    raise ValueError(f"there is no agent {agent!r}")
+        if temperature != 0:
+            raise ValueError(f"{agent.name} is already loaded, so it takes no temperature")
+        loaded = agent
+    elif isinstance(agent, str | os.PathLike):
+        loaded = _load_named(agent, game, seed, temperature)
+    else:
+        loaded = Bot(_name_of(agent), game, seed, agent)
+    if loaded.game != game:
+        raise ValueError(f"the agent {loaded.name} plays {loaded.game}, not {game}")
+    if temperature != 0 and not isinstance(loaded, NetworkAgent):
+        raise ValueError(f"{loaded.name} takes no temperature: only a trained policy does")
+    return loaded
+
+
+def _load_named(
+    agent: str | os.PathLike[str], game: str, seed: int | None, temperature: float
+) -> Agent:
+    name = os.fspath(agent)
+    if isinstance(agent, str):
+        if name in BASELINES:
+            return Scripted(name, game, seed)
+        if name == "champion":
+            return Champion(name, game, seed, temperature)
+        if name.partition(":")[0] == "search":
+            return _load_search(name, game, seed)
+    if name.endswith(".py"):
+        return _load_bot(name, name, "choose", game, seed)
+    if name and os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111 (never raise)
+        return Trained(name, load_policy(Path(name).expanduser(), game), seed, temperature)
+    module, _, attribute = name.rpartition(":")
+    if module in BUILT_IN:
+        raise ValueError(f"{module} takes nothing after a colon; only search does, as search:256")
+    if (module.endswith(".py") or _is_dotted(module)) and _is_dotted(attribute):
+        return _load_bot(name, module, attribute, game, seed)
+    guesses = "".join(f" Did you mean {n}?" for n in get_close_matches(name.lower(), BUILT_IN, 1))
+    raise ValueError(
+        f"there is no agent, file or folder {name!r}.{guesses} An agent is {', '.join(BUILT_IN)}, "
+        "a policy file, a run folder, my_bot.py:choose or package.module:name"
+    )
+
+
+def _load_search(name: str, game: str, seed: int | None) -> Agent:
+    _, colon, budget = name.partition(":")
+    if colon and not budget.isdecimal():
+        raise ValueError(f"search's budget must be a whole number, as search:256, not {budget!r}")
+    from potion_agents.search import Search
+
+    return Search(name, game, seed, int(budget) if colon else None)
+
+
+def _load_bot(name: str, module: str, attribute: str, game: str, seed: int | None) -> Agent:
+    found, code = load_code(module, attribute)
+    if not isinstance(found, Agent):
+        return Bot(name, game, seed, found, code)
+    agent = copy.copy(found)
+    agent.name = name
+    agent.reseed(seed)
+    return agent
+
+
+def _is_dotted(name: str) -> bool:
+    return all(part.isidentifier() for part in name.split("."))
+
+
+def _name_of(code: Any) -> str:
+    if not any(map(callable, (code, getattr(code, "choose", None), getattr(code, "act", None)))):
+        return reprlib.repr(code)
+    name = getattr(code, "name", None)
+    return name if isinstance(name, str) else getattr(code, "__name__", type(code).__name__)

@@ -20,6 +20,8 @@ class Seating:
         self.agents = list(agents)
         self.chairs = chairs
         self._rows = np.arange(batch.size)
+        # Set this to a list to collect the agents' moves: an array a step, CALLER for no move.
+        self.log: list[Array] | None = None
 
     def step(self, actions: ArrayLike) -> Outcome:
         """The caller's moves, and then the agents' until the caller is on turn everywhere."""
@@ -38,6 +40,8 @@ class Seating:
                 agent.act(self.batch, on_turn == place) for place, agent in enumerate(self.agents)
             )
             outcome = self.batch.advance(actions, waiting)
+            if self.log is not None:
+                self.log.append(np.where(waiting, actions, CALLER).astype(np.int16))
             if outcome.done.any() or outcome.reward.any():
                 same_game = ~total.done
                 for field, addition in zip(total, outcome, strict=True):

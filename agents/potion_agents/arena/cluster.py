@@ -1,0 +1,89 @@
+"""A contest on a running Ray cluster. No cluster is ever started from here."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from potion_agents.arena.contest import Contest, Played
+from potion_agents.arena.workers import PARTS_AHEAD, Parts, in_order, pack, play_packed
+from potion_envs.extras import require
+
+RETRIES = 5  # of a part whose worker died
+_CONNECT_SECONDS = 5
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def play_on_cluster(contest: Contest, parts: Sequence[range], address: str) -> Parts:
+    require("ray", "ray")
+    packed = pack(contest)
+    with _connected(address) as ray:
+        shared = ray.put(packed)
+        task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_packed)
+        unfinished = set()
+
+        def submit(part: range) -> Any:
+            reference = task.remote(shared, part)
+            unfinished.add(reference)
+            return reference
+
+        def collect(reference: Any) -> Played:
+            played = ray.get(reference)
+            unfinished.remove(reference)
+            # Ray's arrays lie in its shared memory, which goes when we disconnect.
+            return Played.joined([played])
+
+        def ahead() -> int:
+            return PARTS_AHEAD * max(1, int(ray.cluster_resources().get("CPU", 0)))
+
+        try:
+            yield from in_order(parts, submit, collect, ahead)
+        except ray.exceptions.RayError as error:
+            cause = getattr(error, "cause", None)
+            if isinstance(cause, ValueError):
+                raise cause from None
+            raise ChildProcessError(f"the Ray cluster failed: {cause or error}") from error
+        finally:
+            for reference in unfinished:
+                with suppress(ray.exceptions.RayError):
+                    ray.cancel(reference)
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    """Ray, connected. A connection that the caller has made is used, and left open."""
+    if address != "auto" and _reach(address) in _LOOPBACK:
+        # Read when Ray is imported. Without it, Ray swaps loopback for the machine's own address.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    import ray
+
+    if ray.is_initialized():
+        yield ray
+        return
+    ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    try:
+        yield ray
+    finally:
+        ray.shutdown()
+
+
+def _reach(address: str) -> str:
+    """The address's host. Ray itself would keep trying a dead address for minutes."""
+    try:
+        url = urlsplit(address if "://" in address else f"//{address}")
+        host, port = url.hostname, url.port
+    except (ValueError, TypeError):
+        host = port = None
+    if not host or not port:
+        raise ValueError(
+            f"ray must be a running cluster's HOST:PORT, or auto; not {address!r}. "
+            "For this machine's cores, use jobs"
+        )
+    try:
+        socket.create_connection((host, port), _CONNECT_SECONDS).close()
+    except OSError as error:
+        raise ConnectionError(f"no Ray cluster answers at {address}: {error}") from None
+    return host

@@ -1,0 +1,96 @@
+"""The games of an evaluation or a tournament, in parts that any process can play."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from potion_agents.agent import Agent
+from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
+from potion_agents.bots import AgentError, Bot
+from potion_agents.loading import AgentSpec, load_agent
+from potion_agents.scripted import Scripted
+from potion_agents.seating import CALLER, Seating
+from potion_agents.trained import NetworkAgent
+from potion_envs.batch import Batch
+from potion_envs.checks import whole
+from potion_envs.game import Game
+from potion_envs.structs import Array
+
+MAX_GAMES = 10_000_000
+
+
+class Played(NamedTuple):
+    """Consecutive deals. The arrays are (deals, games of a deal, seats)."""
+
+    chairs: Array
+    scores: Array
+    wins: Array
+    moves: list[bytes]  # each game's actions, if they are kept
+
+    @classmethod
+    def joined(cls, parts: Sequence["Played"]) -> "Played":
+        chairs, scores, wins, moves = zip(*parts, strict=True)
+        every_game = [game for part in moves for game in part]
+        return cls(np.concatenate(chairs), np.concatenate(scores), np.concatenate(wins), every_game)
+
+    def margins(self, game: Game) -> Array:
+        """Each seat's score less the mean of its opponents'."""
+        if not game.has_opponents:
+            return self.scores
+        totals = self.scores.sum(axis=-1, keepdims=True)
+        return (game.players * self.scores - totals) / (game.players - 1)
+
+
+@dataclass(frozen=True)
+class Contest:
+    game: Game
+    agents: Sequence[Agent]
+    schedule: Schedule
+    seed: int
+    keeps_moves: bool = False
+
+    def parts(self, games: int) -> list[range]:
+        """The deals for so many games. No result depends on who plays which part."""
+        per_deal = self.schedule.games_per_deal
+        deals = -(-whole(games, "games", 1, MAX_GAMES) // per_deal)
+        size = max(1, min(map(_games_at_once, self.agents)) // per_deal)
+        return [range(start, min(start + size, deals)) for start in range(0, deals, size)]
+
+    def play(self, deals: range) -> Played:
+        chairs = self.schedule.chairs(deals)
+        numbers = np.repeat(deals, self.schedule.games_per_deal)
+        batch = Batch(self.game, len(numbers), seed=self.seed, restart=False)
+        batch.begin(numbers)
+        seating = Seating(batch, self.agents, chairs.reshape(len(batch), -1))
+        seating.log = [] if self.keeps_moves else None
+        try:
+            outcome = seating.let_agents_play()
+        except AgentError as error:
+            error.seed = self.seed
+            raise
+        logs = np.transpose(seating.log) if seating.log else []
+        moves = [log[log != CALLER].astype(np.uint8).tobytes() for log in logs]
+        scores, wins = outcome.final_scores, outcome.wins
+        return Played(chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), moves)
+
+
+def enter(agents: Sequence[AgentSpec], game: Game, seed: int) -> list[Agent]:
+    """Copies of the agents, each with noise of its own."""
+    entrants = []
+    for place, agent in enumerate(agents):
+        own_seed = seed_for(seed, ENTRANTS, place)
+        entrants.append(copy.copy(load_agent(agent, game.name, seed=own_seed)))
+        entrants[-1].reseed(own_seed)
+    return entrants
+
+
+def _games_at_once(agent: Agent) -> int:
+    """Fast agents need large batches; slow ones need small ones, to share out and to stop."""
+    if isinstance(agent, Scripted | NetworkAgent):
+        return 1024
+    if isinstance(agent, Bot):
+        return 256 if agent.takes_batches else 32
+    return 4

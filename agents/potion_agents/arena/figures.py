@@ -1,0 +1,55 @@
+"""One entrant's score, margin and win rate, with their intervals."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from potion_agents.arena.intervals import Interval, mean_interval, rate_interval
+from potion_envs.game import Game
+from potion_envs.structs import Array
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Means for one seat in one game, each with its 95% interval."""
+
+    games: int
+    score: float
+    score_ci: Interval
+    win_rate: float
+    win_rate_ci: Interval
+    margin: float
+    margin_ci: Interval
+
+
+class Samples(NamedTuple):
+    """An entrant's mean results in each deal."""
+
+    scores: Array
+    wins: Array
+    margins: Array
+
+    @classmethod
+    def of(cls, seats: Array, *results: Array) -> "Samples":
+        """`seats` marks the entrant's places in the results, equally many in each deal."""
+        return cls(*(each[seats].reshape(len(seats), -1).mean(1, float) for each in results))
+
+    def summary(self, game: Game, games: int) -> Evaluation:
+        deals = len(self.scores)
+        score, win_rate, margin = (float(each.mean()) for each in self)
+        if scores_are_wins(game):
+            score_ci = rate_interval(score, deals)
+        else:
+            score_ci = mean_interval(self.scores, game.score_range)
+        margin_ci = mean_interval(self.margins, gap_range(game)) if game.has_opponents else score_ci
+        win_rate_ci = rate_interval(win_rate, deals)
+        return Evaluation(games, score, score_ci, win_rate, win_rate_ci, margin, margin_ci)
+
+
+def scores_are_wins(game: Game) -> bool:
+    return game.score_range == (0, 1)
+
+
+def gap_range(game: Game) -> Interval:
+    """The limits of one score less another."""
+    lowest, highest = game.score_range
+    return lowest - highest, highest - lowest

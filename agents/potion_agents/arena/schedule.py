@@ -1,0 +1,72 @@
+"""Who sits where. A deal is played several times, and all its games together are one sample."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from potion_envs.structs import Array
+
+# What a run's seed is used for, apart from the deals.
+SEATING, ENTRANTS, BOOTSTRAP = range(3)
+
+
+def seed_for(seed: int, *purpose: int) -> int:
+    return int(np.random.SeedSequence(seed, spawn_key=purpose).generate_state(1, np.uint64)[0])
+
+
+class Schedule(Protocol):
+    @property
+    def games_per_deal(self) -> int: ...
+
+    def chairs(self, deals: range) -> Array:
+        """The entrant in each seat: (deals, games of a deal, seats)."""
+
+
+@dataclass(frozen=True)
+class OneAmongMany:
+    """Entrant 0 takes each seat in turn, and entrant 1 fills the others."""
+
+    players: int
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.players
+
+    def chairs(self, deals: range) -> Array:
+        return np.tile(1 - np.eye(self.players, dtype=np.int8), (len(deals), 1, 1))
+
+
+@dataclass(frozen=True)
+class Teams:
+    """Each entrant plays each deal alone, in all the seats."""
+
+    players: int
+    games_per_deal: int
+
+    def chairs(self, deals: range) -> Array:
+        entrants = np.arange(self.games_per_deal, dtype=np.int8)
+        return np.tile(entrants[:, None], (len(deals), 1, self.players))
+
+
+@dataclass(frozen=True)
+class Carousel:
+    """Each entrant plays each seat of each deal once, so a deal has a game for each entrant.
+
+    The entrants form a ring, each seat looks at one place on it, and the ring turns a step a game.
+    The ring and the seats' places are shuffled for each deal, so that neighbours vary.
+    """
+
+    players: int
+    games_per_deal: int
+    seed: int
+
+    def chairs(self, deals: range) -> Array:
+        entrants = self.games_per_deal
+        width = entrants + self.players
+        bits = np.random.PCG64(seed_for(self.seed, SEATING)).advance(deals.start * width)
+        draws = bits.random_raw((len(deals), width))
+        ring = draws[:, :entrants].argsort(axis=1)
+        places = draws[:, entrants:].argsort(axis=1)
+        turned = (places[:, None, :] + np.arange(entrants)[:, None]) % entrants
+        return np.take_along_axis(ring[:, None, :], turned, axis=2).astype(np.int8)
