@@ -1,5 +1,5 @@
 """The games of Potion Zoo. Importing this registers them with `pettingzoo.make`."""
 
-from potion_envs import poison_v0
+from potion_envs import parks_v0, poison_v0
 
-__all__ = ["poison_v0"]
+__all__ = ["parks_v0", "poison_v0"]

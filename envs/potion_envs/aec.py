@@ -207,4 +207,4 @@ class Env(AECEnv):
     def _final_info(self, seat: int) -> dict[str, Any]:
         view = self.view(seat)
         shared = {key: view[key] for key in ("scores", "winners", "forfeited")}
-        return {"score": view["scores"][seat], **shared, **self.game.result(self.states, 0, seat)}
+        return {"score": view["scores"][seat], **shared, **self.game.result(view)}

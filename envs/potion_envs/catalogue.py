@@ -7,9 +7,10 @@ from typing import Any
 
 from potion_envs.checks import keyed, one_of
 from potion_envs.game import Game
+from potion_envs.parks.game import Parks
 from potion_envs.poison.game import Poison
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Poison,)}
+GAMES: dict[str, type[Game]] = {game.name: game for game in (Poison, Parks)}
 
 
 def game_class(name: str) -> type[Game]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from potion_envs.compiled import inline, jit
+from potion_envs.compiled import inline, jit, wide
 from potion_envs.structs import Array
 
 # The constants of the SplitMix64 generator (Steele, Lea and Flood, 2014).
@@ -17,7 +17,7 @@ def derive(key: int, purpose: int) -> int:
     bits = np.uint64(key) + (np.uint64(purpose) + np.uint64(1)) * _STEP
     bits = (bits ^ (bits >> np.uint64(30))) * _FIRST_MULTIPLIER
     bits = (bits ^ (bits >> np.uint64(27))) * _SECOND_MULTIPLIER
-    return int(np.int64(bits ^ (bits >> np.uint64(31))))
+    return wide(bits ^ (bits >> np.uint64(31)))
 
 
 @inline

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,6 +18,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Without the runtime nothing can be allocated, and nothing pays for reference counts.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _IMPORT = re.compile(rb"^(?:from (\S+) )?import (\([^)]*\)|.*)", re.MULTILINE)
+
+# Numba's int() keeps a narrow field's type, and a function is compiled again for each type.
+wide = cast(Callable[[Any], int], np.int64)
 
 
 def jit(function: Function) -> Function:

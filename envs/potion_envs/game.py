@@ -52,7 +52,7 @@ class Game(ABC):
         """Write the options into a zeroed record."""
 
     @abstractmethod
-    def arrange(self, states: Array, chosen: Mapping[str, Any]) -> None:
+    def arrange(self, states: Array, chosen: Mapping[str, Any], /) -> None:
         """Replace the start of the one game in `states` with what `reset` was asked for."""
 
     def check_arranged(self, state: Any) -> None:  # noqa: B027
@@ -69,8 +69,8 @@ class Game(ABC):
         Hidden cards may be left in any order, because they are redrawn afterwards.
         """
 
-    def result(self, states: Array, index: int, seat: int) -> dict[str, Any]:
-        """What the final info says beside the scores and winners."""
+    def result(self, view: View, /) -> dict[str, Any]:
+        """What a seat's final info says beside the scores and winners."""
         return {}
 
     @abstractmethod

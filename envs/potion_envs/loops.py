@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from potion_envs.chance import below, derive
-from potion_envs.compiled import inline, kernel
+from potion_envs.compiled import inline, kernel, wide
 from potion_envs.rewards import forfeit, pay, win_share
 from potion_envs.structs import Array
 from potion_envs.table import MAX_SEATS, NOBODY, Table, is_legal
@@ -30,7 +30,7 @@ def noise_for(game: Table, seed: int) -> int:
 
 @inline
 def random_move(game: Table, noise: int) -> int:
-    return int(game.legal[below(noise, game.legal_count)])
+    return wide(game.legal[below(noise, game.legal_count)])
 
 
 @inline

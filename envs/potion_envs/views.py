@@ -45,6 +45,8 @@ def states_from_view(game: Game, view: Mapping[str, Any], seed: int | None) -> A
     states["seed"] = key
     game.kernels.redraw(states, seat, key)
     _check_agreement(view, view_of(game, states[0], seat))
+    if not states[0]["over"] and not states[0]["legal_count"]:
+        raise ValueError("the view is impossible: the seat on turn has no move, yet over is false")
     return states
 
 
@@ -61,7 +63,7 @@ def _restore_shared(game: Game, state: Any, view: Mapping[str, Any]) -> None:
         for seat in listed(view.get("winners"), "winners", 0, game.players):
             state["won"][whole(seat, "winners", 0, last_seat)] = True
         if view.get("forfeited") is not None:
-            state["forfeited"] = whole(view["forfeited"], "forfeited", 0, last_seat)
+            state["forfeited"] = state["turn"] = whole(view["forfeited"], "forfeited", 0, last_seat)
 
 
 def _check_agreement(given: Mapping[str, Any], rebuilt: View) -> None:

@@ -1,0 +1,66 @@
+"""A card set in the forms that the engine and the views need, worked out once."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from potion_envs.parks.card_file import cards_to_json
+from potion_envs.parks.cards import COLOURS, ICONS, SYMBOLS, Card, CardSet
+from potion_envs.parks.potions import packed
+from potion_envs.parks.scoring import BIOME_BONUS
+from potion_envs.parks.state import NONE, REMEDY_POINTS, CardFacts
+from potion_envs.structs import dtype_of
+
+
+class CardIndex:
+    def __init__(self, card_set: CardSet) -> None:
+        self.cards = card_set.cards
+        self.biomes = card_set.biomes
+        self.names = [card.name for card in self.cards]
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        self.animals = {n for n, card in enumerate(self.cards) if card.biome is not None}
+        self.remedies = {
+            number
+            for number, card in enumerate(self.cards)
+            if card.biome is None and card.points == REMEDY_POINTS
+        }
+        self.facts = np.array([self._facts(card) for card in self.cards], dtype_of(CardFacts))
+        self.faces = np.array([[SYMBOLS.index(face) for face in die] for die in card_set.dice])
+        self._json = cards_to_json(card_set)["cards"]
+        self._animal_points = sorted((self.cards[n].points for n in self.animals), reverse=True)
+        self._values = sorted((c.points for c in self.cards if c.biome is None), reverse=True)
+        self._extracts = sum(card.extract for card in self.cards)
+
+    def _facts(self, card: Card) -> tuple[int, ...]:
+        colours = packed(COLOURS.index(word) for word in card.potions if word in COLOURS)
+        icons = packed(ICONS.index(word) for word in card.potions if word in ICONS)
+        biome = NONE if card.biome is None else self.biomes.index(card.biome)
+        return colours, icons, card.points, biome, card.extract, len(card.potions)
+
+    def describe(self, number: int) -> dict[str, Any] | None:
+        if number == NONE:
+            return None
+        return {**self._json[number], "potions": list(self.cards[number].potions)}
+
+    def number_of(self, card: Any, key: str) -> int:
+        """A card is given by its name, or as a dict with its name."""
+        name = card.get("name") if isinstance(card, dict) else card
+        if not isinstance(name, str) or name not in self.numbers:
+            raise ValueError(f"{key} names no card of this set: {str(name)[:80]!r}")
+        return self.numbers[name]
+
+    def highest_score(self, cards: int) -> int:
+        """A bound on the points from completing so many cards."""
+        return max(
+            sum(self._animal_points[:animals])
+            + animals
+            + BIOME_BONUS * (animals // len(self.biomes))
+            + sum(self._values[: cards - animals]) * min(animals, self._extracts)
+            for animals in range(cards + 1)
+        )
+
+
+@lru_cache(maxsize=16)
+def index_of(card_set: CardSet) -> CardIndex:
+    return CardIndex(card_set)

@@ -1,0 +1,125 @@
+"""Parks & Potions with its options, as the shared code sees it."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from potion_envs.checks import one_of, whole
+from potion_envs.files import StrPath
+from potion_envs.game import Game, View
+from potion_envs.loops import build_kernels
+from potion_envs.parks import chosen, consistency, restore, rules, text, view
+from potion_envs.parks.card_file import BUILT_IN, cards_from_json, cards_to_json, load_cards
+from potion_envs.parks.card_index import CardIndex, index_of
+from potion_envs.parks.moves import MOVES
+from potion_envs.parks.observation import observe
+from potion_envs.parks.observation_layout import LAYOUT
+from potion_envs.parks.solo import CHALLENGES
+from potion_envs.parks.state import DAYS, MAX_DAYS, MAX_PLAYERS, MODES, NONE, PARK, SLOTS
+from potion_envs.structs import Array
+
+_USUAL_PLAYERS = 3
+
+
+class Parks(Game):
+    name = "parks"
+    title = "Parks & Potions"
+    env_id = "potions/parks-v0"
+    moves = MOVES
+    layout = LAYOUT
+    dtype = PARK
+    kernels = build_kernels(rules.start, rules.list_legal, rules.play, observe, rules.redraw)
+    view_keys = restore.VIEW_KEYS
+
+    def __init__(
+        self,
+        players: int | None = None,
+        mode: str | None = None,
+        cards: StrPath | Mapping[str, Any] = "standard",
+        challenge: str | None = None,
+    ) -> None:
+        if players is not None:
+            players = whole(players, "players", 1, MAX_PLAYERS)
+        if mode is None:
+            mode = "solo" if players == 1 or (players is None and challenge) else "base"
+        self._mode = one_of(mode, "mode", MODES)
+        if players is None:
+            players = 1 if mode == "solo" else _USUAL_PLAYERS
+        self.players = whole(players, f"players in {mode}", *_limits(self.table_sizes))
+        self.has_opponents = mode in ("base", "draft")
+        self._days = MAX_DAYS if self.has_opponents and players == MAX_PLAYERS else DAYS
+        self._challenge = NONE if challenge is None else one_of(challenge, "challenge", CHALLENGES)
+        if challenge is not None and mode != "solo":
+            raise ValueError(f"a challenge needs the mode solo, not {mode}")
+        self.index, stored_cards = _load(cards)
+        if mode == "coop" and len(self.index.animals) < SLOTS * players:
+            raise ValueError(
+                f"co-op for {players} needs {SLOTS * players} animals, "
+                f"but the cards have {len(self.index.animals)}"
+            )
+        self.options = {
+            "players": players,
+            "mode": mode,
+            "cards": stored_cards,
+            "challenge": challenge,
+        }
+
+    @classmethod
+    def check_stored_options(cls, options: Mapping[str, Any]) -> None:
+        cards = options.get("cards", "standard")
+        if not isinstance(cards, Mapping):
+            one_of(cards, "options.cards, unless it is a whole card set,", BUILT_IN)
+
+    @property
+    def variant(self) -> str:
+        return MODES[self._mode]
+
+    @property
+    def table_sizes(self) -> range:
+        return range(1, 2) if self.variant == "solo" else range(2, MAX_PLAYERS + 1)
+
+    @property
+    def score_range(self) -> tuple[int, int]:
+        return 0, 1 if self.variant == "coop" else self.index.highest_score(SLOTS * self._days)
+
+    def configure(self, state: Any) -> None:
+        state["mode"], state["days"], state["challenge"] = self._mode, self._days, self._challenge
+        state["biomes"], state["card_count"] = len(self.index.biomes), len(self.index.cards)
+        state["cards"][: len(self.index.cards)] = self.index.facts
+        state["faces"] = self.index.faces
+
+    def arrange(self, states: Array, options: Mapping[str, Any]) -> None:
+        chosen.arrange(states, options, self.index)
+
+    def check_arranged(self, state: Any) -> None:
+        chosen.check_script(state)
+
+    def describe(self, state: Any, seat: int | None) -> View:
+        return view.describe(state, seat, self.index)
+
+    def restore(self, states: Array, given: Mapping[str, Any]) -> None:
+        restore.restore(states[0], given, self.index)
+        consistency.check_and_settle(states, self.index)
+
+    def result(self, seen: View) -> dict[str, Any]:
+        return view.result(seen)
+
+    def text(self, seen: View) -> str:
+        return text.text(seen)
+
+
+def _limits(sizes: range) -> tuple[int, int]:
+    return sizes[0], sizes[-1]
+
+
+def _load(cards: StrPath | Mapping[str, Any]) -> tuple[CardIndex, Any]:
+    """The set, and what stands for it in views and files: a built-in name, or the whole set."""
+    if isinstance(cards, str) and cards in BUILT_IN:
+        return _built_in(cards), cards
+    card_set = cards_from_json(cards) if isinstance(cards, Mapping) else load_cards(cards)
+    return index_of(card_set), cards_to_json(card_set)
+
+
+@cache
+def _built_in(name: str) -> CardIndex:
+    return index_of(load_cards(name))

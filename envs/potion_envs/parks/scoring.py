@@ -1,0 +1,62 @@
+"""Points, and who wins by them."""
+
+from potion_envs.compiled import inline, jit, wide
+from potion_envs.parks.potions import total
+from potion_envs.parks.state import COOP, NONE, CardFacts, Park, Seat
+
+BIOME_BONUS = 2
+
+
+@inline
+def set_bonus(game: Park, seat: Seat) -> int:
+    bonus = 0
+    for biome in range(game.biomes):
+        bonus += max(0, seat.animals[biome] - 1)
+    return bonus
+
+
+@inline
+def fewest_animals(game: Park, seat: Seat, extra_in: int) -> int:
+    """The count in the seat's weakest biome, with one more animal in a biome or in NONE."""
+    fewest = seat.animals[0] + (extra_in == 0)
+    for biome in range(1, game.biomes):
+        fewest = min(fewest, seat.animals[biome] + (extra_in == biome))
+    return fewest
+
+
+@jit
+def points(game: Park, seat: Seat) -> int:
+    bonuses = set_bonus(game, seat) + BIOME_BONUS * fewest_animals(game, seat, NONE)
+    return seat.animal_points + bonuses + seat.experiment_value * seat.kit.extracts
+
+
+@jit
+def gain_from(game: Park, seat: Seat, card: CardFacts) -> int:
+    """What completing a card would add to a seat's points now."""
+    if card.biome == NONE:
+        return card.points * seat.kit.extracts
+    new_sets = fewest_animals(game, seat, wide(card.biome)) - fewest_animals(game, seat, NONE)
+    bonuses = (seat.animals[card.biome] > 0) + BIOME_BONUS * new_sets
+    return card.points + bonuses + card.extract * seat.experiment_value
+
+
+@inline
+def post_score(game: Park, seat: int) -> None:
+    if game.mode != COOP:
+        game.scores[seat] = points(game, game.seats[seat])
+
+
+@jit
+def crown_winners(game: Park) -> None:
+    best = _standing(game, 0)
+    for seat in range(1, game.players):
+        if _standing(game, seat) > best:
+            best = _standing(game, seat)
+    for seat in range(game.players):
+        game.won[seat] = _standing(game, seat) == best
+
+
+@inline
+def _standing(game: Park, seat: int) -> tuple[int, int, int]:
+    kit = game.seats[seat].kit
+    return game.scores[seat], kit.extracts, total(kit.potions)
