@@ -1,0 +1,10 @@
+"""The scripted agents of Parks & Potions, by name."""
+
+from potion_agents.chooser import build_chooser
+from potion_agents.parks.greedy import greedy
+from potion_envs.loops import random_move
+
+CHOOSERS = {
+    "random": build_chooser(random_move),
+    "greedy": build_chooser(greedy),
+}

@@ -1,0 +1,113 @@
+"""One step ahead: the most points at once, and otherwise the most progress towards its cards."""
+
+from potion_envs.compiled import inline, jit, wide
+from potion_envs.parks.moves import (
+    BOTTLE,
+    COMPLETE,
+    CONJURE,
+    DISCARD,
+    DONE,
+    DRAW,
+    GIVE,
+    INGREDIENTS,
+    PAY,
+    PRODUCT,
+    RESCUE,
+    TAKE,
+    TAKE_FIELD,
+    VISIT,
+)
+from potion_envs.parks.payment import cost_for, met
+from potion_envs.parks.potions import one
+from potion_envs.parks.scoring import gain_from
+from potion_envs.parks.state import COOP, NONE, SLOTS, Park
+from potion_envs.table import left_of
+
+# A point, or an animal healed in co-op, outweighs any progress.
+_POINT = 100.0
+# Among moves that achieve nothing: take a potion, else end the turn, else anything.
+_NUDGE = 0.001
+
+
+@jit
+def greedy(game: Park, noise: int) -> int:
+    best, best_merit = 0, -1e9
+    for place in range(game.legal_count):
+        merit = _merit(game, wide(game.legal[place]))
+        if merit > best_merit:
+            best, best_merit = game.legal[place], merit
+    return best
+
+
+@inline
+def _merit(game: Park, move: int) -> float:
+    seat = game.seats[game.turn]
+    if move == DONE:
+        return 0.0
+    if COMPLETE <= move < PAY:
+        return _POINT * _gain(game, move)
+    if VISIT <= move < TAKE_FIELD:
+        return _best_in_biome(game, move - VISIT)
+    if TAKE_FIELD <= move < DRAW:
+        return _share_met(game, seat.kit.potions, wide(game.field[move - TAKE_FIELD]))
+    if move >= GIVE or CONJURE <= move < TAKE:
+        return -_POINT
+    merit = _progress(game, seat.kit.potions + _change(move)) - _progress(game, seat.kit.potions)
+    if BOTTLE <= move < DISCARD:
+        merit -= _POINT * seat.experiment_value
+    return merit + (_NUDGE if move >= TAKE else -_NUDGE)
+
+
+@inline
+def _change(move: int) -> int:
+    """What a move adds to the potions of the seat that makes it."""
+    if move < BOTTLE:
+        return one(PRODUCT[move]) - INGREDIENTS[move]
+    if move < DISCARD:
+        return one(move - BOTTLE)
+    if move < CONJURE:
+        return -one(move - DISCARD)
+    return one(move - TAKE) if move < DONE else -one(move - PAY)
+
+
+@inline
+def _gain(game: Park, move: int) -> float:
+    """An experiment counts for something even before there is an extract to multiply it."""
+    if move >= RESCUE:
+        return 3.0
+    steps, slot = divmod(move - COMPLETE, SLOTS)
+    owner = game.seats[left_of(game, game.turn, steps)]
+    if game.mode == COOP:
+        return 1.0 + owner.urgent[slot]
+    return gain_from(game, owner, game.cards[owner.hand[slot]]) + 0.5
+
+
+@jit
+def _share_met(game: Park, potions: int, card: int) -> float:
+    if card == NONE:
+        return 0.0
+    cost = cost_for(game.seats[game.turn], game.cards[card])
+    return met(potions, cost) / cost.size
+
+
+@jit
+def _progress(game: Park, potions: int) -> float:
+    """Squares favour finishing one card over starting three."""
+    progress = 0.0
+    for slot in range(SLOTS):
+        progress += _share_met(game, potions, wide(game.seats[game.turn].hand[slot])) ** 2
+    for place in range(game.critical_count):
+        progress += _share_met(game, potions, wide(game.critical_remedy[place])) ** 2
+    return progress
+
+
+@inline
+def _best_in_biome(game: Park, biome: int) -> float:
+    best = 0.0
+    for seat in range(game.players):
+        for slot in range(SLOTS):
+            card = wide(game.seats[seat].hand[slot])
+            if card != NONE and game.cards[card].biome == biome:
+                share = _share_met(game, game.seats[game.turn].kit.potions, card)
+                best = max(best, share + 0.1 * game.seats[seat].urgent[slot])
+    return best
