@@ -97,7 +97,6 @@ def _load_bot(name: str, module: str, attribute: str, game: str, seed: int | Non
     if not isinstance(found, Agent):
         return Bot(name, game, seed, found, code)
     agent = copy.copy(found)
-    agent.name = name
     agent.reseed(seed)
     return agent
 

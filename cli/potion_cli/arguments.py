@@ -12,3 +12,4 @@ AGENT_KINDS = (
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="poison or parks.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+Jobs = Annotated[int, typer.Option(help="Local processes to play in. The results stay the same.")]

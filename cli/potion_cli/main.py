@@ -3,6 +3,7 @@
 import typer
 
 from potion_cli.eval import eval_command
+from potion_cli.tournament import tournament_command
 
 app = typer.Typer(
     name="potions",
@@ -18,6 +19,7 @@ def potions() -> None:
 
 
 app.command("eval")(eval_command)
+app.command("tournament")(tournament_command)
 
 
 def main() -> None:

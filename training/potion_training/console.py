@@ -5,16 +5,19 @@ Nothing heavy is imported until it is needed, so that `--help` is quick.
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from potion_agents.loading import AgentSpec
+    from potion_envs.game import Game
 
 FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
+_UNLIMITED_WIDTH = 10_000
+_SYMMETRIC_WITHIN = 1e-9
 
 
 def printable(text: object) -> str:
@@ -70,10 +73,62 @@ def compile_notice() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on stderr, if that is a terminal. Meanwhile, what a bot prints goes to stderr too."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
+    console = Console(stderr=True)
+    _, *columns = Progress.get_default_columns()
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        MofNCompleteColumn(),
+        *columns,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    task = bar.add_task(printable(label), total=None)
+    with redirect_stdout(sys.stderr), bar:
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A table on stdout: names in the first column, and figures in the rest. Nothing is cut off."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for place, heading in enumerate(headings):
+        table.add_column(Text(printable(heading)), justify="right" if place else "left")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    console = Console(width=_UNLIMITED_WIDTH)
+    console.print(Text(printable(title), style="bold"))
+    console.print(table)
+
+
+def with_interval(value: float, interval: tuple[float, float], style: str) -> str:
+    return f"{value:{style}} [{interval[0]:{style}}, {interval[1]:{style}}]"
+
+
+def plus_minus(value: float, interval: tuple[float, float], style: str) -> str:
+    """Shorter than `with_interval`, where the interval is symmetric."""
+    low, high = interval
+    if abs(low + high - 2 * value) > _SYMMETRIC_WITHIN:
+        return with_interval(value, interval, style)
+    return f"{value:{style}} +/- {high - value:{style.lstrip('+')}}"
+
+
+def describe_game(game: "Game") -> str:
+    return f"{game.title} ({game.variant}, {game.players} player{'s' * (game.players > 1)})"
+
+
 def print_baseline_table(agent: "AgentSpec", game: str, **options: Any) -> None:
     """The agent's results against each scripted baseline. Keywords are those of `evaluate`."""
-    from potion_agents import evaluate
-    from potion_agents.scripted import BASELINES
+    from potion_training.comparison import compare
 
-    for name in BASELINES:
-        print(name, evaluate(agent, game, name, **options))
+    compare(agent, game, **options).print()

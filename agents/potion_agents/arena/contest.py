@@ -71,7 +71,7 @@ class Contest:
         except AgentError as error:
             error.seed = self.seed
             raise
-        logs = np.transpose(seating.log) if seating.log else []
+        logs = np.transpose(seating.log or [])
         moves = [log[log != CALLER].astype(np.uint8).tobytes() for log in logs]
         scores, wins = outcome.final_scores, outcome.wins
         return Played(chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), moves)

@@ -1,0 +1,82 @@
+"""A tournament's folder."""
+
+import csv
+import io
+import tempfile
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from potion_agents.arena.columns import seat_columns
+from potion_agents.arena.contest import Played
+from potion_envs.files import StrPath, write_atomically
+from potion_envs.game import Game
+
+if TYPE_CHECKING:
+    from potion_agents.arena.results import Results
+
+RESULTS_FILE = "results.json"
+GAMES_FILE = "games.csv"
+RECORDS_FOLDER = "records"
+_GAMES_AT_ONCE = 2**14
+_DIGITS = 6
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def prepare_folder(path: StrPath) -> Path:
+    """A new or empty folder that can be written. Ask before a long run, not only after it."""
+    folder = Path(path)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise ValueError(f"{folder} is in use: choose a new or empty folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(folder)) from None
+    return folder
+
+
+def can_plot() -> bool:
+    return find_spec("matplotlib") is not None
+
+
+def save_results(path: StrPath, results: "Results", game: Game, played: Played) -> None:
+    folder = prepare_folder(path)
+    write_atomically(folder / RESULTS_FILE, results.to_json() + "\n")
+    write_atomically(folder / GAMES_FILE, _games_csv(game, results.agents, played))
+    if can_plot():
+        from potion_agents.arena.plots import draw_all
+
+        for name, picture in draw_all(results):
+            write_atomically(folder / f"{name}.png", picture)
+    if played.moves:
+        (folder / RECORDS_FOLDER).mkdir()
+        for number, record in enumerate(results.records()):
+            record.save(folder / RECORDS_FOLDER / f"game-{number:06}.json")
+
+
+def _games_csv(game: Game, names: Sequence[str], played: Played) -> bytes:
+    cells = np.array([_as_text(name) for name in names], object)
+    deals, per_deal, _ = played.chairs.shape
+    step = _GAMES_AT_ONCE // per_deal
+    data = io.BytesIO()
+    with io.TextIOWrapper(data, "utf-8", "backslashreplace", newline="") as text:
+        writer = csv.writer(text)
+        for start in range(0, deals, step):
+            columns = seat_columns(game, played, range(start, start + step))
+            columns["agent"] = cells[columns["agent"]]
+            for share in ("margin", "win"):
+                columns[share] = columns[share].astype(float).round(_DIGITS)
+            if start == 0:
+                writer.writerow(columns)
+            writer.writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
+        text.flush()
+        return data.getvalue()
+
+
+def _as_text(name: str) -> str:
+    """A spreadsheet would run a name that begins like a formula."""
+    return f"'{name}" if name.startswith(_FORMULA_STARTS) else name

@@ -1,0 +1,131 @@
+"""A tournament's tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, permutations
+
+from potion_agents.arena.contest import Played
+from potion_agents.arena.figures import Evaluation, Samples, gap_range, scores_are_wins
+from potion_agents.arena.intervals import (
+    Interval,
+    mean_interval,
+    rate_difference_interval,
+    rate_interval,
+)
+from potion_agents.arena.meetings import Meetings, count_meetings
+from potion_agents.arena.ratings import rate
+from potion_agents.arena.schedule import BOOTSTRAP, seed_for
+from potion_envs.game import Game
+
+_RATING_DIGITS = 2
+
+
+@dataclass(frozen=True)
+class Standing(Evaluation):
+    """An entrant's line on the leaderboard. There are no ratings without opponents."""
+
+    agent: str
+    rating: float | None = None
+    rating_ci: Interval | None = None
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    """How often an agent finished ahead of an opponent at the same table. A tie counts half."""
+
+    agent: str
+    opponent: str
+    meetings: int
+    ahead: float
+    ahead_ci: Interval
+
+
+@dataclass(frozen=True)
+class Difference:
+    """An agent's results less those of one ranked lower, on the same deals."""
+
+    agent: str
+    other: str
+    score: float
+    score_ci: Interval
+    win_rate: float
+    win_rate_ci: Interval
+
+
+@dataclass(frozen=True)
+class Seat:
+    """How often a seat won: whoever sat there, and for each agent."""
+
+    seat: int
+    win_rate: float
+    win_rate_ci: Interval
+    by_agent: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Tables:
+    leaderboard: list[Standing]
+    head_to_head: list[HeadToHead]
+    differences: list[Difference]
+    seats: list[Seat]
+
+
+def tabulate(game: Game, names: Sequence[str], played: Played, seed: int) -> Tables:
+    results = played.scores, played.wins, played.margins(game)
+    samples = [Samples.of(played.chairs == place, *results) for place in range(len(names))]
+    lines = []
+    for place, name in enumerate(names):
+        games = int((played.chairs == place).any(axis=2).sum())
+        lines.append({**vars(samples[place].summary(game, games)), "agent": name})
+    if game.has_opponents:
+        meetings = count_meetings(played, len(names))
+        for line, *ends in zip(lines, *rate(meetings, seed_for(seed, BOOTSTRAP)), strict=True):
+            rating, low, high = (round(float(each), _RATING_DIGITS) + 0.0 for each in ends)
+            line.update(rating=rating, rating_ci=(low, high))
+    standings = [Standing(**line) for line in lines]
+    order = sorted(range(len(names)), key=lambda place: _rank(standings[place]))
+    return Tables(
+        [standings[place] for place in order],
+        _head_to_head(names, order, meetings) if game.has_opponents else [],
+        [
+            _difference(game, names[one], names[other], samples[one], samples[other])
+            for one, other in combinations(order, 2)
+        ],
+        _seats(names, order, played) if game.has_opponents else [],
+    )
+
+
+def _rank(standing: Standing) -> tuple[float, ...]:
+    return -(standing.rating or 0), -standing.score, -standing.win_rate
+
+
+def _head_to_head(names: Sequence[str], order: list[int], meetings: Meetings) -> list[HeadToHead]:
+    ahead = meetings.ahead.sum(axis=0)
+    pairs = []
+    for one, other in permutations(order, 2):
+        if met := round(ahead[one, other] + ahead[other, one]):
+            share = float(ahead[one, other] / met)
+            interval = rate_interval(share, float(meetings.samples[one, other]))
+            pairs.append(HeadToHead(names[one], names[other], met, share, interval))
+    return pairs
+
+
+def _difference(game: Game, name: str, other: str, own: Samples, theirs: Samples) -> Difference:
+    scores, wins = own.scores - theirs.scores, own.wins - theirs.wins
+    if scores_are_wins(game):
+        score_ci = rate_difference_interval(scores)
+    else:
+        score_ci = mean_interval(scores, gap_range(game))
+    win_rate_ci = rate_difference_interval(wins)
+    return Difference(name, other, float(scores.mean()), score_ci, float(wins.mean()), win_rate_ci)
+
+
+def _seats(names: Sequence[str], order: list[int], played: Played) -> list[Seat]:
+    deals, _, players = played.chairs.shape
+    seats = []
+    for seat in range(players):
+        wins, chairs = played.wins[..., seat], played.chairs[..., seat]
+        by_agent = {names[place]: float(wins[chairs == place].mean(dtype=float)) for place in order}
+        win_rate = float(wins.mean(dtype=float))
+        seats.append(Seat(seat, win_rate, rate_interval(win_rate, deals), by_agent))
+    return seats
