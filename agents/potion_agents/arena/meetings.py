@@ -15,7 +15,7 @@ _DEALS_AT_ONCE = 512
 
 class Meetings(NamedTuple):
     ahead: Array  # (blocks, entrants, entrants): meetings that the row won, a tie counting half
-    sizes: Array  # (blocks,): the deals in each block
+    deals: int
     samples: Array  # (entrants, entrants): how many deals of equal weight a pair's meetings equal
 
 
@@ -31,7 +31,7 @@ def count_meetings(played: Played, entrants: int) -> Meetings:
         np.add.at(ahead, block_of[part], by_deal)
         squares += ((by_deal + by_deal.mT) ** 2).sum(axis=0)
     met = (ahead + ahead.mT).sum(axis=0)
-    return Meetings(ahead, np.bincount(block_of), met**2 / np.maximum(squares, 1))
+    return Meetings(ahead, deals, met**2 / np.maximum(squares, 1))
 
 
 def _by_deal(chairs: Array, scores: Array, wins: Array, entrants: int) -> Array:

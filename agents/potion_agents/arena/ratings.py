@@ -30,18 +30,18 @@ def rate(meetings: Meetings, seed: int, replicates: int = REPLICATES) -> tuple[A
     if len(total) == 1:
         return np.zeros(1), np.zeros(1), np.zeros(1)
     ratings = fit(total, _PRIOR)
-    deals = int(meetings.sizes.sum())
-    meetings_a_deal = (total + total.T) / deals
+    blocks = len(meetings.ahead)
+    meetings_a_deal = (total + total.T) / meetings.deals
     ranks = ratings.round(6).argsort(kind="stable").argsort()
     rng = np.random.default_rng(seed)
     draws = np.empty((replicates, len(total)))
     for replicate in range(replicates):
-        weights = rng.gamma(meetings.sizes) / meetings.sizes
+        weights = rng.exponential(size=blocks)
         finish = _other_order(ranks, rng) if replicate % 2 else ranks
         extra = rng.exponential() * meetings_a_deal * (finish[:, None] > finish)
         ahead = np.einsum("b,bij->ij", weights, meetings.ahead) + extra
         draws[replicate] = fit(ahead, _REPLICATE_PRIOR, ratings, _REPLICATE_TOLERANCE)
-    tail = _widened_tail(deals)
+    tail = _widened_tail(blocks)
     low, high = np.quantile(draws, (tail, 1 - tail), axis=0, method="weibull")
     return ratings, np.minimum(low, ratings), np.maximum(high, ratings)
 
@@ -52,13 +52,13 @@ def _other_order(ranks: Array, rng: np.random.Generator) -> Array:
     return order
 
 
-def _widened_tail(deals: int) -> float:
+def _widened_tail(samples: int) -> float:
     """Percentiles lie too close together in a small sample. This spreads them as Student's are."""
     from scipy.special import ndtr, stdtrit
 
-    if deals < 2:
+    if samples < 2:
         return 0.0
-    return float(ndtr(math.sqrt((deals + 1) / (deals - 1)) * stdtrit(deals - 1, TAIL)))
+    return float(ndtr(math.sqrt((samples + 1) / (samples - 1)) * stdtrit(samples - 1, TAIL)))
 
 
 def fit(
