@@ -1,0 +1,42 @@
+"""How `search` plays Poison: greedy playouts to the end of the round."""
+
+import math
+
+from potion_agents.playouts import build_playouts
+from potion_agents.poison.greedy import greedy
+from potion_envs.compiled import inline
+from potion_envs.poison.rules import list_legal, play, redraw
+from potion_envs.poison.state import Match
+from potion_envs.rewards import win_share
+
+# A lead of this many points, with one round to go, makes a seat e times likelier to win.
+_TELLING_LEAD = 4.0
+
+
+@inline
+def _round_is_over(game: Match, start: Match) -> bool:
+    return game.round != start.round
+
+
+@inline
+def _chance_to_win(game: Match, seat: int) -> float:
+    """Rough while rounds remain: the more of them, the less a lead counts."""
+    if game.over:
+        return win_share(game, seat)
+    scale = _TELLING_LEAD * math.sqrt(game.rounds - game.round)
+    odds = 0.0
+    for other in range(game.players):
+        odds += math.exp((game.scores[other] - game.scores[seat]) / scale)
+    return 1 / odds
+
+
+PLAYOUTS = build_playouts(
+    redraw,
+    list_legal,
+    play,
+    policy=greedy,
+    stops=_round_is_over,
+    utility=_chance_to_win,
+    budget=256,
+    halvings=3,
+)
