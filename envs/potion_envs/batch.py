@@ -126,16 +126,12 @@ class Batch:
         """Make a move in each game, or in those where `where` is true."""
         moves, active = self._checked(actions, where)
         outcome = self.no_outcome()
-        observations = np.zeros((self.size, self.layout.size), np.float32)
-        fields = np.frombuffer(observations, self.layout.dtype)
-        masks = np.zeros((self.size, len(self.moves)), np.int8)
-        seats = np.empty(self.size, np.int64)
+        observations, fields, masks, seats = self.game.room_to_observe(self.size)
 
         def work(part: slice) -> None:
             self._advance(part, moves, active, outcome)
-            self.game.kernels.observe(
-                self.states, self._rows[part], ON_TURN, fields[part], masks[part], seats[part]
-            )
+            room = observations[part], fields[part], masks[part], seats[part]
+            self.game.kernels.observe(self.states, self._rows[part], ON_TURN, *room)
 
         self._in_parts(work)
         return Step(observations, masks, seats, *outcome)

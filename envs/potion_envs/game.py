@@ -99,9 +99,13 @@ class Game(ABC):
 
     def observe(self, states: Array, rows: Array, observer: int) -> tuple[Array, Array, Array]:
         """Fresh observations, masks and seats for some of the games."""
-        observations = np.zeros((len(rows), self.layout.size), np.float32)
-        masks = np.zeros((len(rows), len(self.moves)), np.int8)
-        seats = np.empty(len(rows), np.int64)
-        fields = np.frombuffer(observations, self.layout.dtype)
-        self.kernels.observe(states, rows, observer, fields, masks, seats)
+        observations, fields, masks, seats = self.room_to_observe(len(rows))
+        self.kernels.observe(states, rows, observer, observations, fields, masks, seats)
         return observations, masks, seats
+
+    def room_to_observe(self, games: int) -> tuple[Array, Array, Array, Array]:
+        """The arrays that the `observe` kernel fills."""
+        observations = np.empty((games, self.layout.size), np.float32)
+        fields = np.frombuffer(observations, self.layout.dtype)
+        masks = np.empty((games, len(self.moves)), np.int8)
+        return observations, fields, masks, np.empty(games, np.int64)

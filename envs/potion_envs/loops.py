@@ -18,7 +18,7 @@ class Kernels(NamedTuple):
     begin: Callable[[Array], None]
     relist: Callable[[Array], None]
     advance: Callable[[Array, Array, Array, int, float, int, Array, Array, Array, Array], None]
-    observe: Callable[[Array, Array, int, Array, Array, Array], None]
+    observe: Callable[[Array, Array, int, Array, Array, Array, Array], None]
     redraw: Callable[[Array, int, int], None]
 
 
@@ -31,6 +31,12 @@ def noise_for(game: Table, seed: int) -> int:
 @inline
 def random_move(game: Table, noise: int) -> int:
     return wide(game.legal[below(noise, game.legal_count)])
+
+
+@inline
+def _zero(row: Array) -> None:
+    for place in range(len(row)):
+        row[place] = 0
 
 
 @inline
@@ -107,13 +113,22 @@ def build_kernels(
 
     @kernel
     def observe_games(
-        games: Array, rows: Array, observer: int, observations: Array, masks: Array, seats: Array
+        games: Array,
+        rows: Array,
+        observer: int,
+        observations: Array,
+        fields: Array,  # the same memory as `observations`, by name
+        masks: Array,
+        seats: Array,
     ) -> None:
         for index in range(len(rows)):
+            # Zeroing each row here saves a pass over more memory than the cache holds.
+            _zero(observations[index])
+            _zero(masks[index])
             game = games[rows[index]]
             seat = game.turn if observer == ON_TURN else observer
             seats[index] = seat
-            observe(game, seat, observations[index])
+            observe(game, seat, fields[index])
             if seat == game.turn:
                 for place in range(game.legal_count):
                     masks[index, game.legal[place]] = 1

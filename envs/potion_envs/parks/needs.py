@@ -1,6 +1,8 @@
 """How far some potions are from paying a cost: sums that a network learns only slowly."""
 
-from potion_envs.compiled import inline, jit
+import numpy as np
+
+from potion_envs.compiled import inline
 from potion_envs.parks.cards import SYMBOLS
 from potion_envs.parks.moves import INGREDIENTS, MIX, PRODUCT, TRADE_SECONDARIES
 from potion_envs.parks.payment import Cost, wilds_in
@@ -18,6 +20,8 @@ from potion_envs.structs import Array
 
 PER_POTION = 1 / 2
 PER_REQUIREMENT = 1 / 4
+# Looking a count up is faster than converting it.
+AS_POTIONS = (np.arange(64) * PER_POTION).astype(np.float32)
 
 # The places in a row of needs.
 LACKING = 0  # by colour and icon, leaving wild potions aside
@@ -33,10 +37,10 @@ NEEDS = READY_TO_PAY + 1
 @inline
 def write_potions(potions: int, row: Array, start: int) -> None:
     for colour in range(COLOUR_COUNT):
-        row[start + colour] = count(potions, colour) * PER_POTION
+        row[start + colour] = AS_POTIONS[count(potions, colour)]
 
 
-@jit
+@inline
 def write_needs(potions: int, cost: Cost, row: Array) -> None:
     wilds = wilds_in(potions, cost)
     lacking = without(cost.colours, potions - wilds)
@@ -46,12 +50,12 @@ def write_needs(potions: int, cost: Cost, row: Array) -> None:
     short, unused = total(lacking), 0
     for tier in range(TIERS):
         surplus = total(only_tier(spare, tier)) - count(cost.icons, tier)
-        row[LACKING + COLOUR_COUNT + tier] = max(0, -surplus) * PER_POTION
-        row[UNUSED + tier] = max(0, surplus) * PER_POTION
+        row[LACKING + COLOUR_COUNT + tier] = AS_POTIONS[max(0, -surplus)]
+        row[UNUSED + tier] = AS_POTIONS[max(0, surplus)]
         short += max(0, -surplus)
         unused += max(0, surplus)
     lacking_any = max(0, count(cost.icons, ANY) - unused)
-    row[LACKING + COLOUR_COUNT + ANY] = lacking_any * PER_POTION
+    row[LACKING + COLOUR_COUNT + ANY] = AS_POTIONS[lacking_any]
     for mix in range(MIX, TRADE_SECONDARIES):
         row[MIXABLE + mix] = (count(lacking, PRODUCT[mix]) > 0) & contains(spare, INGREDIENTS[mix])
     short = max(0, short + lacking_any - total(wilds))

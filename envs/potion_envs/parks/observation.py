@@ -3,7 +3,13 @@
 from potion_envs.compiled import inline, jit, wide
 from potion_envs.parks.cards import DICE
 from potion_envs.parks.gathering import on_offer, picker
-from potion_envs.parks.needs import PER_POTION, PER_REQUIREMENT, write_needs, write_potions
+from potion_envs.parks.needs import (
+    AS_POTIONS,
+    PER_POTION,
+    PER_REQUIREMENT,
+    write_needs,
+    write_potions,
+)
 from potion_envs.parks.observation_layout import (
     BIOME,
     COST,
@@ -101,7 +107,7 @@ def _observe_seat(game: Park, observer: int, steps: int, out: Observation) -> No
             _write_card(game.cards[seat.hand[slot]], out.hands[steps, slot])
 
 
-@jit
+@inline
 def _write_card(card: CardFacts, row: Array) -> None:
     row[IS_EXPERIMENT if card.biome == NONE else BIOME + card.biome] = 1
     row[POINTS] = card.points * PER_FEW
@@ -113,7 +119,7 @@ def _write_card(card: CardFacts, row: Array) -> None:
 def _write_cost(card: CardFacts, row: Array) -> None:
     write_potions(card.colours, row, COST)
     for icon in range(ANY + 1):
-        row[COST + COLOUR_COUNT + icon] = count(wide(card.icons), icon) * PER_POTION
+        row[COST + COLOUR_COUNT + icon] = AS_POTIONS[count(wide(card.icons), icon)]
 
 
 @inline
