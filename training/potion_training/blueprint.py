@@ -27,7 +27,7 @@ class Group:
 @dataclass(frozen=True)
 class Blueprint:
     inputs: Array  # the places in the observation that the trunk reads directly
-    moves: Sequence[str]  # the moves that get an output of their own from the trunk
+    roles: Sequence[Sequence[str]]  # for each output of the trunk, the moves that it adds to
     groups: dict[str, Group]
 
 
@@ -50,7 +50,7 @@ def untrained_arrays(
         arrays[f"{name}.weight"] = weight.astype(np.float32)
         arrays[f"{name}.bias"] = np.zeros(outputs, np.float32)
 
-    roles: list[Sequence[str]] = [[move] for move in blueprint.moves]
+    roles = list(blueprint.roles)
     trunk_inputs = len(blueprint.inputs)
     for name, group in sorted(blueprint.groups.items()):
         units = round(item_width * group.width)
@@ -64,7 +64,7 @@ def untrained_arrays(
         trunk_inputs += units
     for layer, sizes in enumerate(pairwise([trunk_inputs] + [width] * TRUNK_LAYERS)):
         add_layer(f"trunk.{layer}", *sizes)
-    add_layer("plain.out", width, len(blueprint.moves), _OUTPUT_GAIN)
+    add_layer("plain.out", width, len(blueprint.roles), _OUTPUT_GAIN)
     add_layer("value", width, 1, 0.1)
     arrays["roles"] = np.zeros((len(roles), len(game.moves)), np.float32)
     for output, moves in enumerate(roles):

@@ -76,6 +76,8 @@ class Learner(MaskablePPO):
             super().train()
         else:
             self._imitate()
+        if not all(weights.isfinite().all() for weights in self.policy.parameters()):
+            raise ValueError("training diverged: try a lower learning rate")
 
     def _imitate(self) -> None:
         policy, buffer = cast(TorchPolicy, self.policy), self.rollout_buffer

@@ -75,7 +75,7 @@ class Run:
         return min(1.0, self.state.seconds / (60 * self.settings.minutes))
 
     def complete(self, on_progress: OnProgress | None) -> None:
-        """Train to the end. Ctrl-C saves the run before it raises KeyboardInterrupt."""
+        """Train to the end. Ctrl-C saves the run and then raises KeyboardInterrupt(folder)."""
         with ExitStack() as stack:
             stack.enter_context(_threads(self.settings.threads))
             board = stack.enter_context(self._board()) if self.settings.tensorboard else None
@@ -96,7 +96,7 @@ class Run:
                     on_progress(self.progress, row)
             self._save()
         if interrupted.is_set():
-            raise KeyboardInterrupt
+            raise KeyboardInterrupt(self.folder)
 
     def _iterate(self) -> dict[str, Any]:
         state, started = self.state, time.perf_counter()
@@ -159,8 +159,6 @@ class Run:
         """The checkpoint first: the other files can be written again from it."""
         state = self.state
         state.network = self.learner.network.to_arrays()
-        if not all(np.isfinite(array).all() for array in state.network.values()):
-            raise ValueError("training diverged: try a lower learning rate")
         state.optimiser = self.learner.optimiser_arrays()
         state.save(self.folder / CHECKPOINT_FILE)
         self._policy(state.best or state.network).save(self.folder / POLICY_FILE)

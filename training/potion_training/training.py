@@ -22,10 +22,14 @@ def train(
     return folder
 
 
-def resume(folder: StrPath, *, on_progress: OnProgress | None = None) -> Path:
+def resume(
+    folder: StrPath, *, game: str | None = None, on_progress: OnProgress | None = None
+) -> Path:
     """Go on with a run that was stopped or killed, on new deals."""
     folder = Path(folder)
     plan = read_plan(folder)
+    if game not in (None, plan.game.name):
+        raise ValueError(f"the run in {folder} trains {plan.game.name}, not {game}")
     with sole_use(folder):
         file = folder / CHECKPOINT_FILE
         state = load_checkpoint(file) if file.exists() else first_checkpoint(plan)

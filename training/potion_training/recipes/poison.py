@@ -66,7 +66,7 @@ def _blueprint(game: Game) -> Blueprint:
         at["lateness"],
     )
     groups = {"colours": colours} | ({} if fixed_cauldrons else {"cauldrons": cauldrons})
-    return Blueprint(plain, [f"poison in {c}" for c in range(CAULDRONS)], groups)
+    return Blueprint(plain, [[f"poison in {c}"] for c in range(CAULDRONS)], groups)
 
 
 def _card_roles(colour: int) -> list[list[str]]:

@@ -1,0 +1,171 @@
+"""Training Parks & Potions: cards share their weights, and so do pairs of cards."""
+
+from collections.abc import Iterable
+from itertools import combinations_with_replacement
+from typing import Any
+
+from potion_envs.game import Game
+from potion_envs.parks.cards import COLOURS, MAX_BIOMES
+from potion_envs.parks.state import MAX_PLAYERS, MAX_RESCUES, SLOTS
+from potion_envs.structs import Array
+from potion_training.blueprint import Blueprint, Group, places, together
+from potion_training.recipes import Recipe
+
+Places = dict[str, Array]
+Roles = list[list[str]]
+
+_DEFAULTS: dict[str, Any] = {
+    "minutes": 5.0,
+    "learning_rate": 2e-3,
+    "entropy": 0.02,
+    "gae_lambda": 0.9,
+    "minibatch": 512,
+    "width": 128,
+    "item_width": 64,
+    "eval_games": 400,
+}
+_CHAMPION: dict[str, Any] = {
+    "judge": "heuristic",
+    "eval_games": 1500,
+    "learning_rate": 1e-3,
+    "entropy": 0.01,
+    "minibatch": 1024,
+}
+_CHAMPIONS: dict[str, dict[str, Any]] = {
+    "solo": {"steps": 30_000_000, "imitate": "heuristic", "imitate_share": 0.08},
+    "base": {"steps": 10_000_000},
+    "draft": {"steps": 10_000_000},
+    "coop": {"steps": 10_000_000},
+}
+# Points for a win where nothing else is scored, or where it is the whole aim.
+_WIN_POINTS = 10.0
+# Co-op's shaping, in points: its only real reward is too rare for a beginner to find.
+_PER_HEALED, _PER_CRITICAL = 1.0, 2.0
+_VALUE_UNIT = 8.0
+
+
+def recipe(game: Game) -> Recipe:
+    presets = {"champion": _CHAMPION | _CHAMPIONS[game.variant]}
+    blueprint, to_win = _blueprint(game), _DEFAULTS | {"win_bonus": _WIN_POINTS}
+    if game.variant == "coop":
+        return Recipe(blueprint, "score", _VALUE_UNIT, to_win, presets, _team_progress, "win_rate")
+    if game.options["challenge"]:
+        return Recipe(blueprint, "score", _VALUE_UNIT, to_win, presets, measure="win_rate")
+    # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
+    return Recipe(blueprint, "score", _VALUE_UNIT, _DEFAULTS, presets, measure="score")
+
+
+def _team_progress(states: Array) -> Array:
+    healed = states["seats"]["animals"].sum(axis=(1, 2))
+    return _PER_HEALED * healed - _PER_CRITICAL * states["critical_count"]
+
+
+def _blueprint(game: Game) -> Blueprint:
+    """Solo, base and drafting have the same network, so that each can start from another."""
+    at, coop = places(game), game.variant == "coop"
+    context = together(
+        *(at[field] for field in ("takes_left", "room", "days_left", "on_offer")),
+        *(at[field][0] for field in ("extracts", "experiment_value", "ability_active")),
+    )
+    own = (at[field][0] for field in ("potions", "ability", "animals", "scores"))
+    table = ("phase", "rolls_left", "faces", "named_colour", "paid", "deck")
+    by_mode = _COOP_FIELDS if coop else ("seated", "first", "pick", "may_clear", "habits")
+    plain = together(context, *own, *(at[field] for field in (*table, *by_mode)))
+    groups = {
+        "cards": _own_cards(at, context, coop),
+        "pairs": _pairs(at, context),
+        "field": _field(at, context),
+    }
+    if coop:
+        groups["team"] = _team_cards(at)
+        plain = together(plain, at["potions"][1:], at["extracts"][1:])
+    by_card = ("complete", "rescue", "replace", "pass", "swap", "take field")
+    return Blueprint(plain, _trunk_roles(game, coop, by_card), groups)
+
+
+_COOP_FIELDS = ("seated", "first", "acted", "visiting", "gifts")
+
+
+def _trunk_roles(game: Game, coop: bool, by_card: tuple[str, ...]) -> Roles:
+    """One output a move, but trades and gifts are sums of a few outputs that they share."""
+    shared = (*by_card, "trade", "give") + (() if coop else ("visit",))
+    roles = [[move] for move in game.moves if not move.startswith(shared)]
+    roles += [_starting(game.moves, verb) for verb in ("complete", "replace", "take field")]
+    trades = _starting(game.moves, "trade")
+    roles += [[move for move in trades if move.endswith(colour)] for colour in COLOURS]
+    for tier in (COLOURS[3:6], COLOURS[6:]):
+        pairs = combinations_with_replacement(tier, 2)
+        roles += [_starting(trades, f"trade {first} {second}") for first, second in pairs]
+    if coop:
+        gifts = _starting(game.moves, "give")
+        roles += [_starting(gifts, f"give {thing}") for thing in (*COLOURS, "extract")]
+        roles += [[m for m in gifts if m.endswith(f"+{steps}")] for steps in range(1, MAX_PLAYERS)]
+    return roles
+
+
+def _starting(moves: Iterable[str], words: str) -> list[str]:
+    return [move for move in moves if move.startswith(words)]
+
+
+def _potion_roles() -> Roles:
+    """What a card, or a pair of them, has to say about gaining and losing each colour."""
+    gaining = [[f"take {colour}", f"bottle {colour}"] for colour in COLOURS]
+    losing = [[f"discard {colour}", f"pay {colour}"] for colour in COLOURS]
+    mixing = [[f"mix {colour}"] for colour in COLOURS[3:6]]
+    easing = [[f"efficiency {colour}"] for colour in COLOURS]
+    return [*gaining, *losing, *mixing, *easing, [f"bottle {colour}" for colour in COLOURS]]
+
+
+def _own_cards(at: Places, context: Array, coop: bool) -> Group:
+    inputs, roles = [], []
+    for slot in range(SLOTS):
+        about = [at[field][0, slot] for field in ("hands", "gains", "paying")]
+        if coop:
+            about += [at[field][0, slot] for field in ("urgent", "in_reach")]
+        inputs.append(together(*about, at["needs"][slot], context))
+        swaps = [f"swap card {slot} for field {other}" for other in range(SLOTS)]
+        own = [[f"complete card {slot}"], [f"replace card {slot}"], [f"pass card {slot}", *swaps]]
+        roles.append(own + _potion_roles() + (_visit_roles() if coop else []))
+    return Group(inputs, roles)
+
+
+def _pairs(at: Places, context: Array) -> Group:
+    inputs, roles = [], []
+    for left_out in range(SLOTS):
+        slots = [(left_out + 1) % SLOTS, (left_out + 2) % SLOTS]
+        worth = at["hands"][0, slots, :3], at["gains"][0, slots], at["paying"][0, slots]
+        inputs.append(together(at["pair_needs"][left_out], *worth, context))
+        roles.append([[f"complete card {slot}" for slot in slots], *_potion_roles()])
+    return Group(inputs, roles)
+
+
+def _field(at: Places, context: Array) -> Group:
+    inputs, roles = [], []
+    for slot in range(SLOTS):
+        about = at["field"][slot], at["field_short"][slot], at["gains"][1, slot]
+        inputs.append(together(*about, context))
+        swaps = [f"swap card {own} for field {slot}" for own in range(SLOTS)]
+        roles.append([[f"take field {slot}", *swaps]])
+    return Group(inputs, roles, width=0.5)
+
+
+def _visit_roles() -> Roles:
+    return [[f"visit biome {biome}"] for biome in range(MAX_BIOMES)]
+
+
+def _team_cards(at: Places) -> Group:
+    """The team-mates' animals, and the CRITICAL ones."""
+    takes = [[f"take {colour}", f"bottle {colour}"] for colour in COLOURS]
+    # The observer always has a seat, and a co-op game never has a challenge.
+    yes, no = at["seated"][0], at["challenge"][0]
+    inputs, roles = [], []
+    for steps in range(1, MAX_PLAYERS):
+        for slot in range(SLOTS):
+            about = ("hands", "short", "paying", "urgent", "in_reach")
+            inputs.append(together(*(at[field][steps, slot] for field in about), no))
+            roles.append([[f"complete card {slot} of +{steps}"], *_visit_roles(), *takes])
+    for place in range(MAX_RESCUES):
+        about = at["critical"][place], at["critical_short"][place], at["rescuing"][place]
+        inputs.append(together(*about, no, no, yes))
+        roles.append([[f"rescue {place}"], *([] for _ in range(MAX_BIOMES)), *takes])
+    return Group(inputs, roles, width=0.5)
