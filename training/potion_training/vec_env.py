@@ -36,6 +36,11 @@ class PotionVecEnv(VecEnv):
         against: AgentSpec | Sequence[AgentSpec | None] | None = None,
         shares: Sequence[float] | None = None,
     ) -> None:
+        if not isinstance(batch, Batch):
+            raise ValueError(
+                "PotionVecEnv needs a batch, such as poison_v0.batch(64), "
+                f"not a {type(batch).__name__}"
+            )
         game = batch.game
         super().__init__(batch.size, observation_box(game), spaces.Discrete(len(game.moves)))
         self.batch = batch
