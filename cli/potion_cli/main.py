@@ -5,6 +5,8 @@ import typer
 from potion_cli.cards import cards_app
 from potion_cli.eval import eval_command
 from potion_cli.export import export_command
+from potion_cli.play import play_command
+from potion_cli.replay import replay_command
 from potion_cli.tournament import tournament_command
 from potion_cli.train import train_command
 
@@ -24,6 +26,8 @@ def potions() -> None:
 app.command("train")(train_command)
 app.command("eval")(eval_command)
 app.command("tournament")(tournament_command)
+app.command("play")(play_command)
+app.command("replay")(replay_command)
 app.command("export")(export_command)
 app.add_typer(cards_app, name="cards")
 

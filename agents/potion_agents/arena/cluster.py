@@ -4,7 +4,7 @@ import logging
 import os
 import socket
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,33 +23,22 @@ def play_on_cluster(contest: Contest, parts: Sequence[range], address: str) -> P
     with _connected(address) as ray:
         shared = ray.put(packed)
         task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_packed)
-        unfinished = set()
-
-        def submit(part: range) -> Any:
-            reference = task.remote(shared, part)
-            unfinished.add(reference)
-            return reference
 
         def collect(reference: Any) -> Played:
-            played = ray.get(reference)
-            unfinished.remove(reference)
             # Ray's arrays lie in its shared memory, which goes when we disconnect.
-            return Played.joined([played])
+            return Played.joined([ray.get(reference)])
 
         def ahead() -> int:
             return PARTS_AHEAD * max(1, int(ray.cluster_resources().get("CPU", 0)))
 
+        # The few parts under way are never cancelled: Ray can crash if one has just finished.
         try:
-            yield from in_order(parts, submit, collect, ahead)
+            yield from in_order(parts, lambda part: task.remote(shared, part), collect, ahead)
         except ray.exceptions.RayError as error:
             cause = getattr(error, "cause", None)
             if isinstance(cause, ValueError):
                 raise cause from None
             raise ChildProcessError(f"the Ray cluster failed: {cause or error}") from error
-        finally:
-            for reference in unfinished:
-                with suppress(ray.exceptions.RayError):
-                    ray.cancel(reference)
 
 
 @contextmanager
@@ -63,7 +52,10 @@ def _connected(address: str) -> Iterator[Any]:
     if ray.is_initialized():
         yield ray
         return
-    ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (ray.exceptions.RayError, RuntimeError, ImportError) as error:
+        raise ConnectionError(f"cannot join the Ray cluster at {address}: {error}") from error
     try:
         yield ray
     finally:

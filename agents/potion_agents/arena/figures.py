@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from potion_agents.arena.intervals import Interval, mean_interval, rate_interval
+from potion_agents.arena.intervals import Interval, mean_interval, rate_interval, wilson_interval
 from potion_envs.game import Game
 from potion_envs.structs import Array
 
@@ -41,7 +41,7 @@ class Samples(NamedTuple):
         else:
             score_ci = mean_interval(self.scores, game.score_range)
         margin_ci = mean_interval(self.margins, gap_range(game)) if game.has_opponents else score_ci
-        win_rate_ci = rate_interval(win_rate, deals)
+        win_rate_ci = (wilson_interval if game.has_opponents else rate_interval)(win_rate, deals)
         return Evaluation(games, score, score_ci, win_rate, win_rate_ci, margin, margin_ci)
 
 

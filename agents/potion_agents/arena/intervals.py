@@ -11,26 +11,38 @@ Interval = tuple[float, float]
 
 TAIL = 0.025
 _Z = NormalDist().inv_cdf(1 - TAIL)
-_FEW = 3
+_FEW = 10.5  # successes
+
+
+def wilson_interval(rate: float, samples: float) -> Interval:
+    """For the mean of samples that lie from 0 to 1. It errs wide unless they lie at the ends."""
+    return _wilson_low(rate, samples), 1 - _wilson_low(1 - rate, samples)
 
 
 def rate_interval(rate: float, samples: float) -> Interval:
-    """Wilson's interval, for the mean of samples that lie from 0 to 1."""
-    return _lowest_rate(rate, samples), 1 - _lowest_rate(1 - rate, samples)
+    """Wilson's interval, for samples that may be all or nothing.
+
+    After only a few successes or failures it would cover as little as 84% of the time, so that end
+    is Clopper and Pearson's.
+    """
+    return _mended_low(rate, samples), 1 - _mended_low(1 - rate, samples)
 
 
-def _lowest_rate(rate: float, samples: float) -> float:
-    from scipy.special import gammaincinv
-
+def _wilson_low(rate: float, samples: float) -> float:
     if rate <= 0:
         return 0.0
     successes = rate * samples
     spread = _Z * math.sqrt(max(0, successes * (1 - rate)) + _Z**2 / 4)
-    lowest = (successes + _Z**2 / 2 - spread) / (samples + _Z**2)
-    if successes < _FEW + 0.5:
-        # Wilson's end is too high here, and covers as little as 84%. Poisson's mends that.
-        lowest = min(lowest, float(gammaincinv(successes, 2 * TAIL)) / samples)
-    return max(0.0, lowest)
+    return max(0.0, (successes + _Z**2 / 2 - spread) / (samples + _Z**2))
+
+
+def _mended_low(rate: float, samples: float) -> float:
+    from scipy.special import betaincinv
+
+    successes = rate * samples
+    if 0 < successes < _FEW:
+        return float(betaincinv(successes, samples - successes + 1, TAIL))
+    return _wilson_low(rate, samples)
 
 
 def mean_interval(samples: Array, limits: Interval) -> Interval:

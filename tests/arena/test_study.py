@@ -1,0 +1,100 @@
+"""DataFrames, records and saved folders."""
+
+import csv
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from potion_agents import tournament
+from potion_agents.arena import frames
+from potion_envs.batch import Batch
+from potion_envs.catalogue import make_game
+from potion_envs.records import load_record
+from tests.arena.helpers import SHORT, TABLES
+
+
+@pytest.mark.parametrize(("game", "options"), TABLES.values(), ids=TABLES)
+def test_decisions_are_what_the_agents_saw_and_did(game, options):
+    seen = set()
+
+    class Watcher:
+        def act(self, observations, masks, rng):
+            actions = (masks * rng.uniform(1, 2, masks.shape)).argmax(axis=1)
+            seen.update(zip(map(bytes, observations), map(bytes, masks), actions, strict=True))
+            return actions
+
+    results = tournament(game, [Watcher, "greedy"], games=4, seed=2, records=True, **options)
+    frame = results.by_decision()
+    own = frame[frame.agent == "Watcher"]
+    rows = zip(map(bytes, own.observation), map(bytes, own.action_mask), own.action, strict=True)
+    assert set(rows) == seen
+
+    seats = frame.groupby(["game", "seat"])
+    assert frame.index[frame.done].tolist() == seats.tail(1).index.tolist()
+    assert seats.reward.sum().tolist() == seats.score.first().tolist()
+    shared = ["game", "deal", "seat", "agent", "score", "margin", "win"]
+    assert frame[frame.done][shared].sort_values(shared[:3]).values.tolist() == (
+        results.by_game()[shared].values.tolist()
+    )
+
+    last = results.by_decision([3])
+    assert last.move.tolist() == frame[frame.game == 3].move.tolist()
+    (record,) = results.records([3])
+    *views, end = record.views()
+    assert [view["turn"] for view in views] == last.seat.tolist()
+    assert end["scores"] == last.groupby("seat").score.first().tolist()
+    assert record.players == last.groupby("seat").agent.first().tolist()
+
+
+def test_a_reward_is_all_that_a_seat_is_paid_until_its_next_decision():
+    frame = tournament("poison", ["greedy"], games=1, records=True).by_decision()
+    batch = Batch(make_game("poison"), 1, seed=0)
+    batch.reset()
+    expected, latest = np.zeros(len(frame)), {}
+    for row in frame.itertuples():
+        assert (row.step, list(row.legal)) == (row.Index, batch.view(0)["legal"])
+        assert row.move == batch.moves[row.action]
+        latest[row.seat] = row.Index
+        expected[list(latest.values())] += batch.step([row.action]).reward[0, list(latest)]
+    assert frame.reward.tolist() == expected.tolist()
+    assert np.count_nonzero(expected) > 4
+
+
+def test_decisions_need_records_and_room(monkeypatch):
+    with pytest.raises(ValueError, match="records=True"):
+        tournament("poison", ["greedy"], games=1, **SHORT).by_decision()
+    results = tournament("poison", ["greedy"], games=20, records=True, **SHORT)
+    for games, message in (([20], "from 0 to 19"), ([], "at least one")):
+        with pytest.raises(ValueError, match=message):
+            results.by_decision(games)
+    monkeypatch.setattr(frames, "MAX_DECISION_BYTES", 500_000)
+    with pytest.raises(ValueError, match="games at a time"):
+        results.by_decision()
+    assert len(results.by_decision(range(2))) == 100
+
+
+def test_a_saved_folder_holds_everything_and_names_stay_text(tmp_path):
+    names = {"=1+1": "greedy", 'a, "b" $\\x$ 薬': "random"}
+    results = tournament("poison", names, games=6, records=True, **SHORT)
+    folder = tmp_path / "new" / "folder"
+    results.save(folder)
+    assert json.loads((folder / "results.json").read_text()) == json.loads(results.to_json())
+    table, frame = pd.read_csv(folder / "games.csv"), results.by_game()
+    assert table.agent.tolist() == ["'=1+1" if name == "=1+1" else name for name in frame.agent]
+    np.testing.assert_allclose(table.drop(columns="agent"), frame.drop(columns="agent"), atol=1e-6)
+    pictures = {file.stem: file.read_bytes()[1:4] for file in folder.glob("*.png")}
+    assert pictures == dict.fromkeys(("leaderboard", "head_to_head", "seats"), b"PNG")
+    records = [load_record(file) for file in sorted((folder / "records").iterdir())]
+    assert [record.moves for record in records] == [record.moves for record in results.records()]
+    with pytest.raises(ValueError, match="is in use"):
+        results.save(folder)
+
+
+def test_a_long_csv_file_has_one_heading_and_every_game(tmp_path):
+    tournament("parks", ["random", "random"], games=17_000, mode="solo").save(tmp_path)
+    with (tmp_path / "games.csv").open() as file:
+        rows = [(row["game"], row["deal"]) for row in csv.DictReader(file)]
+    assert rows == [(str(game), str(game // 2)) for game in range(17_000)]
+    assert {file.stem for file in tmp_path.glob("*.png")} == {"leaderboard", "differences"}

@@ -1,0 +1,114 @@
+import json
+import subprocess
+import sys
+from dataclasses import asdict
+
+import pytest
+from typer.testing import CliRunner
+
+from potion_agents import evaluate
+from potion_cli.main import app
+from potion_training.console import compile_notice, friendly, print_baseline_table
+
+
+def potions(words):
+    return CliRunner().invoke(app, ["eval", *words.split()], catch_exceptions=False)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+def as_json(result):
+    return json.loads(json.dumps(asdict(result)))
+
+
+def test_json_holds_the_librarys_results():
+    words = "poison heuristic --players 3 --rounds 1 --games 50 --seed 4 --json"
+    expected = {
+        name: as_json(evaluate("heuristic", "poison", name, games=50, seed=4, players=3, rounds=1))
+        for name in ("random", "greedy", "heuristic")
+    }
+    assert json.loads(potions(f"{words} --against random").stdout) == expected["random"]
+    assert json.loads(potions(words).stdout) == expected["greedy"] | {"rows": expected}
+
+
+def test_the_table_has_a_row_for_each_baseline(capsys):
+    output = potions("poison greedy --games 40").stdout
+    title, _, _, *rows = output.splitlines()
+    assert "greedy in Poison (zaubertraenke, 4 players): 40 games" in title
+    assert [row.split()[0] for row in rows] == ["random", "greedy", "heuristic"]
+    assert rows[1].split()[1] == "25.0%"
+    assert max(map(len, rows)) <= 80
+    print_baseline_table("greedy", "poison", games=40)
+    assert capsys.readouterr().out == output
+
+
+def test_solo_shows_the_others_own_results():
+    run = potions("parks greedy --mode solo --against random --games 9 --json")
+    own, other = (evaluate(name, "parks", games=9, mode="solo") for name in ("greedy", "random"))
+    assert json.loads(run.stdout) == as_json(own) | {"rows": {"random": as_json(other)}}
+
+
+def test_co_op_adds_a_team_of_the_agent_itself():
+    _, heading, _, *rows = potions("parks greedy --mode coop --games 3").stdout.splitlines()
+    assert heading.split()[0] == "with"
+    assert [row.split()[0] for row in rows] == ["random", "greedy", "heuristic", "itself"]
+
+
+def test_what_a_bot_prints_stays_out_of_the_json(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "print('loading')\ndef choose(view):\n    print('hm')\n    return view['legal'][0]"
+    )
+    run = potions("poison bot.py:choose --against greedy --games 4 --json")
+    assert json.loads(run.stdout)["games"] == 4
+    assert run.stderr.count("loading\nhm\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("chess greedy", "the game must be one of poison, parks"),
+        ("poison [bold]x[/nope]", "'[bold]x[/nope]'"),
+        ("poison greedy --against nobody", "'nobody'"),
+        ("poison greedy --mode solo", "poison has no option 'mode'"),
+        ("poison greedy --games 0", "games must be"),
+        ("poison greedy --seed -1", "seed must be"),
+        ("parks greedy --cards gone\x1b[2J.csv", "gone\\x1b[2J.csv"),
+    ],
+)
+def test_bad_input_gets_one_line(words, message):
+    run = potions(words)
+    assert (run.exit_code, run.stdout, len(run.stderr.splitlines())) == (2, "", 1)
+    assert message in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("error", "code", "message"),
+    [
+        (KeyboardInterrupt(), 130, "Interrupted.\n"),
+        (PermissionError(13, "Permission denied", "out"), 1, "Error: out: Permission denied\n"),
+        (ModuleNotFoundError("this needs ray"), 1, "Error: this needs ray\n"),
+    ],
+)
+def test_other_failures_get_one_line(error, code, message, capsys):
+    with pytest.raises(SystemExit) as caught, friendly():
+        raise error
+    assert (caught.value.code, capsys.readouterr().err) == (code, message)
+
+
+def test_compiling_is_announced_once(capsys):
+    import numba
+
+    with compile_notice():
+        add = numba.njit(lambda number: number + 1)
+        assert capsys.readouterr().err == ""
+        assert (add(1), add(1.5)) == (2, 2.5)
+    assert capsys.readouterr().err.count("Compiling") == 1
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, potion_cli.main; print({'numpy', 'numba', 'torch'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -1,0 +1,103 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from typer.testing import CliRunner
+
+from potion_agents import tournament
+from potion_cli.main import app
+
+
+def potions(words):
+    return CliRunner().invoke(app, ["tournament", *words.split()], catch_exceptions=False)
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+def test_json_holds_the_librarys_results():
+    run = potions("poison random greedy --players 5 --rounds 1 --games 30 --seed 3 --json")
+    expected = tournament("poison", ["random", "greedy"], games=30, seed=3, players=5, rounds=1)
+    assert run.stdout == expected.to_json() + "\n"
+
+
+def test_the_tables_show_names_as_they_are(tmp_path):
+    (tmp_path / "[red]bot.py").write_text("def choose(view):\n    return view['legal'][0]")
+    output = potions("poison [red]bot.py greedy --rounds 1 --games 20").stdout
+    for part in ("20 games on 10 deals", "1. greedy", "2. [red]bot.py", "Head to head", "seat 3"):
+        assert part in output
+
+
+def test_solo_shows_differences_in_place_of_ratings():
+    output = potions("parks random greedy --mode solo --games 20").stdout
+    assert "greedy - random" in output
+    assert "rating" not in output
+
+
+def test_a_folder_in_use_is_refused_before_anything_is_played(tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    run = potions("poison greedy --games 10000000 --out .")
+    assert (run.exit_code, run.stderr) == (2, "Error: . is in use: choose a new or empty folder\n")
+    assert "--records needs --out" in potions("poison greedy --records").stderr
+
+
+def test_it_works_without_the_extras(tmp_path):
+    code = (
+        "import sys; sys.modules.update(dict.fromkeys(['pandas', 'matplotlib', 'ray']))\n"
+        "from potion_cli.main import app\n"
+        "app('tournament poison random greedy --games 4 --out out --records'.split(),"
+        " standalone_mode=False)\n"
+        "app('eval poison greedy --games 4'.split(), standalone_mode=False)\n"
+        "app('tournament poison greedy --ray auto'.split())"
+    )
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert {file.name for file in (tmp_path / "out").iterdir()} == {
+        "results.json",
+        "games.csv",
+        "records",
+    }
+    assert "Plots need the 'study' extra" in run.stderr
+    assert "greedy in Poison" in run.stdout
+    assert run.returncode == 1
+    assert 'pip install ".[ray]"' in run.stderr.splitlines()[-1]
+
+
+SIGNALLING_BOT = """
+import itertools, pathlib
+calls = itertools.count()
+
+def choose(view):
+    if next(calls) == 8000:  # later than the parts that may run ahead of the first
+        pathlib.Path("under-way").touch()
+    return view["legal"][0]
+"""
+
+
+def test_ctrl_c_reports_and_saves_the_finished_deals(tmp_path):
+    (tmp_path / "bot.py").write_text(SIGNALLING_BOT)
+    words = "tournament poison bot.py greedy --rounds 1 --games 1000000 --jobs 2 --out out --json"
+    with subprocess.Popen(
+        [sys.executable, "-m", "potion_cli", *words.split()],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        while run.poll() is None and not (tmp_path / "under-way").exists():
+            time.sleep(0.05)
+        os.killpg(run.pid, signal.SIGINT)  # as a terminal does: to the workers too
+        output, errors = run.communicate(timeout=300)
+    data = json.loads(output)
+    assert (run.returncode, data["interrupted"]) == (130, True)
+    assert "Traceback" not in errors
+    assert f"first {data['deals']:,} deals" in errors
+    assert (tmp_path / "out" / "results.json").read_text() == output
+    assert (tmp_path / "out" / "games.csv").read_text().count("\n") == 1 + 4 * data["games"]
