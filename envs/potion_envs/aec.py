@@ -1,6 +1,7 @@
 """The PettingZoo turn-by-turn environment: one game of any kind."""
 
 import reprlib
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,18 +11,29 @@ from pettingzoo import AECEnv
 
 from potion_envs.batch import ON_ILLEGAL, illegal_move
 from potion_envs.checks import keyed, one_of, seed_key, whole
+from potion_envs.drawing.raster import rasterise, require_rasteriser
 from potion_envs.game import Game, View
 from potion_envs.rewards import REWARDS
 from potion_envs.structs import Array
 from potion_envs.views import states_from_view, view_of
 
-RENDER_MODES = ("ansi", "human")
+RENDER_MODES = ("ansi", "human", "rgb_array")
 _ONLY_ROW = np.zeros(1, np.int64)
 _ACTIVE = np.ones(1, np.bool_)
 
 
 def observation_box(game: Game, copies: int = 1) -> spaces.Box:
     return spaces.Box(np.tile(game.layout.low, copies), np.tile(game.layout.high, copies))
+
+
+class Picture(str):
+    """SVG text, which a notebook shows as a picture."""
+
+    def __repr__(self) -> str:
+        return f"<SVG picture of {len(self):,} characters>"
+
+    def _repr_svg_(self) -> str:
+        return str(self)
 
 
 class Env(AECEnv):
@@ -37,6 +49,8 @@ class Env(AECEnv):
         super().__init__()
         if render_mode is not None:
             one_of(render_mode, "render_mode", RENDER_MODES)
+        if render_mode == "rgb_array":
+            require_rasteriser()
         self.game = game
         self.moves = game.moves
         self.layout = game.layout
@@ -48,6 +62,7 @@ class Env(AECEnv):
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self.agent_selection = self.possible_agents[0]
         self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
         self.action_spaces = {a: spaces.Discrete(len(game.moves)) for a in self.possible_agents}
         self.state_space = observation_box(game, game.players)
@@ -129,6 +144,13 @@ class Env(AECEnv):
         """All that a seat knows, as plain JSON data. None gives a spectator's view."""
         return view_of(self.game, self.states[0], None if agent is None else self._seat(agent))
 
+    def picture(self, agent: str | int | None) -> Picture:
+        """The table as a seat sees it, in SVG. None gives a spectator's picture."""
+        return Picture(self.game.display.picture(self.view(agent), None))
+
+    def _repr_svg_(self) -> str | None:
+        return None if self._states is None else str(self.picture(self.agent_selection))
+
     def state(self) -> Array:
         """Every seat's observation, end to end: for a central critic, never for a player."""
         return np.concatenate([self.observe(a)["observation"] for a in self.possible_agents])
@@ -137,10 +159,14 @@ class Env(AECEnv):
         """The table as the seat on turn sees it."""
         if self.render_mode is None:
             return None
+        if self.render_mode == "rgb_array":
+            return rasterise(self.picture(self.agent_selection))
         text = self.game.text(self.view(self.agent_selection))
         if self.render_mode == "ansi":
             return text
-        print(text, end="\n\n")
+        # A stream that cannot take the colours' symbols still gets their names.
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(text.encode(encoding, "ignore").decode(encoding), end="\n\n")
         return None
 
     def close(self) -> None:
@@ -205,6 +231,7 @@ class Env(AECEnv):
             self.render()
 
     def _final_info(self, seat: int) -> dict[str, Any]:
-        view = self.view(seat)
+        # A forfeit can leave secret moves unrevealed and unpaid, so the result is the public one.
+        view = self.view(None) | {"seat": seat}
         shared = {key: view[key] for key in ("scores", "winners", "forfeited")}
         return {"score": view["scores"][seat], **shared, **self.game.result(view)}

@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from potion_envs.layout import Layout
 from potion_envs.loops import Kernels
 from potion_envs.structs import Array
+
+if TYPE_CHECKING:
+    from potion_envs.display import Display
 
 View = dict[str, Any]
 
@@ -73,9 +76,14 @@ class Game(ABC):
         """What a seat's final info says beside the scores and winners."""
         return {}
 
+    @property
     @abstractmethod
+    def display(self) -> "Display":
+        """Text, pictures and words. Import them inside, to keep them apart from compiled code."""
+
     def text(self, view: View, /) -> str:
         """The table in plain text."""
+        return self.display.text(view, None)
 
     def blank(self) -> Array:
         """An array of one record with these options, yet to be begun."""

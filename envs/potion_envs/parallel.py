@@ -6,7 +6,8 @@ from typing import Any
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from potion_envs.aec import Env
+from potion_envs.aec import Env, Picture
+from potion_envs.checks import keyed
 from potion_envs.game import View
 from potion_envs.structs import Array
 
@@ -46,7 +47,7 @@ class Parallel(ParallelEnv):
         if not self.agents:
             raise RuntimeError("no game is under way: call reset()")
         env = self._env
-        if env.agent_selection not in actions:
+        if env.agent_selection not in keyed(actions, "actions", ()):
             raise ValueError(f"there is no action for {env.agent_selection}, who is on turn")
         env.step(actions[env.agent_selection])
         if env.terminations[env.agent_selection]:
@@ -61,6 +62,12 @@ class Parallel(ParallelEnv):
 
     def view(self, agent: str | int | None) -> View:
         return self._env.view(agent)
+
+    def picture(self, agent: str | int | None) -> Picture:
+        return self._env.picture(agent)
+
+    def _repr_svg_(self) -> str | None:
+        return self._env._repr_svg_()
 
     def state(self) -> Array:
         return self._env.state()

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from potion_envs.checks import one_of, whole
 from potion_envs.files import StrPath
 from potion_envs.game import Game, View
 from potion_envs.loops import build_kernels
-from potion_envs.parks import chosen, consistency, restore, rules, text, view
+from potion_envs.parks import chosen, consistency, restore, rules, view
 from potion_envs.parks.card_file import BUILT_IN, cards_from_json, cards_to_json, load_cards
 from potion_envs.parks.card_index import CardIndex, index_of
 from potion_envs.parks.moves import MOVES
@@ -17,6 +17,9 @@ from potion_envs.parks.observation_layout import LAYOUT
 from potion_envs.parks.solo import CHALLENGES
 from potion_envs.parks.state import DAYS, MAX_DAYS, MAX_PLAYERS, MODES, NONE, PARK, SLOTS
 from potion_envs.structs import Array
+
+if TYPE_CHECKING:
+    from potion_envs.display import Display
 
 _USUAL_PLAYERS = 3
 
@@ -104,8 +107,11 @@ class Parks(Game):
     def result(self, seen: View) -> dict[str, Any]:
         return view.result(seen)
 
-    def text(self, seen: View) -> str:
-        return text.text(seen)
+    @property
+    def display(self) -> "Display":
+        from potion_envs.parks.display import DISPLAY
+
+        return DISPLAY
 
 
 def _limits(sizes: range) -> tuple[int, int]:

@@ -1,11 +1,92 @@
 """A view of Parks & Potions in plain text."""
 
+from collections.abc import Iterator
+
+from potion_envs.display import Names, counted, seat_label, signed
 from potion_envs.game import View
+from potion_envs.parks.score_words import goal
+from potion_envs.parks.words import (
+    MODE_TITLES,
+    ability_in_words,
+    card_being_paid,
+    card_marks,
+    potions_in_words,
+    status,
+    time_of_day,
+)
 
 
-def text(view: View) -> str:
-    lines = [f"Parks & Potions, day {view['day'] + 1} of {view['days']}: {view['phase']}"]
-    for number, seat in enumerate(view["seats"]):
-        cards = ", ".join(card["name"] for card in seat["hand"] if card)
-        lines.append(f"Seat {number}: {' '.join(seat['potions'])}; {cards}")
-    return "\n".join(lines)
+def text(view: View, names: Names = None) -> str:
+    mode = MODE_TITLES[view["options"]["mode"]]
+    lines = [f"Parks & Potions ({mode}), {time_of_day(view)}. {status(view)}."]
+    if view["phase"] == "setup" or view["options"]["challenge"]:
+        lines.append(goal(view))
+    lines += ["", *_middle(view)]
+    # One's own board comes last, next to the question that a terminal asks.
+    for seat in sorted(range(len(view["seats"])), key=lambda seat: seat == view["seat"]):
+        lines += ["", *_seat(view, seat, names)]
+    on_offer = list(_on_offer(view))
+    return "\n".join([*lines, "", *on_offer] if on_offer else lines)
+
+
+def _card(card: View | None) -> str:
+    if card is None:
+        return "empty"
+    if card["kind"] == "animal":
+        facts = f"{card['biome']}, {counted(card['points'], 'point')}"
+    else:
+        facts = f"experiment, {card['points']} for each extract"
+    extract = ", extract" * card["extract"]
+    return f"{card['name']} ({facts}{extract}): {potions_in_words(card['potions'])}"
+
+
+def _middle(view: View) -> Iterator[str]:
+    coop = view["coop"]
+    if coop:
+        yield f"Field (piles of {', '.join(map(str, coop['pile_sizes']))})"
+    else:
+        yield f"Field ({counted(view['deck_size'], 'card')} in the deck)"
+    yield from (f"    {slot}: {_card(card)}" for slot, card in enumerate(view["field"]))
+    if coop:
+        yield f"CRITICAL ({counted(coop['experiments_left'], 'experiment')} left for rescues)"
+        for place, case in enumerate(coop["critical"]):
+            animal, remedy = case["animal"], case["experiment"]
+            cost = f"rescue with {potions_in_words(remedy['potions'])}" if remedy else "no rescue"
+            yield f"    {place}: {animal['name']} ({animal['biome']}): {cost}"
+        if not coop["critical"]:
+            yield "    none"
+
+
+def _seat(view: View, number: int, names: Names) -> Iterator[str]:
+    seat = view["seats"][number]
+    facts = [] if view["coop"] else [counted(view["scores"][number], "point")]
+    facts.append(counted(seat["extracts"], "extract"))
+    if number == view["first"] and not view["solo"]:
+        facts.append("first player")
+    if seat["visiting"] is not None:
+        facts.append(f"visiting the {view['biomes'][seat['visiting']]}")
+    mark = ">" if number == view["turn"] else " "
+    yield f"{mark} {seat_label(view, number, names)}: {', '.join(facts)}"
+    yield f"    {seat['ability'].capitalize()}: {ability_in_words(seat)}"
+    healed = [f"{n} {biome}" for biome, n in zip(view["biomes"], seat["animals"], strict=True)]
+    experiments = "" if view["coop"] else f"; experiments of value {seat['experiment_value']}"
+    yield f"    Healed: {', '.join(healed)}{experiments}"
+    for slot, card in enumerate(seat["hand"]):
+        marks = "".join(f" [{mark}]" for mark in card_marks(view, number, slot)) if card else ""
+        yield f"    {slot}: {_card(card)}{marks}"
+    room = f"{len(seat['potions'])} of {seat['limit']}"
+    yield f"    Potions ({room}): {potions_in_words(seat['potions'])}"
+
+
+def _on_offer(view: View) -> Iterator[str]:
+    if view["dice"]:
+        yield f"Dice: {potions_in_words(view['dice'])}"
+    if view["phase"] == "draft":
+        yield f"Pot: {potions_in_words(view['pot'])}"
+    if view["taken"]:
+        yield f"Taken at this roll: {signed(view['taken'])}"
+    if view["payment"]:
+        yield f"Paying for {_card(card_being_paid(view))}"
+        yield f"Paid so far: {potions_in_words(view['payment']['paid'])}"
+    if view["swap"]:
+        yield f"Offered to seat {view['swap']['receiver']}: {signed(view['swap']['colour'])}"

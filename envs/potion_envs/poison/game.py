@@ -1,12 +1,12 @@
 """Poison with its options, as the shared code sees it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from potion_envs.checks import one_of, whole
 from potion_envs.game import Game, View
 from potion_envs.loops import build_kernels
-from potion_envs.poison import rules, text, view
+from potion_envs.poison import rules, view
 from potion_envs.poison.moves import MOVES
 from potion_envs.poison.observation import LAYOUT, observe
 from potion_envs.poison.state import (
@@ -18,6 +18,9 @@ from potion_envs.poison.state import (
     MIN_PLAYERS,
 )
 from potion_envs.structs import Array
+
+if TYPE_CHECKING:
+    from potion_envs.display import Display
 
 
 class Poison(Game):
@@ -65,5 +68,8 @@ class Poison(Game):
     def restore(self, states: Array, given: Mapping[str, Any]) -> None:
         view.restore(states[0], given)
 
-    def text(self, seen: View) -> str:
-        return text.text(seen)
+    @property
+    def display(self) -> "Display":
+        from potion_envs.poison.display import DISPLAY
+
+        return DISPLAY

@@ -1,16 +1,36 @@
 """A view of Poison in plain text."""
 
+from potion_envs.display import Names, counted, seat_label, signed
 from potion_envs.game import View
+from potion_envs.poison.state import BRIM
+from potion_envs.poison.words import is_immune, status
 
 
-def text(view: View) -> str:
-    lines = [f"Poison, round {view['round'] + 1} of {view['rounds']}"]
+def text(view: View, names: Names = None) -> str:
+    lines = [f"Poison, round {view['round'] + 1} of {view['rounds']}. {status(view)}.", ""]
     for place, cauldron in enumerate(view["cauldrons"]):
-        cards = ", ".join(cauldron["cards"]) or "empty"
-        lines.append(f"Cauldron {place}: total {cauldron['total']} ({cards})")
-    for seat, pile in enumerate(view["captured"]):
-        captured = ", ".join(f"{count} {suit}" for suit, count in pile.items())
-        lines.append(f"Seat {seat}: score {view['scores'][seat]}, captured {captured}")
+        colour = signed(cauldron["colour"] or "no colour")
+        cards = ", ".join(map(signed, cauldron["cards"])) or "empty"
+        lines.append(f"Cauldron {place}  {colour:9}  {cauldron['total']:2} of {BRIM}  {cards}")
+    lines.append("")
+    for seat in range(len(view["scores"])):
+        lines += _seat(view, seat, names)
     if view["hand"]:
-        lines.append(f"Hand of seat {view['seat']}: {', '.join(view['hand'])}")
+        lines += ["", f"Hand of seat {view['seat']}: {', '.join(map(signed, view['hand']))}"]
     return "\n".join(lines)
+
+
+def _seat(view: View, seat: int, names: Names) -> list[str]:
+    piles = view["captured"]
+    captured = [
+        f"{count} {signed(suit)}" + " (most)" * is_immune(piles, seat, suit)
+        for suit, count in piles[seat].items()
+        if count
+    ]
+    return [
+        f"{'>' if seat == view['turn'] else ' '} {seat_label(view, seat, names)}: "
+        f"score {view['scores'][seat]}, {counted(view['hand_sizes'][seat], 'card')} in hand"
+        + ", dealer"
+        * (seat == view["dealer"]),
+        f"    Captured: {', '.join(captured) or 'nothing'}",
+    ]
