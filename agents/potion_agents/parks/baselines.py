@@ -2,9 +2,11 @@
 
 from potion_agents.chooser import build_chooser
 from potion_agents.parks.greedy import greedy
+from potion_agents.parks.heuristic import heuristic
 from potion_envs.loops import random_move
 
 CHOOSERS = {
     "random": build_chooser(random_move),
     "greedy": build_chooser(greedy),
+    "heuristic": build_chooser(heuristic),
 }

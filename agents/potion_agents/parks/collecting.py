@@ -1,0 +1,94 @@
+"""Which potions to take, and how to make room for them."""
+
+from typing import NamedTuple
+
+from potion_agents.parks.gaps import CHANGE
+from potion_agents.parks.outlook import Plan, outlook
+from potion_envs.compiled import inline, jit, wide
+from potion_envs.parks.gathering import on_dice
+from potion_envs.parks.moves import BOTTLE, CONJURE, DISCARD, DONE, TAKE
+from potion_envs.parks.potions import COLOUR_COUNT, NO_COLOUR, count, one, total
+from potion_envs.parks.state import DRAFT, NONE, Park
+from potion_envs.parks.supply import supply
+
+_TIE = 1e-6
+
+
+class Haul(NamedTuple):
+    promise: float
+    first: int  # a colour, or NO_COLOUR to take nothing
+    potions: int
+    last: int  # as a set
+
+
+@inline
+def takes_now(game: Park, conjuring: bool) -> int:
+    """How many potions the seat on turn can count on choosing from what it sees."""
+    return 1 if game.taken != NO_COLOUR or (game.mode == DRAFT and not conjuring) else 2
+
+
+@inline
+def _promise(plan: Plan, potions: int, last: int) -> float:
+    return outlook(plan, potions, last if total(potions) > plan.terms.limit else 0)
+
+
+@inline
+def _worth_conjuring(plan: Plan) -> int:
+    """The colours that the goals name, and one of each tier for their icons."""
+    colours = one(0) + one(3) + one(6)
+    for goal in plan.goals:
+        colours |= goal.cost.colours
+    return colours
+
+
+@jit
+def best_haul(game: Park, plan: Plan, conjuring: bool) -> Haul:
+    potions, is_pair = game.seats[game.turn].kit.potions, takes_now(game, conjuring) == 2
+    stock = supply(game)
+    if conjuring:
+        offer = _worth_conjuring(plan)
+    else:
+        offer = game.pot if game.mode == DRAFT else on_dice(game, game.taken)
+    best = Haul(outlook(plan, potions, 0), NO_COLOUR, 0, 0)
+    # The order of two takes matters only when room must be made.
+    crowded = total(potions) + 2 > plan.terms.limit
+    for first in range(COLOUR_COUNT):
+        if count(offer, first) == 0 or (conjuring and count(stock, first) == 0):
+            continue
+        if not is_pair:
+            promise = _promise(plan, potions + one(first), one(first))
+            if promise > best.promise + _TIE:
+                best = Haul(promise, first, one(first), one(first))
+            continue
+        seconds = offer if conjuring else on_dice(game, first)
+        for second in range(0 if crowded else first, COLOUR_COUNT):
+            if count(seconds, second):
+                both = one(first) + one(second)
+                promise = _promise(plan, potions + both, one(second))
+                if promise > best.promise + _TIE:
+                    best = Haul(promise, first, both, one(second))
+    return best
+
+
+@jit
+def best_clearance(game: Park, plan: Plan, potions: int, last: int) -> tuple[int, float]:
+    """The mix, trade or discard that leaves these potions the most promise, and that promise."""
+    best, most = NONE, -1e9
+    for place in range(game.legal_count):
+        move = wide(game.legal[place])
+        if move < BOTTLE or DISCARD <= move < CONJURE:
+            promise = _promise(plan, potions + CHANGE[move], last)
+            if promise > most:
+                best, most = move, promise
+    return best, most
+
+
+@inline
+def collect(game: Park, plan: Plan, haul: Haul) -> int:
+    potions = game.seats[game.turn].kit.potions
+    if haul.first == NO_COLOUR:
+        return DONE
+    if total(potions) < plan.terms.limit:
+        return TAKE + haul.first
+    move, promise = best_clearance(game, plan, potions + haul.potions, haul.last)
+    return move if promise > outlook(plan, potions, 0) + _TIE else DONE

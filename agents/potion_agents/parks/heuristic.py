@@ -1,0 +1,86 @@
+"""A planner: it works towards the set of cards with the most worth times chance."""
+
+from potion_agents.parks.abilities import best_ability
+from potion_agents.parks.collecting import best_haul, collect
+from potion_agents.parks.gifts import best_gift, choose_return
+from potion_agents.parks.goals import hand_goals, terms_for
+from potion_agents.parks.outlook import Plan, outlook
+from potion_agents.parks.shopping import choose_card
+from potion_agents.parks.team import entry, plan_visits, team_goals
+from potion_agents.parks.treating import choose_payment, treat
+from potion_envs.compiled import inline, jit, wide
+from potion_envs.parks.moves import DONE, VISIT
+from potion_envs.parks.state import (
+    CONJURER,
+    COOP,
+    DRAFTING,
+    HEALING,
+    NONE,
+    PAYING,
+    READY,
+    REFRESHING,
+    ROLLS_A_DAY,
+    SETUP,
+    SWAPPING,
+    TAKES_A_ROLL,
+    VISITING,
+    Park,
+    is_active,
+)
+from potion_envs.table import is_legal
+
+
+@jit
+def heuristic(game: Park, noise: int) -> int:
+    if game.legal_count == 1:
+        return wide(game.legal[0])
+    move = _intention(game)
+    # A drafting bag can run out of a colour that the plan counts on.
+    if is_legal(game, move):
+        return move
+    return DONE if is_legal(game, DONE) else wide(game.legal[0])
+
+
+@inline
+def _intention(game: Park) -> int:
+    if game.phase in (SETUP, REFRESHING):
+        return choose_card(game)
+    if game.phase == VISITING:
+        return VISIT + entry(plan_visits(game), game.turn)
+    if game.phase == SWAPPING:
+        return choose_return(game)
+    goals = team_goals(game, game.turn) if game.mode == COOP else hand_goals(game)
+    plan = Plan(goals, terms_for(game, game.seats[game.turn], _takes_after_these(game)))
+    if game.phase == PAYING:
+        return choose_payment(game, plan)
+    return _heal(game, plan) if game.phase == HEALING else _gather(game, plan)
+
+
+@inline
+def _takes_after_these(game: Park) -> int:
+    takes = TAKES_A_ROLL * max(0, ROLLS_A_DAY - 1 - game.roll)
+    at_first_pick = game.phase == DRAFTING and game.pick < game.players
+    return takes + (at_first_pick and not is_active(game.seats[game.turn], CONJURER))
+
+
+@inline
+def _gather(game: Park, plan: Plan) -> int:
+    seat = game.seats[game.turn]
+    haul = best_haul(game, plan, is_active(seat, CONJURER))
+    # An ability waits for the day's last roll, when its gain is certain.
+    if seat.kit.ability_state == READY and game.roll == ROLLS_A_DAY - 1:
+        move = best_ability(game, plan, haul.promise)
+        if move != NONE:
+            return move
+    return collect(game, plan, haul)
+
+
+@inline
+def _heal(game: Park, plan: Plan) -> int:
+    kit = game.seats[game.turn].kit
+    if kit.ability_state == READY:
+        move = best_ability(game, plan, outlook(plan, kit.potions, 0))
+        if move != NONE:
+            return move
+    move = treat(game, plan)
+    return best_gift(game) if move == DONE and game.mode == COOP else move

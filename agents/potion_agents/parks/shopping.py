@@ -1,0 +1,103 @@
+"""Which cards to take, keep and pass on: worth, less a price for the potions that they ask."""
+
+from potion_agents.parks import weights
+from potion_agents.parks.gaps import gap_to
+from potion_agents.parks.goals import biome_worth, card_goal, days_to_come, terms_for
+from potion_agents.parks.odds import hardness_of
+from potion_agents.parks.outlook import Terms, full_worth
+from potion_envs.compiled import inline, jit, wide
+from potion_envs.parks.moves import CLEAR_FIELD, DONE, DRAW, PASS, REPLACE, SWAP, TAKE_FIELD
+from potion_envs.parks.state import COOP, LIMIT, NONE, SETUP, SLOTS, Park
+
+# The deck's tally leaves out the animals' points.
+_USUAL_POINTS = 2.0
+
+
+@inline
+def _terms(game: Park) -> Terms:
+    """The stakes of the days to come, the next of which is partly known from the hand."""
+    seat = game.seats[game.turn]
+    terms = terms_for(game, seat, 0)
+    unknown = (game.phase == SETUP) - weights.NEXT_DAY_COUNTS
+    extracts = terms.final_extracts + unknown * weights.EXTRACTS_A_DAY
+    experiment_value = terms.final_experiment_value + unknown * weights.EXPERIMENT_VALUE_A_DAY
+    for slot in range(SLOTS):
+        goal = card_goal(game, wide(seat.hand[slot]), NONE)
+        extracts += weights.HAND_COUNTS * goal.extracts
+        experiment_value += weights.HAND_COUNTS * goal.experiment_value
+    return Terms(LIMIT, 0, terms.extracts, extracts, experiment_value, 0.0, terms.scarcity)
+
+
+@jit
+def _appeal(game: Park, terms: Terms, card: int) -> float:
+    seat, goal = game.seats[game.turn], card_goal(game, card, NONE)
+    hardness = hardness_of(gap_to(seat.kit.potions, goal.cost), terms.scarcity).whole
+    if game.mode == COOP:
+        appeal = weights.COOP_EXTRACT_APPEAL * goal.extracts - goal.cost.size
+        crowd = weights.SAME_BIOME_PRICE * _due_with(game, card)
+        return appeal - weights.COOP_HARDNESS_PRICE * hardness - crowd
+    appeal = full_worth(goal, terms) - weights.SIZE_PRICE * goal.cost.size
+    for other in seat.hand:
+        if other not in (NONE, card):
+            excess = goal.cost.size + game.cards[other].size - LIMIT
+            appeal -= weights.OVERSIZE_PRICE * max(0, excess)
+    return appeal - weights.HARDNESS_PRICE * hardness
+
+
+@inline
+def _due_with(game: Park, card: int) -> int:
+    """How many animals of its biome would turn URGENT on the same day as this one."""
+    is_urgent = game.phase == SETUP and game.seats[game.turn].hand[SLOTS - 2] != NONE
+    due = 0
+    for seat in range(game.players):
+        for slot in range(SLOTS):
+            other = game.seats[seat].hand[slot]
+            if other != NONE and game.seats[seat].urgent[slot] == is_urgent:
+                due += game.cards[other].biome == game.cards[card].biome
+    return due
+
+
+@inline
+def _blind_appeal(game: Park, terms: Terms) -> float:
+    """Of the deck's average card."""
+    tally, seat = game.tally, game.seats[game.turn]
+    worth = tally.experiment_value * terms.final_extracts
+    worth += tally.extracts * terms.final_experiment_value
+    for biome in range(game.biomes):
+        bonus = biome_worth(game, seat, biome, days_to_come(game))
+        worth += tally.animals[biome] * (_USUAL_POINTS + bonus)
+    return worth / max(1, game.deck_size) - weights.BLIND_PRICE
+
+
+@inline
+def _merit(game: Park, terms: Terms, move: int, blind: float) -> float:
+    """Against drawing blind, or against ending the turn."""
+    hand = game.seats[game.turn].hand
+    if move in (DONE, DRAW):
+        return 0.0
+    if move < DRAW:
+        return _appeal(game, terms, wide(game.field[move - TAKE_FIELD])) - blind
+    if move < CLEAR_FIELD:
+        return blind - _appeal(game, terms, wide(hand[move - REPLACE])) - weights.REPLACE_MARGIN
+    if move == CLEAR_FIELD:
+        return 0.0
+    if move < SWAP:
+        return -_appeal(game, terms, wide(hand[move - PASS]))
+    own, other = divmod(move - SWAP, SLOTS)
+    return _appeal(game, terms, wide(game.field[other])) - _appeal(game, terms, wide(hand[own]))
+
+
+@jit
+def choose_card(game: Park) -> int:
+    terms = _terms(game)
+    blind = _blind_appeal(game, terms)
+    best, most, on_offer, may_clear = DONE, -1e9, 0.0, False
+    for place in range(game.legal_count):
+        move = wide(game.legal[place])
+        merit = _merit(game, terms, move, blind)
+        may_clear |= move == CLEAR_FIELD
+        if TAKE_FIELD <= move < DRAW:
+            on_offer += max(0.0, merit)
+        if move != CLEAR_FIELD and merit > most:
+            best, most = move, merit
+    return CLEAR_FIELD if may_clear and on_offer < weights.CLEAR_MARGIN else best

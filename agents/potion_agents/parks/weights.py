@@ -1,0 +1,61 @@
+"""The heuristic's weights, fitted by an evolution strategy on games that it played alone.
+
+Worth is in points. In co-op, healing an URGENT animal counts as URGENT_WORTH of them.
+"""
+
+# How hard it is to gather a potion: 1 / (the faces that show it + OTHER_WAYS), by these factors.
+OTHER_WAYS = 0.5
+SECONDARY_HARDNESS = 0.9
+SPECIALTY_HARDNESS = 0.9
+ICON_HARDNESS = 0.8
+POT_FACES = 2.5  # a drafting pot offers each colour about as often as this many faces would
+HALF_MIXED = 0.05  # the relief of holding one ingredient of a secondary
+HALF_TRADED = 0.2  # and of a specialty
+
+# From hardness to a chance.
+HASTE = 4.0  # divided by the takes left today
+CROWDING = 0.6  # the risk when every take left must be a hit
+TOMORROW = 0.4  # the share of its worth that a card keeps by waiting
+TOMORROW_HASTE = 0.7
+
+# What a potion in stock is worth, by tier.
+PRIMARY_STOCK = 0.1
+SECONDARY_STOCK = 0.15
+SPECIALTY_STOCK = 0.15
+
+# What each day to come is expected to add.
+EXTRACTS_A_DAY = 0.8
+EXPERIMENT_VALUE_A_DAY = 1.0
+FIRST_IN_BIOME = 0.7  # the set bonus that a biome's first animal prepares
+WEAKEST_BIOME = 0.9  # the biome bonus that an animal in a weakest biome prepares
+OTHER_BIOME = 0.3
+
+# The gain for which an ability is spent, with one day to come and for each further day.
+ABILITY_PRICE = 2.5
+ABILITY_PRICE_A_DAY = 0.5
+
+# Choosing cards.
+HAND_COUNTS = 0.6  # how far the hand's extracts and experiments are counted as won
+NEXT_DAY_COUNTS = 0.5
+SIZE_PRICE = 1.0
+OVERSIZE_PRICE = 0.3  # for each potion by which a card and another in hand exceed the limit
+HARDNESS_PRICE = 2.0
+BLIND_PRICE = 4.3  # the size and hardness of an unseen card
+REPLACE_MARGIN = 0.0
+CLEAR_MARGIN = 1.5
+
+# Co-op.
+URGENT_WORTH = 10.0
+RESCUE_WORTH = 10.0
+SICK_WORTH = 1.0
+TIMELY_WORTH = 4.0  # a SICK animal whose slot then needs one healing fewer before the end
+COOP_EXTRACT = 2.0
+COOP_TOMORROW = 0.2
+COOP_ABILITY_PRICE = 5.0
+TEAM_MATES_SHARE = 0.3  # of a card's worth, when it is another's job
+SICK_NEED = 0.2  # how much a SICK animal draws visitors, beside an URGENT one
+VISITOR_SUPPLY = 5.0  # the potions that one visitor takes off a biome's need
+LOAD_PRICE = 0.3
+COOP_HARDNESS_PRICE = 2.0
+COOP_EXTRACT_APPEAL = 1.0
+SAME_BIOME_PRICE = 0.4
