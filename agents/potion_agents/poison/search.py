@@ -1,9 +1,10 @@
-"""How `search` plays Poison: greedy playouts to the end of the round."""
+"""How `search` plays Poison: playouts by the baselines, to the end of the round."""
 
 import math
 
 from potion_agents.playouts import build_playouts
 from potion_agents.poison.greedy import greedy
+from potion_agents.poison.heuristic import heuristic
 from potion_envs.compiled import inline
 from potion_envs.poison.rules import list_legal, play, redraw
 from potion_envs.poison.state import Match
@@ -11,6 +12,12 @@ from potion_envs.rewards import win_share
 
 # A lead of this many points, with one round to go, makes a seat e times likelier to win.
 _TELLING_LEAD = 4.0
+
+
+@inline
+def _either_baseline(game: Match, noise: int) -> int:
+    """A mixture, so that the search doesn't count on one kind of opponent."""
+    return heuristic(game, noise) if noise & 1 else greedy(game, noise)
 
 
 @inline
@@ -34,9 +41,9 @@ PLAYOUTS = build_playouts(
     redraw,
     list_legal,
     play,
-    policy=greedy,
+    policy=_either_baseline,
     stops=_round_is_over,
     utility=_chance_to_win,
-    budget=256,
-    halvings=3,
+    budget=64,
+    halvings=2,
 )
