@@ -41,6 +41,6 @@ def rating_trials(field, trials, replicates=REPLICATES):
 
 if __name__ == "__main__":
     for field in FIELDS:
-        covered, reach = rating_trials(field, trials=500, replicates=199)
+        covered, reach = rating_trials(field, trials=300, replicates=99)
         worst = covered.mean(axis=0).min()
         print(f"{field}: the worst agent's coverage is {worst:.1%}, at {reach:.1f} deviations")

@@ -41,10 +41,11 @@ def test_meetings_count_ties_as_halves_and_follow_the_tie_break():
 
 @pytest.mark.parametrize(("game", "options"), TABLES.values(), ids=TABLES)
 def test_the_better_agent_leads_and_the_tables_agree_with_the_games(game, options):
-    results = tournament(game, ["random", "heuristic"], games=79, **options)
+    better = "heuristic" if options.get("mode") == "coop" else "greedy"  # greedy teams never win
+    results = tournament(game, ["random", better], games=79, **options)
     frame = results.by_game()
     assert (results.games, results.deals, frame.game.nunique()) == (80, 40, 80)
-    assert [line.agent for line in results.leaderboard] == ["heuristic", "random"]
+    assert [line.agent for line in results.leaderboard] == [better, "random"]
     for line in results.leaderboard:
         own = frame[frame.agent == line.agent]
         assert (line.score, line.margin, line.win_rate) == pytest.approx(

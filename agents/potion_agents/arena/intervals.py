@@ -11,7 +11,7 @@ Interval = tuple[float, float]
 
 TAIL = 0.025
 _Z = NormalDist().inv_cdf(1 - TAIL)
-_FEW = 10.5  # successes
+_FEW = 25.5  # successes
 
 
 def wilson_interval(rate: float, samples: float) -> Interval:
