@@ -10,7 +10,7 @@ from typing import NamedTuple
 from potion_cli.commentary import Commentary
 from potion_envs.checks import whole
 from potion_envs.game import View
-from potion_envs.records import Record
+from potion_envs.records import Record, positions_of
 from potion_envs.views import view_of
 from potion_training.console import describe_game
 
@@ -26,7 +26,7 @@ def frames_of(record: Record, seat: int | None = None) -> list[Frame]:
     if seat is not None:
         whole(seat, "the seat", 0, game.players - 1)
     commentary = Commentary(game, seat)
-    positions = record.positions()
+    positions = positions_of(record)
     start = next(positions)
     before = view_of(game, start, None)
     opening = view_of(game, start, before["turn"] if seat is None else seat)

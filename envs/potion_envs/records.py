@@ -51,24 +51,7 @@ class Record:
         """What a seat, or a spectator, saw at the start and after each move."""
         if seat is not None:
             whole(seat, "seat", 0, self.game.players - 1)
-        return (view_of(self.game, state, seat) for state in self.positions())
-
-    def positions(self) -> Iterator[Any]:
-        """The engine's own state at the start and after each move. Each replaces the last."""
-        batch = Batch(self.game, 1, seed=self.seed, restart=False)
-        batch.begin([self.number])
-        actions = {name: action for action, name in enumerate(self.game.moves)}
-        state = batch.states[0]
-        yield state
-        for number, move in enumerate(self.moves, 1):
-            try:
-                batch.advance([actions[move]])
-            except (KeyError, ValueError):
-                legal = ", ".join(self.game.legal_names(state)) or "none, as the game is over"
-                raise ValueError(
-                    f"move {number}, {reprlib.repr(move)}, is illegal; the legal moves are: {legal}"
-                ) from None
-            yield state
+        return (view_of(self.game, state, seat) for state in positions_of(self))
 
     def save(self, path: StrPath) -> None:
         """Write the record as JSON, once it has been found to replay."""
@@ -85,7 +68,7 @@ class Record:
         return dict(zip(_HEAD, values, strict=True))
 
     def _outcome(self) -> dict[str, Any]:
-        *_, state = self.positions()
+        *_, state = positions_of(self)
         return {"over": bool(state["over"]), "scores": view_of(self.game, state, None)["scores"]}
 
 
@@ -96,6 +79,24 @@ def load_record(path: StrPath) -> Record:
         return _from_json(_parsed(content))
     except ValueError as error:
         raise ValueError(f"the record {path} is refused: {error}") from None
+
+
+def positions_of(record: Record) -> Iterator[Any]:
+    """The engine's own state at the start and after each move. Each replaces the last."""
+    batch = Batch(record.game, 1, seed=record.seed, restart=False)
+    batch.begin([record.number])
+    actions = {name: action for action, name in enumerate(record.game.moves)}
+    state = batch.states[0]
+    yield state
+    for number, move in enumerate(record.moves, 1):
+        try:
+            batch.advance([actions[move]])
+        except (KeyError, ValueError):
+            legal = ", ".join(record.game.legal_names(state)) or "none, as the game is over"
+            raise ValueError(
+                f"move {number}, {reprlib.repr(move)}, is illegal; the legal moves are: {legal}"
+            ) from None
+        yield state
 
 
 def _strings(items: Any, key: str, what: str) -> list[str]:

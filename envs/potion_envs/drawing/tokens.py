@@ -1,5 +1,6 @@
 """Each colour's paint and symbol, and the pieces that carry them."""
 
+from functools import cache
 from typing import NamedTuple
 
 from potion_envs.drawing.svg import INK, at, circle, path
@@ -36,6 +37,7 @@ PAINTS = {
 FLASK = "M-4-19h8v8.7A14.5 14.5 0 1 1-4-10.3Z"
 
 
+@cache
 def symbol(colour: str, x: float, y: float, radius: float, fill: str | None = None) -> str:
     paint = PAINTS[colour]
     return at(x, y, path(paint.symbol, fill or paint.mark), scale=radius / 10)
@@ -46,6 +48,7 @@ def chip(colour: str, x: float, y: float, radius: float) -> str:
     return disc + symbol(colour, x, y, radius * 0.62)
 
 
+@cache
 def flask(colour: str, x: float, y: float, scale: float = 1) -> str:
     """A corked bottle, 30 wide and 42 high."""
     return at(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from potion_envs.drawing.furniture import pill
 from potion_envs.drawing.lettering import wrapped
@@ -25,9 +26,11 @@ EXPERIMENT_SHADES = ("#503a8c", "#e4dcf5")
 ALARM = "#c22323"
 _ICON_LABELS = dict(zip(ICONS, ("I", "II", "III", "?"), strict=True))
 _MARK_COLOURS = {"URGENT": (ALARM, "#fff"), "CRITICAL": (INK, "#ffb0a6"), "SICK": (PAPER, INK)}
+_TOES = ((-8, -1), (-3.2, -6.5), (3.2, -6.5), (8, -1))
 _NAME_ROOM = CARD_WIDTH - 16
 
 
+@cache
 def requirement(symbol: str, x: float, y: float, radius: float) -> str:
     """A colour's chip, or a wheel of the colours that an icon covers."""
     if symbol not in ICONS:
@@ -39,8 +42,8 @@ def requirement(symbol: str, x: float, y: float, radius: float) -> str:
         path(f"M0 0L{rim[part]}A10 10 0 0 1 {rim[part + 1]}Z", PAINTS[colour].fill)
         for part, colour in enumerate(colours)
     ]
-    label = text(0, 0, _ICON_LABELS[symbol], 9.5, anchor="middle", bold=True)
-    hub = circle(0, 0, 10, "none", stroke=INK, stroke_width=0.7) + circle(0, 0, 6.2, PAPER)
+    label = text(0, 0, _ICON_LABELS[symbol], 8.5, anchor="middle", bold=True)
+    hub = circle(0, 0, 10, "none", stroke=INK, stroke_width=0.7) + circle(0, 0, 6.7, PAPER)
     return at(x, y, *slices, hub, label, scale=radius / 10)
 
 
@@ -50,7 +53,7 @@ def extract(x: float, y: float, scale: float = 1) -> str:
 
 
 def paw(x: float, y: float, fill: str, scale: float = 1) -> str:
-    toes = [circle(*toe, 2.7, fill) for toe in ((-8, -1), (-3.2, -6.5), (3.2, -6.5), (8, -1))]
+    toes = [circle(across, up, 2.7, fill) for across, up in _TOES]
     return at(x, y, ellipse(0, 4, 6, 4.8, fill), *toes, scale=scale)
 
 

@@ -1,6 +1,7 @@
 """What the players of Parks & Potions share: the tray, the field, the CRITICAL row, the supply."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from potion_envs.display import counted, in_a_row
 from potion_envs.drawing.furniture import CHALK, MARGIN, WIDTH, well
@@ -22,6 +23,7 @@ from potion_envs.parks.picture_cards import (
 )
 from potion_envs.parks.picture_seats import CARDS_LEFT
 from potion_envs.parks.potions import unpacked
+from potion_envs.parks.score_words import ending
 from potion_envs.parks.words import card_being_paid, covered, prompt, status
 
 BAND_HEIGHT, CRITICAL_HEIGHT, SUPPLY_HEIGHT = 152, 138, 86
@@ -57,7 +59,7 @@ def _stack(label: str, size: int, thing: str) -> str:
 
 def _tray(view: View) -> Iterator[str]:
     if view["over"]:
-        return _notice("Game over", f"{status(view)}.")
+        return _notice("Game over", f"{ending(view)} {status(view)}.".strip())
     if view["dice"]:
         return _dice(view)
     if view["phase"] == "draft":
@@ -103,9 +105,9 @@ def _pot(view: View) -> Iterator[str]:
     yield path(bowl, "#d9c49a", stroke="#6b4426", stroke_width=4)
     rows = [row for row in (view["pot"][:5], view["pot"][5:]) if row]
     for number, row in enumerate(rows):
-        y = 89 + (number - (len(rows) - 1) / 2) * 51
+        y = 90 + (number - (len(rows) - 1) / 2) * 49
         for place, colour in enumerate(row):
-            bottle = flask(colour, _spread(place, len(row), 60), y, 1.15)
+            bottle = flask(colour, _spread(place, len(row), 60), y, 1.05)
             yield spot(f"pot:{colour}", f"{colour} potion in the pot", bottle)
 
 
@@ -163,6 +165,7 @@ def critical_parts(view: View, top: float) -> Iterator[str]:
         yield at(MARGIN + CARD_STEP * (place + 1), top + 9, drawn)
 
 
+@cache
 def supply(top: float) -> str:
     """The nine colours by name, the icons that cover them, and the mixing guide."""
     parts = [rect(0, 0, WIDTH - 2 * MARGIN, SUPPLY_HEIGHT, "#d9c49a", 12)]

@@ -22,6 +22,10 @@ _CHALLENGE_GOALS = (
     f"{_HARD} and end with {solo.EXPERT_EXTRACTS} extracts",
     "meet an easy, a normal and a hard challenge",
 )
+_BONUSES = (
+    "Sets give 1 point for each animal after the first of its biome. "
+    f"Biomes give {BIOME_BONUS} points for each group of one animal from every biome."
+)
 _LOSS_CAUSES = (
     "Two animals of one biome were CRITICAL together.",
     "An animal of every biome was CRITICAL at once.",
@@ -41,23 +45,34 @@ def goal(view: View) -> str:
         )
     return (
         f"{f'To win, {_EASY}.' if view['solo'] else 'Most points wins.'} Points come from animals, "
-        f"+1 for each after a biome's first, +{BIOME_BONUS} for each set of all biomes, "
+        f"+1 for each after a biome's first, +{BIOME_BONUS} for one of every biome, "
         "and experiments' values times extracts."
     )
+
+
+def ending(view: View) -> str:
+    """Why the game is over, unless its days simply ran out."""
+    if view["forfeited"] is not None:
+        return ""
+    if view["coop"]:
+        loss = view["coop"]["loss"]
+        return _LOSS_CAUSES[LOSSES.index(loss)] if loss else "No animal was CRITICAL at the end."
+    return "The cards ran out." if view["phase"] == "refresh" else ""
 
 
 def scoring(view: View) -> list[str]:
     if view["forfeited"] is not None:
         return [f"{status(view)}."]
     if view["coop"]:
-        return _team_result(view)
-    lines = [_breakdown(view, seat) for seat in range(len(view["seats"]))]
+        healed = counted(sum(sum(seat["animals"]) for seat in view["seats"]), "animal")
+        return [f"Together the seats healed {healed}.", ending(view), f"{status(view)}."]
+    lines = [ending(view), _BONUSES, *(_breakdown(view, n) for n in range(len(view["seats"])))]
     if view["solo"]:
         lines.append(f"Challenges met: {in_a_row(view['solo']['challenges']) or 'none'}.")
         lines.append(goal(view) if view["options"]["challenge"] else f"To win, {_EASY}.")
     elif view["scores"].count(max(view["scores"])) > 1:
         lines.append("A tie goes to the most extracts, and then to the most potions.")
-    return [*lines, f"{status(view)}."]
+    return [*filter(None, lines), f"{status(view)}."]
 
 
 def _breakdown(view: View, number: int) -> str:
@@ -66,15 +81,7 @@ def _breakdown(view: View, number: int) -> str:
     return (
         f"Seat {number} scores {view['scores'][number]}: "
         f"{parts['animals']} for {counted(sum(seat['animals']), 'animal')}, "
-        f"{parts['sets']} for those after the first of a biome, "
-        f"{parts['biomes']} for {counted(min(seat['animals']), 'set')} of all biomes, and "
+        f"{parts['sets']} for sets, {parts['biomes']} for biomes, "
         f"{parts['experiments']} for experiments "
         f"(value {seat['experiment_value']} times {counted(seat['extracts'], 'extract')})."
     )
-
-
-def _team_result(view: View) -> list[str]:
-    loss = view["coop"]["loss"]
-    cause = _LOSS_CAUSES[LOSSES.index(loss)] if loss else "No animal was CRITICAL at the end."
-    healed = sum(sum(seat["animals"]) for seat in view["seats"])
-    return [f"Together the seats healed {counted(healed, 'animal')}.", cause, f"{status(view)}."]

@@ -1,0 +1,34 @@
+"""Draws games.png, the README's picture. Run: python docs/images/draw_games.py"""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from potion_agents import load_agent
+from potion_envs import parks_v0, poison_v0
+from potion_envs.drawing.raster import rasterise
+
+HEIGHT, GAP = 640, 12
+
+
+def after(env, moves):
+    """The table as the seat on turn sees it, so many moves into a game of greedy agents."""
+    env.reset(seed=0)
+    agent = load_agent("greedy", env.game.name)
+    for _ in range(moves):
+        env.step(env.moves.index(agent.choose(env.view(env.agent_selection))))
+    image = Image.fromarray(rasterise(env.picture(env.agent_selection)))
+    return image.resize((image.width * HEIGHT // image.height, HEIGHT), Image.Resampling.LANCZOS)
+
+
+def main():
+    poison, parks = after(poison_v0.env(players=5), 69), after(parks_v0.env(players=3), 93)
+    both = Image.fromarray(np.hstack([poison, np.full((HEIGHT, GAP, 3), 255, np.uint8), parks]))
+    # A palette of 256 colours keeps the file small.
+    small = both.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    small.save(Path(__file__).with_name("games.png"), optimize=True)
+
+
+if __name__ == "__main__":
+    main()
