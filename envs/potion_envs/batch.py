@@ -164,19 +164,10 @@ class Batch:
         """`where` as one flag a game."""
         if where is None:
             return self._everywhere
-        active = np.asarray(where)
-        if active.dtype != np.bool_ or active.shape != (self.size,):
-            raise ValueError(
-                f"where must be {self.size} booleans, not {active.dtype} of shape {active.shape}"
-            )
-        return np.ascontiguousarray(active)
+        return np.ascontiguousarray(_one_each(where, self.size, "b", "where", "booleans"))
 
     def _checked(self, actions: ArrayLike, where: ArrayLike | None) -> tuple[Array, Array]:
-        given = np.asarray(actions)
-        if given.dtype.kind not in "iu" or given.shape != (len(self.states),):
-            raise ValueError(
-                f"actions must be {self.size} integers, not {given.dtype} of shape {given.shape}"
-            )
+        given = _one_each(actions, len(self.states), "iu", "actions", "integers")
         moves = np.ascontiguousarray(given, np.int64)
         active = self.selection(where)
         index = first_illegal(self._tables, moves, active)
@@ -217,6 +208,16 @@ class Batch:
         work(own)
         for job in jobs:
             job.result()
+
+
+def _one_each(values: ArrayLike, size: int, kinds: str, name: str, items: str) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} must be {size} {items}, not lists of uneven lengths") from None
+    if array.dtype.kind not in kinds or array.shape != (size,):
+        raise ValueError(f"{name} must be {size} {items}, not {array.dtype} of shape {array.shape}")
+    return array
 
 
 def illegal_move(game: Game, state: Any, move: int) -> str:

@@ -4,12 +4,10 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
-from potion_envs.checks import flag, keyed, listed, seed_key, whole
+from potion_envs.checks import flag, keyed, seed_key, whole
 from potion_envs.game import Game, View
 from potion_envs.structs import Array
 from potion_envs.table import NOBODY
-
-_MAX_SCORE = 10**6
 
 
 def view_of(game: Game, state: Any, seat: int | None) -> View:
@@ -33,7 +31,7 @@ def view_of(game: Game, state: Any, seat: int | None) -> View:
 
 def states_from_view(game: Game, view: Mapping[str, Any], seed: int | None) -> Array:
     """One full game that agrees with the view, with all that it hides drawn from the seed."""
-    keyed(view, "the view", ("seat", "turn", "scores", *game.view_keys))
+    keyed(view, "the view", ("seat", "turn", *game.view_keys))
     states = game.blank()
     try:
         seat = whole(view["seat"], "seat", 0, game.players - 1)
@@ -42,7 +40,7 @@ def states_from_view(game: Game, view: Mapping[str, Any], seed: int | None) -> A
     except ValueError as error:
         raise ValueError(f"the view is impossible: {error}") from None
     key = seed_key(seed)
-    states["seed"] = key
+    states["seed"], states["rewarded"] = key, states["scores"]
     game.kernels.redraw(states, seat, key)
     _check_agreement(view, view_of(game, states[0], seat))
     if not states[0]["over"] and not states[0]["legal_count"]:
@@ -55,15 +53,12 @@ def _restore_shared(game: Game, state: Any, view: Mapping[str, Any]) -> None:
     over = state["over"] = flag(view.get("over", False), "over")
     if not over:
         state["turn"] = whole(view["turn"], "turn", 0, last_seat)
-    for seat, score in enumerate(listed(view["scores"], "scores", game.players)):
-        checked = whole(score, f"scores[{seat}]", -_MAX_SCORE, _MAX_SCORE)
-        state["scores"][seat] = state["rewarded"][seat] = checked
     state["forfeited"] = NOBODY
-    if over:
-        for seat in listed(view.get("winners"), "winners", 0, game.players):
-            state["won"][whole(seat, "winners", 0, last_seat)] = True
-        if view.get("forfeited") is not None:
-            state["forfeited"] = state["turn"] = whole(view["forfeited"], "forfeited", 0, last_seat)
+    if over and view.get("forfeited") is not None:
+        offender = whole(view["forfeited"], "forfeited", 0, last_seat)
+        state["forfeited"] = state["turn"] = offender
+        for seat in range(game.players):
+            state["won"][seat] = game.has_opponents and seat != offender
 
 
 def _check_agreement(given: Mapping[str, Any], rebuilt: View) -> None:

@@ -19,7 +19,7 @@ def arrange(states: Array, chosen: Mapping[str, Any], index: CardIndex) -> None:
         state["first"] = whole(chosen["first"], "first", 0, players - 1)
     if "abilities" in chosen:
         names = listed(chosen["abilities"], "abilities", players)
-        abilities = [one_of(name, "an ability", ABILITIES) for name in names]
+        abilities = [one_of(name, "each of abilities", ABILITIES) for name in names]
         if len(set(abilities)) < players:
             raise ValueError("abilities must all differ")
         state["seats"]["ability"][:players] = abilities

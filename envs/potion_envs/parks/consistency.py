@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from potion_envs.compiled import kernel, wide
+from potion_envs.compiled import inline, kernel, wide
 from potion_envs.parks.card_index import CardIndex
-from potion_envs.parks.coop import all_healed, critical_loss
-from potion_envs.parks.deck import count_deck
+from potion_envs.parks.coop import CRITICAL_AT_END, all_healed, critical_loss
+from potion_envs.parks.deck import count_deck, no_cards
 from potion_envs.parks.gathering import on_offer, picker
 from potion_envs.parks.healing import cost_in_hand, credit
 from potion_envs.parks.payment import can_pay, met
@@ -48,6 +48,7 @@ from potion_envs.parks.state import (
     TOKENS_A_COLOUR,
     VERSATILE,
     VISITING,
+    Park,
     is_simultaneous,
 )
 from potion_envs.parks.view import plain
@@ -60,13 +61,15 @@ _FAULTS = (
     "payment.paid and the potions left don't make an unfinished payment of that card",
     "taken is not on the dice",
     "coop shows a game that has already ended",
+    "over is true, but the rules end no game in this position",
 )
-_SOUND, _BAD_PAYMENT, _BAD_TAKE, _ENDED = range(len(_FAULTS))
+_SOUND, _BAD_PAYMENT, _BAD_TAKE, _ENDED, _UNFINISHED = range(len(_FAULTS))
 
 
 def check_and_settle(states: Array, index: CardIndex) -> None:
     """Raise a ValueError for the first fault; else work out all that follows from the view."""
     game = plain(states[0])
+    game.over &= game.forfeited == NOBODY  # a forfeit leaves the position as it stood
     game.seats = [plain(seat) for seat in game.seats[: game.players]]
     for seat in game.seats:
         seat.potions, seat.extracts, seat.state, seat.named = seat.kit
@@ -165,16 +168,16 @@ def _card_faults(game: Any) -> Iterator[str]:
 
 
 def _exchange_faults(game: Any) -> Iterator[str]:
+    if game.over:
+        return
     mover = game.seats[game.turn]
     if game.phase == PAYING:
         if game.target_seat == CRITICAL_ROW:
             present = game.target_slot < game.critical_count
         else:
             present = game.seats[game.target_seat].hand[game.target_slot] != NONE
-        if not present or (game.mode != COOP and not game.over and game.target_seat != game.turn):
+        if not present or (game.mode != COOP and game.target_seat != game.turn):
             yield "payment names no card that the seat on turn could complete"
-    if game.over:
-        return
     if total(mover.potions + game.paid) + (game.phase == SWAPPING) > _limit(mover):
         yield "payment or swap makes more potions than the limit"
     if game.phase == SWAPPING:
@@ -203,6 +206,19 @@ def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:
             yield f"seats[{number}].extracts is more than its completed animals gave"
 
 
+@inline
+def _settle_ending(game: Park) -> int:
+    ended = game.day + 1 == game.days
+    if game.mode == COOP:
+        game.loss = critical_loss(game)
+        ended = ended or game.loss != NONE or all_healed(game)
+        if game.loss == NONE and game.critical_count > 0:
+            game.loss = CRITICAL_AT_END
+    finish(game)
+    out_of_cards = game.mode != COOP and game.phase == REFRESHING and no_cards(game.field)
+    return _SOUND if out_of_cards or (ended and game.phase == HEALING) else _UNFINISHED
+
+
 @kernel
 def _settle(games: Array) -> int:
     game = games[0]
@@ -213,10 +229,8 @@ def _settle(games: Array) -> int:
     for seat in range(game.players):
         game.scores[seat] = 0
         post_score(game, seat)
-    if game.over:
-        if game.forfeited == NOBODY:
-            finish(game)
-        return _SOUND
+    if game.over and game.forfeited == NOBODY:
+        return _settle_ending(game)
     if game.phase == PAYING:
         cost, paid = cost_in_hand(game), total(game.paid)
         payable = can_pay(game.seats[game.turn].kit.potions + game.paid, cost)

@@ -6,7 +6,6 @@ from typing import Any
 from potion_envs.checks import flag, keyed, listed, one_of, whole
 from potion_envs.parks.card_index import CardIndex
 from potion_envs.parks.cards import COLOURS, DICE, MAX_CARDS, MAX_COST, SYMBOLS
-from potion_envs.parks.coop import LOSSES
 from potion_envs.parks.potions import NO_COLOUR, packed
 from potion_envs.parks.state import (
     ABILITIES,
@@ -192,8 +191,6 @@ def _restore_coop(state: Any, given: Any, cards: _Cards) -> None:
     state["completed_by"][used] = USED_UP
     state["remedy_count"] = len(cards.unseen_remedies)
     state["remedies"][: len(cards.unseen_remedies)] = sorted(cards.unseen_remedies)
-    if state["over"] and given.get("loss") is not None:
-        state["loss"] = one_of(given["loss"], "coop.loss", LOSSES)
     sizes = listed(given["pile_sizes"], "coop.pile_sizes", SLOTS)
     state["pile_sizes"] = [whole(size, "coop.pile_sizes", 0, PILE_ROOM - 1) for size in sizes]
     unseen = sorted(cards.unseen)

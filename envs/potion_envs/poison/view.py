@@ -1,6 +1,6 @@
 """A match as plain data for one seat, and a match from such data or from a chosen deal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -34,7 +34,7 @@ from potion_envs.poison.state import (
 from potion_envs.structs import Array
 from potion_envs.table import NOBODY
 
-VIEW_KEYS = ("round", "dealer", "hand", "hand_sizes", "cauldrons", "captured", "unseen")
+VIEW_KEYS = ("round", "dealer", "hand", "hand_sizes", "cauldrons", "captured", "unseen", "scores")
 
 
 def describe(state: Any, seat: int | None) -> View:
@@ -86,9 +86,18 @@ def restore(state: Any, view: Mapping[str, Any]) -> None:
         _restore_piles(state, view, "last_captured")
     _check_turns(state)
     _check_cards(state)
-    rounds_scored = int(state["round"]) + bool(state["over"])
-    for seat, score in enumerate(view["scores"]):
-        whole(score, f"scores[{seat}]", -MAX_PENALTY * rounds_scored, 0)
+    _restore_scores(state, listed(view["scores"], "scores", players))
+
+
+def _restore_scores(state: Any, scores: Sequence[Any]) -> None:
+    played_out = bool(state["over"] and state["forfeited"] == NOBODY)
+    if played_out and state["round"] + 1 < state["rounds"]:
+        raise ValueError("over cannot be true before the last round")
+    lowest = -MAX_PENALTY * (int(state["round"]) + played_out)
+    for seat, score in enumerate(scores):
+        state["scores"][seat] = whole(score, f"scores[{seat}]", lowest, 0)
+    if played_out:
+        state["won"][: len(scores)] = [score == max(scores) for score in scores]
 
 
 def _cards(names: Any, key: str, shortest: int, longest: int | None = None) -> list[int]:
@@ -142,7 +151,7 @@ def _check_turns(state: Any) -> None:
         expected[(dealer + 1 + play) % players] -= 1
     if sizes != expected:
         raise ValueError(f"hand_sizes {sizes} cannot follow from a deal by dealer {dealer}")
-    if state["forfeited"] == NOBODY and bool(state["over"]) == any(sizes):
+    if bool(state["over"] and state["forfeited"] == NOBODY) == any(sizes):
         raise ValueError(f"hand_sizes {sizes} don't agree with whether the match is over")
     turn = (dealer + 1 + played) % players
     if not state["over"] and state["turn"] != turn:
@@ -176,7 +185,7 @@ def arrange(states: Array, chosen: Mapping[str, Any]) -> None:
         return
     hands = listed(chosen["hands"], "hands", players)
     if "dealer" not in chosen:
-        _pick_dealer(states, [len(listed(hand, "a hand", 0, MAX_HAND)) for hand in hands])
+        _pick_dealer(states, [len(listed(hand, "each of hands", 0, MAX_HAND)) for hand in hands])
     for seat, size in enumerate(_dealt_sizes(state)):
         state["hands"][seat] = _counts(hands[seat], f"hands[{seat}]", size)
     spare = COPIES[state["edition"]] - state["hands"].sum(axis=0)

@@ -1,0 +1,87 @@
+"""The cache of compiled code, tried on a package so small that it compiles at once."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+SOURCES = {
+    "__init__.py": "",
+    "amounts.py": "STEP = 1\n",
+    "rules.py": """
+from potion_envs.compiled import jit
+from scratch.amounts import (
+    STEP,
+)
+
+@jit
+def advance(number):
+    return number + STEP
+""",
+    "loops.py": """
+from potion_envs.compiled import kernel
+
+def build(rule):
+    @kernel
+    def run(number):
+        return rule(number)
+    return run
+""",
+    "game.py": """
+from scratch import loops, rules
+
+run = loops.build(rules.advance)
+""",
+    "pictures.py": "WIDTH = 1\n",
+}
+# potion_envs/__init__.py would import every game, which takes longer than the test itself.
+PROGRAM = """
+import importlib.util, sys
+spec = importlib.util.find_spec("potion_envs")
+sys.modules["potion_envs"] = importlib.util.module_from_spec(spec)
+from scratch.game import run
+print(run(10), "cached" if run.stats.cache_hits else "compiled")
+"""
+
+
+@pytest.fixture
+def package(tmp_path):
+    folder = tmp_path / "scratch"
+    folder.mkdir()
+    for name, source in SOURCES.items():
+        (folder / name).write_text(source)
+    return folder
+
+
+def run(package, **variables):
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+    command = [sys.executable, "-B", "-c", PROGRAM]
+    output = subprocess.check_output(command, cwd=package.parent, env=kept | variables, text=True)
+    return output.strip()
+
+
+def edit(file, old, new):
+    """Keep the size and the time, as an upgrade might."""
+    before = file.stat()
+    file.write_text(file.read_text().replace(old, new))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def test_code_is_compiled_again_when_anything_that_it_uses_changes_and_only_then(package):
+    assert run(package) == "11 compiled"
+    edit(package / "pictures.py", "1", "2")
+    assert run(package) == "11 cached"
+    edit(package / "rules.py", "+", "-")
+    assert run(package) == "9 compiled"
+    edit(package / "amounts.py", "1", "5")
+    assert run(package) == "5 compiled"
+    assert run(package, NUMBA_BOUNDSCHECK="1") == "5 compiled"
+
+
+def test_an_install_with_nowhere_to_write_still_runs(package):
+    # Files stand where the cache folders would go, because permissions don't stop the root user.
+    blocked = package / "__pycache__"
+    blocked.touch()
+    assert run(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == "11 compiled"
+    assert not list(package.parent.rglob("*.nbi"))
