@@ -18,7 +18,7 @@ _DEFAULTS: dict[str, Any] = {
     "minutes": 5.0,
     "learning_rate": 2e-3,
     "entropy": 0.02,
-    "gae_lambda": 0.9,
+    "gae_lambda": 0.85,
     "minibatch": 512,
     "width": 128,
     "item_width": 64,
@@ -26,13 +26,13 @@ _DEFAULTS: dict[str, Any] = {
 }
 _CHAMPION: dict[str, Any] = {
     "judge": "heuristic",
-    "eval_games": 1500,
+    "eval_games": 1000,
     "learning_rate": 1e-3,
     "entropy": 0.01,
     "minibatch": 1024,
 }
 _CHAMPIONS: dict[str, dict[str, Any]] = {
-    "solo": {"steps": 30_000_000, "imitate": "heuristic", "imitate_share": 0.08},
+    "solo": {"steps": 32_000_000, "imitate": "heuristic", "imitate_share": 0.06, "evaluations": 32},
     "base": {"steps": 10_000_000},
     "draft": {"steps": 10_000_000},
     "coop": {"steps": 10_000_000},
@@ -41,7 +41,7 @@ _CHAMPIONS: dict[str, dict[str, Any]] = {
 _WIN_POINTS = 10.0
 # Co-op's shaping, in points: its only real reward is too rare for a beginner to find.
 _PER_HEALED, _PER_CRITICAL = 1.0, 2.0
-_VALUE_UNIT = 8.0
+_VALUE_UNIT = 3.0
 
 
 def recipe(game: Game) -> Recipe:

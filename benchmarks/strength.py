@@ -1,0 +1,46 @@
+"""The champions' results: python -m benchmarks.strength [poison | parks]
+
+The seed is one that neither training nor the choice of a champion has used.
+"""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from potion_agents import evaluate
+from potion_training.console import plus_minus, with_interval
+
+SEED = 2026
+GAMES = 4000
+SEARCH_GAMES = 600
+
+Match = tuple[str, str, dict[str, Any]]
+
+
+def poison_matches() -> Iterator[Match]:
+    for edition in ("zaubertraenke", "classic"):
+        for players in range(3, 7):
+            yield "champion", "heuristic", {"edition": edition, "players": players}
+        yield "champion", "search", {"edition": edition, "players": 4}
+
+
+def parks_matches() -> Iterator[Match]:
+    for agent in ("champion", "heuristic"):
+        yield agent, agent, {"mode": "solo"}
+    for mode in ("base", "draft"):
+        for players in range(2, 6):
+            yield "champion", "heuristic", {"mode": mode, "players": players}
+    for cards, sizes in (("standard", (2, 3, 4, 5)), ("hard", (3,))):
+        for players in sizes:
+            for agent in ("champion", "heuristic"):
+                yield agent, agent, {"mode": "coop", "players": players, "cards": cards}
+
+
+if __name__ == "__main__":
+    for game in sys.argv[1:] or ("poison", "parks"):
+        for agent, against, options in poison_matches() if game == "poison" else parks_matches():
+            games = SEARCH_GAMES if against == "search" else GAMES
+            result = evaluate(agent, game, against, games=games, seed=SEED, **options)
+            wins = with_interval(result.win_rate, result.win_rate_ci, ".1%")
+            score = plus_minus(result.score, result.score_ci, ".2f")
+            print(*options.values(), agent, against, wins, score, sep=" | ", flush=True)

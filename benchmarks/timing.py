@@ -1,0 +1,34 @@
+"""How the benchmarks time things."""
+
+import os
+import time
+from collections.abc import Callable
+from statistics import median
+
+ROUNDS = 5
+
+
+def use_cores(count: int) -> None:
+    """Threads and processes started after this inherit the limit. Only Linux can set one."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, _CORES[:count])
+
+
+_CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+
+
+def rates(workloads: dict[str, Callable[[], int]], seconds: float = 0.4) -> dict[str, float]:
+    """Median decisions a second. The workloads take turns, so a slow spell hits them alike."""
+    for play in workloads.values():
+        play()  # compiles
+    rounds = [
+        {name: _rate(play, seconds) for name, play in workloads.items()} for _ in range(ROUNDS)
+    ]
+    return {name: median(each[name] for each in rounds) for name in workloads}
+
+
+def _rate(play: Callable[[], int], seconds: float) -> float:
+    started, decisions = time.perf_counter(), 0
+    while (elapsed := time.perf_counter() - started) < seconds:
+        decisions += play()
+    return decisions / elapsed

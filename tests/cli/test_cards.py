@@ -1,0 +1,35 @@
+"""`potions cards`"""
+
+from typer.testing import CliRunner
+
+from potion_cli.main import app
+from potion_envs.parks.card_file import load_cards
+
+
+def potions(*words):
+    return CliRunner().invoke(app, [str(word) for word in words])
+
+
+def test_export_writes_a_set_that_check_summarises(tmp_path):
+    file = tmp_path / "mine.csv"
+    assert potions("cards", "export", file, "--cards", "hard").exit_code == 0
+    assert load_cards(file) == load_cards("hard")
+    checked = potions("cards", "check", file, "--games", 6)
+    assert checked.exit_code == 0
+    assert all(word in checked.stdout for word in ("60 cards", "wetland", "heuristic"))
+
+
+def test_export_keeps_an_existing_file(tmp_path):
+    (tmp_path / "mine.csv").write_text("an evening's typing")
+    assert "already exists" in potions("cards", "export", tmp_path / "mine.csv").stderr
+    assert (tmp_path / "mine.csv").read_text() == "an evening's typing"
+
+
+def test_check_names_the_row_and_the_cause(tmp_path):
+    file = tmp_path / "mine.csv"
+    potions("cards", "export", file)
+    file.write_text(file.read_text().replace("blue yellow", "blue mauve", 1))
+    checked = potions("cards", "check", file)
+    assert checked.exit_code == 2
+    assert "row 2" in checked.stderr
+    assert "mauve" in checked.stderr

@@ -1,0 +1,183 @@
+"""Whole runs: learning, repeating, refusing, stopping and resuming."""
+
+import csv
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from potion_agents import evaluate
+from potion_agents.policy import load_policy
+from potion_training import resume, train
+from potion_training.checkpoint import load_checkpoint
+from potion_training.plan import make_plan
+from potion_training.run import Run
+from potion_training.run_folder import read_plan, sole_use
+
+ROOT = Path(__file__).parents[2]
+TINY = {"batch_games": 16, "rollout": 16, "width": 8, "item_width": 8, "eval_games": 8}
+TINY |= {"steps": 1024, "evaluations": 2}
+
+
+def metrics(folder):
+    with (folder / "metrics.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def checkpoint(folder):
+    return load_checkpoint(folder / "checkpoint.safetensors")
+
+
+def test_a_short_run_improves(tmp_path):
+    folder = train("poison", out=tmp_path, steps=250_000, batch_games=128, rounds=1, evaluations=4)
+    margins = [float(row["eval_margin"]) for row in metrics(folder) if row["eval_margin"]]
+    assert margins[-1] > margins[0] + 1
+    trained, unskilled = (evaluate(agent, "poison", rounds=1) for agent in (folder, "random"))
+    assert trained.win_rate_ci[0] > unskilled.win_rate_ci[1]
+    assert checkpoint(folder).best_result == pytest.approx(max(margins))
+    assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_imitation_learns_the_teachers_moves(tmp_path):
+    options = {"steps": 60_000, "batch_games": 64, "rollout": 16, "minibatch": 256}
+    folder = train("poison", out=tmp_path, imitate="greedy", imitate_share=1, **options)
+    losses = [float(row["imitation_loss"]) for row in metrics(folder)]
+    assert losses[-1] < losses[0] / 3
+
+
+def test_a_seed_repeats_a_run_and_leaves_global_generators_alone(tmp_path):
+    def generators():
+        return random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()  # noqa: NPY002
+
+    before = generators()
+    options = TINY | {"league": 0.3, "against": "random", "self_play": 0.3, "mixed_tables": True}
+    runs = [train("poison", out=tmp_path / str(n), seed=n // 2, **options) for n in range(3)]
+    first, again, other = [(run / "policy.safetensors").read_bytes() for run in runs]
+    assert first == again != other
+    assert generators() == before
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"mode": "coop"}, {"mode": "draft", "against": "greedy"}, {"challenge": "biome-bias"}, {}],
+)
+def test_each_parks_recipe_runs(tmp_path, options):
+    policy = load_policy(train("parks", out=tmp_path, **TINY, **options), "parks")
+    assert all(policy.options[key] == options[key] for key in options if key != "against")
+    assert metrics(tmp_path)[-1]["steps"] == "1024"
+
+
+def test_fine_tuning_starts_from_the_policy(tmp_path):
+    parent = ROOT / "tests/samples/run-v1"
+    options = TINY | {"start_from": parent, "learning_rate": 1e-8, "tensorboard": True}
+    tuned = load_policy(train("poison", out=tmp_path, **options)).network.arrays
+    for name, array in load_policy(parent).network.arrays.items():
+        assert tuned[name] == pytest.approx(array, abs=1e-5)
+    assert any((tmp_path / "tensorboard").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"minutes": 1, "steps": 1}, "not both"),
+        ({"minutes": float("nan")}, "minutes must be"),
+        ({"steps": 1.5}, "steps must be a whole number"),
+        ({"players": 9}, "players must be"),
+        ({"mode": "solo"}, "not 'mode'"),
+        ({"against": "nobody"}, "nobody"),
+        ({"start_from": "greedy"}, "no network"),
+        ({"league": 0.7, "self_play": 0.7}, "at most 1"),
+        ({"device": "abacus"}, "abacus"),
+        ({"batch_games": 2**16, "rollout": 2**12}, "at most 1,048,576"),
+        ({"preset": "best"}, "preset must be"),
+    ],
+)
+def test_bad_settings_are_refused_before_anything_is_written(tmp_path, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        train("poison", out=tmp_path / "run", **options)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_run_is_never_overwritten(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, second = train("poison", **TINY), train("poison", **TINY)
+    assert first != second
+    with pytest.raises(ValueError, match="in use"):
+        train("poison", out=first, **TINY)
+    with sole_use(first), pytest.raises(ValueError, match="another process"):
+        resume(first)
+
+
+def test_ctrl_c_saves_and_resuming_restores_everything(tmp_path):
+    def interrupt(progress, row):
+        if progress >= 0.5:
+            signal.raise_signal(signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        train("poison", out=tmp_path, on_progress=interrupt, league=0.5, **TINY)
+    stopped = checkpoint(tmp_path)
+    assert (stopped.steps, len(stopped.pool)) == (512, 1)
+    learner = Run(read_plan(tmp_path), tmp_path, checkpoint(tmp_path)).learner
+    assert stopped.optimiser
+    for name, array in stopped.optimiser.items():
+        assert (learner.optimiser_arrays()[name] == array).all()
+    stopped.sittings = 0
+    first_deals = Run(read_plan(tmp_path), tmp_path, stopped).learner.league.batch.states["key"]
+    assert not set(first_deals) & set(learner.league.batch.states["key"])
+    rates = [float(row["learning_rate"]) for row in metrics(resume(tmp_path))]
+    assert len(rates) == 4
+    assert rates == sorted(set(rates), reverse=True)
+    assert len(checkpoint(tmp_path).pool) == 2
+
+
+def test_a_killed_run_goes_on(tmp_path):
+    """A checkpoint after every update makes it likely that the kill lands in the writing."""
+    folder = tmp_path / "run"
+    program = (
+        "import potion_training.run as run; run.CHECKPOINT_SECONDS = 0\n"
+        f"import potion_training; potion_training.train('poison', out={str(folder)!r}, "
+        f"**{TINY | {'steps': 25_600, 'league': 0.5}})"
+    )
+    with subprocess.Popen([sys.executable, "-c", program]) as trainer:
+        while not (folder / "metrics.csv").exists() or len(metrics(folder)) < 3:
+            assert trainer.poll() is None
+            time.sleep(0.02)
+        trainer.kill()
+    before = checkpoint(folder)
+    assert 0 < before.steps < 25_600
+    script = [sys.executable, ROOT / "training/train_poison.py", "--resume", folder]
+    done = subprocess.run(script, capture_output=True, text=True, check=True)
+    assert "heuristic" in done.stdout
+    after = checkpoint(folder)
+    assert (after.steps, after.sittings) == (25_600, 2)
+    assert after.metrics[: len(before.metrics)] == before.metrics
+    assert not [name for name in os.listdir(folder) if name.endswith(".tmp")]  # noqa: PTH208
+
+
+def test_the_stored_sample_run_resumes(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/samples/run-v1", tmp_path / "run")
+    assert checkpoint(folder).steps == 512
+    assert checkpoint(resume(folder)).steps == 1024
+
+
+def test_edited_settings_are_refused_by_name(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/samples/run-v1", tmp_path / "run")
+    stored = json.loads((folder / "settings.json").read_text())
+    stored["settings"]["rollout"] = "long"
+    (folder / "settings.json").write_text(json.dumps(stored))
+    with pytest.raises(ValueError, match=r"settings\.json cannot be used: rollout"):
+        resume(folder)
+
+
+def test_minutes_replace_a_presets_steps():
+    settings = make_plan("poison", {"preset": "champion", "minutes": 3}).settings
+    assert (settings.minutes, settings.steps, settings.mixed_tables) == (3, None, True)
