@@ -37,6 +37,8 @@ GONE = object()
 def test_the_checks_are_on(module):
     batch = module.batch(1, seed=0)
     batch.reset()
+    for _ in range(batch.players):  # past any set-up, whose moves are the same for every seat
+        batch.advance(batch.random_actions())
     batch.states["turn"] = 6  # one past the largest table, yet still inside the record
     with pytest.raises(IndexError):
         batch.game.kernels.relist(batch.states)
