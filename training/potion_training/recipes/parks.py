@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import combinations_with_replacement
 from typing import Any
 
+from potion_agents.trained import CHAMPIONS
 from potion_envs.game import Game
 from potion_envs.parks.cards import COLOURS, MAX_BIOMES
 from potion_envs.parks.state import MAX_PLAYERS, MAX_RESCUES, SLOTS
@@ -31,11 +32,21 @@ _CHAMPION: dict[str, Any] = {
     "entropy": 0.01,
     "minibatch": 1024,
 }
-_CHAMPIONS: dict[str, dict[str, Any]] = {
+_FROM_SOLO: dict[str, Any] = {
+    "start_from": str(CHAMPIONS / "parks-solo.safetensors"),
+    "mixed_tables": True,
+    "evaluations": 4,
+}
+_CHAMPION_BY_MODE: dict[str, dict[str, Any]] = {
     "solo": {"steps": 32_000_000, "imitate": "heuristic", "imitate_share": 0.06, "evaluations": 32},
-    "base": {"steps": 10_000_000},
-    "draft": {"steps": 10_000_000},
-    "coop": {"steps": 10_000_000},
+    "base": _FROM_SOLO | {"steps": 3_000_000, "learning_rate": 3e-4},
+    "draft": _FROM_SOLO | {"steps": 5_000_000, "learning_rate": 5e-4},
+    "coop": {
+        "steps": 9_000_000,
+        "imitate": "heuristic",
+        "imitate_share": 0.3,
+        "mixed_tables": True,
+    },
 }
 # Points for a win where nothing else is scored, or where it is the whole aim.
 _WIN_POINTS = 10.0
@@ -45,7 +56,7 @@ _VALUE_UNIT = 3.0
 
 
 def recipe(game: Game) -> Recipe:
-    presets = {"champion": _CHAMPION | _CHAMPIONS[game.variant]}
+    presets = {"champion": _CHAMPION | _CHAMPION_BY_MODE[game.variant]}
     blueprint, to_win = _blueprint(game), _DEFAULTS | {"win_bonus": _WIN_POINTS}
     if game.variant == "coop":
         return Recipe(blueprint, "score", _VALUE_UNIT, to_win, presets, _team_progress, "win_rate")
