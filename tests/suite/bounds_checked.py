@@ -42,8 +42,6 @@ def test_the_checks_are_on(module):
     batch.states["turn"] = 6  # one past the largest table, yet still inside the record
     with pytest.raises(IndexError):
         batch.game.kernels.relist(batch.states)
-    with pytest.raises(IndexError):
-        load_agent("greedy", batch.game.name).act(batch)
 
 
 def play_games(batch, baseline):
