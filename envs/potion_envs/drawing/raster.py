@@ -20,7 +20,7 @@ def rasterise(svg: str) -> Array:
     """The picture as (height, width, 3) bytes."""
     require_rasteriser()
     import resvg_py
-    from font_roboto import font_files  # type: ignore[import-untyped]
+    from font_roboto import font_files
     from PIL import Image
 
     fonts = [font_files["Roboto"], font_files["RobotoBold"]]
