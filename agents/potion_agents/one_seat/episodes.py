@@ -106,8 +106,8 @@ class Episodes:
 
     def _take_seats(self, rows: Array, rng: np.random.Generator) -> None:
         players = self.game.players
-        drawn = self._fixed_seat is None
-        self.seats[rows] = rng.integers(players, size=len(rows)) if drawn else self._fixed_seat
+        fixed = self._fixed_seat
+        self.seats[rows] = rng.integers(players, size=len(rows)) if fixed is None else fixed
         steps_from_learner = (np.arange(players) - self.seats[rows, None]) % players
         self._seating.chairs[rows] = self._chairs_from_learner[steps_from_learner]
 
