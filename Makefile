@@ -32,3 +32,10 @@ bench: install
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.training_speed
 	$(BIN)/python -m benchmarks.start_up
+
+interop: export OMP_NUM_THREADS = 1
+interop:
+	$(PYTHON) -m venv .venv-interop
+	.venv-interop/bin/python -m pip install --quiet --requirement examples/requirements.txt --editable .
+	.venv-interop/bin/python examples/torchrl_self_play.py
+	.venv-interop/bin/python examples/rllib_self_play.py

@@ -4,7 +4,6 @@ import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cache
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +25,7 @@ class NetworkAgent(Agent):
 
     def __init__(self, name: str, game: str, seed: int | None = 0, temperature: float = 0) -> None:
         super().__init__(name, game, seed)
-        if not isinstance(temperature, Real) or not 0 <= float(temperature) < math.inf:
+        if not isinstance(temperature, int | float | np.number) or not 0 <= temperature < math.inf:
             raise ValueError(f"temperature must be a number, 0 or more, not {temperature!r}")
         self.temperature = float(temperature)
 

@@ -39,6 +39,9 @@ class Picture(str):
 class Env(AECEnv):
     """`reset(seed=s)` deals game 0 of that seed, and each plain `reset()` the next one."""
 
+    terminations: dict[str, bool]
+    _cumulative_rewards: dict[str, float]
+
     def __init__(
         self,
         game: Game,
@@ -82,7 +85,7 @@ class Env(AECEnv):
         self._wins = np.zeros((1, game.players), np.float32)
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
-        vars(self).update(attributes)
+        self.__dict__ = attributes.copy()
         if self._states is not None:
             # An unpickled array has a dtype of its own, which makes every compiled call slow.
             self._states = self._states.view(self.game.dtype)
@@ -232,6 +235,6 @@ class Env(AECEnv):
 
     def _final_info(self, seat: int) -> dict[str, Any]:
         # A forfeit can leave secret moves unrevealed and unpaid, so the result is the public one.
-        view = self.view(None) | {"seat": seat}
+        view: View = self.view(None) | {"seat": seat}
         shared = {key: view[key] for key in ("scores", "winners", "forfeited")}
         return {"score": view["scores"][seat], **shared, **self.game.result(view)}

@@ -45,7 +45,7 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     The dataclass's docstring begins with the title of its panel in the help.
     """
     signature = inspect.signature(command)
-    groups = {
+    groups: dict[str, Any] = {
         n: p.annotation for n, p in signature.parameters.items() if is_dataclass(p.annotation)
     }
     parameters = [p for name, p in signature.parameters.items() if name not in groups]

@@ -60,7 +60,7 @@ class Learner(MaskablePPO):
             figures["entropy"] = -logged["entropy_loss"]
         return {"learning_rate": rate, **figures}
 
-    def collect_rollouts(self, *args: Any, **kwargs: Any) -> bool:  # type: ignore[override]
+    def collect_rollouts(self, *args: Any, **kwargs: Any) -> bool:
         self._lessons = []
         self._ask_teacher()
         return super().collect_rollouts(*args, **kwargs)

@@ -53,6 +53,7 @@ _WIN_POINTS = 10.0
 # Co-op's shaping, in points: its only real reward is too rare for a beginner to find.
 _PER_HEALED, _PER_CRITICAL = 1.0, 2.0
 _VALUE_UNIT = 3.0
+_COOP_FIELDS = ("seated", "first", "acted", "visiting", "gifts")
 
 
 def recipe(game: Game) -> Recipe:
@@ -90,15 +91,12 @@ def _blueprint(game: Game) -> Blueprint:
     if coop:
         groups["team"] = _team_cards(at)
         plain = together(plain, at["potions"][1:], at["extracts"][1:])
-    by_card = ("complete", "rescue", "replace", "pass", "swap", "take field")
-    return Blueprint(plain, _trunk_roles(game, coop, by_card), groups)
+    return Blueprint(plain, _trunk_roles(game, coop), groups)
 
 
-_COOP_FIELDS = ("seated", "first", "acted", "visiting", "gifts")
-
-
-def _trunk_roles(game: Game, coop: bool, by_card: tuple[str, ...]) -> Roles:
+def _trunk_roles(game: Game, coop: bool) -> Roles:
     """One output a move, but trades and gifts are sums of a few outputs that they share."""
+    by_card = ("complete", "rescue", "replace", "pass", "swap", "take field")
     shared = (*by_card, "trade", "give") + (() if coop else ("visit",))
     roles = [[move] for move in game.moves if not move.startswith(shared)]
     roles += [_starting(game.moves, verb) for verb in ("complete", "replace", "take field")]
@@ -172,8 +170,8 @@ def _team_cards(at: Places) -> Group:
     inputs, roles = [], []
     for steps in range(1, MAX_PLAYERS):
         for slot in range(SLOTS):
-            about = ("hands", "short", "paying", "urgent", "in_reach")
-            inputs.append(together(*(at[field][steps, slot] for field in about), no))
+            fields = ("hands", "short", "paying", "urgent", "in_reach")
+            inputs.append(together(*(at[field][steps, slot] for field in fields), no))
             roles.append([[f"complete card {slot} of +{steps}"], *_visit_roles(), *takes])
     for place in range(MAX_RESCUES):
         about = at["critical"][place], at["critical_short"][place], at["rescuing"][place]
