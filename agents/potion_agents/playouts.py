@@ -20,6 +20,7 @@ class Playouts(NamedTuple):
     fill_biases: Callable[[Array, int, int, Array, Array], None]
     budget: int
     halvings: int
+    divides_budget: bool
 
 
 @inline
@@ -38,6 +39,7 @@ def build_playouts(
     bias: Callable[[Any, int, Array], None] = no_biases,
     budget: int,
     halvings: int = 0,
+    divides_budget: bool = False,
 ) -> Playouts:
     """Wrap a game's `jit` functions. None of them is ever handed the true game.
 
@@ -45,7 +47,8 @@ def build_playouts(
     the game is over or `stops(game, start)`. Then `utility(game, seat)` judges it.
     `bias(game, noise, biases)` may write, by move, a head start in units of utility, or -inf for a
     move that must not be chosen. `budget` is the default number of sampled games, and the worse
-    half of the moves is dropped up to `halvings` times on the way there.
+    half of the moves is dropped up to `halvings` times on the way there. Where playouts grow with
+    the table, `divides_budget` divides the budget by the number of seats.
     """
 
     @kernel
@@ -89,4 +92,4 @@ def build_playouts(
         list_legal(game)
         bias(game, derive(game.key, _FOR_POLICY), biases)
 
-    return Playouts(add_utilities, fill_biases, budget, halvings)
+    return Playouts(add_utilities, fill_biases, budget, halvings, divides_budget)

@@ -33,15 +33,21 @@ class Search(Agent):
         for index, (row, key) in enumerate(zip(rows.tolist(), noise.tolist(), strict=True)):
             decision = _Decision(batch, row, key)
             forced = len(decision.candidates) == 1
-            moves[index] = decision.candidates[0] if forced else decision.race(self.budget)
+            samples = self._samples(batch, row)
+            moves[index] = decision.candidates[0] if forced else decision.race(samples)
         return moves
 
     def values(self, view: Mapping[str, Any]) -> dict[str, float]:
         """Each legal move's mean result over all the budget's sampled games. Higher is better."""
         batch = self._batch_from(view)
         decision = _Decision(batch, 0, int(self._fresh_noise()[0]))
-        decision.play_out(decision.legal, self.budget)
-        return {batch.moves[m]: float(decision.totals[m] / self.budget) for m in decision.legal}
+        samples = self._samples(batch, 0)
+        decision.play_out(decision.legal, samples)
+        return {batch.moves[m]: float(decision.totals[m] / samples) for m in decision.legal}
+
+    def _samples(self, batch: Batch, row: int) -> int:
+        seats = int(batch.states["players"][row]) if _playouts_of(self.game).divides_budget else 1
+        return max(1, self.budget // seats)
 
 
 class _Decision:

@@ -4,7 +4,7 @@ from potion_agents.parks import weights
 from potion_agents.parks.collecting import best_haul, takes_now
 from potion_agents.parks.goals import days_to_come
 from potion_agents.parks.outlook import Goal, Plan, Terms, outlook
-from potion_envs.compiled import inline, jit, wide
+from potion_envs.compiled import jit, wide
 from potion_envs.parks.moves import CONJURE, TAKE, USE_EFFICIENCY, USE_RESOURCEFUL, WILD
 from potion_envs.parks.payment import eased
 from potion_envs.parks.potions import count, total
@@ -21,7 +21,7 @@ from potion_envs.parks.state import (
 _TIE = 0.01
 
 
-@inline
+@jit
 def _price(game: Park) -> float:
     days = days_to_come(game)
     if days == 0:
@@ -31,13 +31,13 @@ def _price(game: Park) -> float:
     return weights.ABILITY_PRICE + weights.ABILITY_PRICE_A_DAY * (days - 1)
 
 
-@inline
+@jit
 def _eased(goal: Goal, ability: int, colour: int) -> Goal:
     cost = eased(goal.cost.colours, goal.cost.icons, goal.cost.size, ability, colour)
     return Goal(cost, goal.worth, goal.extracts, goal.experiment_value, goal.move)
 
 
-@inline
+@jit
 def _plan_after(game: Park, plan: Plan, move: int) -> Plan:
     (first, second, third), terms = plan.goals, plan.terms
     if move == CONJURE:
@@ -56,7 +56,7 @@ def _plan_after(game: Park, plan: Plan, move: int) -> Plan:
     return Plan(goals, terms)
 
 
-@inline
+@jit
 def _could_help(game: Park, plan: Plan, move: int) -> bool:
     seat = game.seats[game.turn]
     if move == USE_RESOURCEFUL:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from potion_agents.parks.gaps import CHANGE
 from potion_agents.parks.outlook import Plan, outlook
-from potion_envs.compiled import inline, jit, wide
+from potion_envs.compiled import jit, wide
 from potion_envs.parks.gathering import on_dice
 from potion_envs.parks.moves import BOTTLE, CONJURE, DISCARD, DONE, TAKE
-from potion_envs.parks.potions import COLOUR_COUNT, NO_COLOUR, count, one, total
+from potion_envs.parks.potions import COLOUR_COUNT, NO_COLOUR, PURPLE, RED, WHITE, count, one, total
 from potion_envs.parks.state import DRAFT, NONE, Park
 from potion_envs.parks.supply import supply
 
@@ -21,21 +21,21 @@ class Haul(NamedTuple):
     last: int  # as a set
 
 
-@inline
+@jit
 def takes_now(game: Park, conjuring: bool) -> int:
     """How many potions the seat on turn can count on choosing from what it sees."""
     return 1 if game.taken != NO_COLOUR or (game.mode == DRAFT and not conjuring) else 2
 
 
-@inline
+@jit
 def _promise(plan: Plan, potions: int, last: int) -> float:
     return outlook(plan, potions, last if total(potions) > plan.terms.limit else 0)
 
 
-@inline
+@jit
 def _worth_conjuring(plan: Plan) -> int:
     """The colours that the goals name, and one of each tier for their icons."""
-    colours = one(0) + one(3) + one(6)
+    colours = one(RED) + one(PURPLE) + one(WHITE)
     for goal in plan.goals:
         colours |= goal.cost.colours
     return colours
@@ -83,7 +83,7 @@ def best_clearance(game: Park, plan: Plan, potions: int, last: int) -> tuple[int
     return best, most
 
 
-@inline
+@jit
 def collect(game: Park, plan: Plan, haul: Haul) -> int:
     potions = game.seats[game.turn].kit.potions
     if haul.first == NO_COLOUR:

@@ -35,6 +35,8 @@ from potion_envs.parks.potions import (
 )
 from potion_envs.parks.state import NONE
 
+_PAIRS = 6  # of colours in one tier
+
 
 def _changes() -> list[int]:
     changes = [0] * (PAY + COLOUR_COUNT)
@@ -93,8 +95,8 @@ def hardest_colour(gap: Gap) -> int:
 
 @inline
 def _trade(first: int, products: int, product: int, spare: int) -> int:
-    """The trade for a product, in a run that lists all the products for each of six pairs."""
-    for move in range(first + product, first + 6 * products, products):
+    """The trade for a product, in a run that lists all the products for each pair."""
+    for move in range(first + product, first + _PAIRS * products, products):
         if contains(spare, INGREDIENTS[move]):
             return move
     return NONE
@@ -122,7 +124,7 @@ def next_recipe(gap: Gap, spare: int) -> int:
     return NONE
 
 
-@inline
+@jit
 def gap_after_mixing(potions: int, cost: Cost, unmixable: int) -> tuple[Gap, int]:
     """The gap that mixes and trades would leave, and the first of them or NONE."""
     gap, first = gap_to(potions, cost), NONE

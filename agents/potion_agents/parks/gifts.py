@@ -19,7 +19,7 @@ def _plan_of(game: Park, seat: int) -> Plan:
 @jit
 def best_gift(game: Park) -> int:
     """A gift that lets its receiver heal a pressing animal, or DONE."""
-    best, most = DONE, weights.URGENT_WORTH / 3
+    best, most = DONE, weights.GIFT_PRICE
     for steps in range(1, game.players):
         seat = left_of(game, game.turn, steps)
         if game.seats[seat].visiting != game.seats[game.turn].visiting:

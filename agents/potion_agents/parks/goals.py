@@ -3,7 +3,7 @@
 from potion_agents.parks import weights
 from potion_agents.parks.odds import scarcity_of
 from potion_agents.parks.outlook import Goal, Goals, Terms
-from potion_envs.compiled import inline, jit, wide
+from potion_envs.compiled import jit, wide
 from potion_envs.parks.moves import COMPLETE
 from potion_envs.parks.payment import Cost, cost_for
 from potion_envs.parks.potions import NO_COLOUR
@@ -11,7 +11,7 @@ from potion_envs.parks.scoring import BIOME_BONUS, fewest_animals
 from potion_envs.parks.state import COOP, EFFICIENCY, NONE, Park, Seat, limit_of
 
 
-@inline
+@jit
 def days_to_come(game: Park) -> int:
     return game.days - 1 - game.day
 
@@ -41,7 +41,7 @@ def biome_worth(game: Park, seat: Seat, biome: int, days: int) -> float:
     return set_bonus + (weights.WEAKEST_BIOME if is_weakest else weights.OTHER_BIOME)
 
 
-@inline
+@jit
 def no_goal(seat: Seat) -> Goal:
     wild = NO_COLOUR if seat.ability == EFFICIENCY else wide(seat.kit.ability_colour)
     return Goal(Cost(0, 0, 0, wild), 0.0, 0, 0, NONE)

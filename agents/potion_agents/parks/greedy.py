@@ -1,6 +1,7 @@
 """One step ahead: the most points at once, and otherwise the most progress towards its cards."""
 
-from potion_envs.compiled import inline, jit, wide
+from potion_agents.parks.gaps import CHANGE
+from potion_envs.compiled import jit, wide
 from potion_envs.parks.moves import (
     BOTTLE,
     COMPLETE,
@@ -9,23 +10,21 @@ from potion_envs.parks.moves import (
     DONE,
     DRAW,
     GIVE,
-    INGREDIENTS,
     PAY,
-    PRODUCT,
     RESCUE,
     TAKE,
     TAKE_FIELD,
     VISIT,
 )
 from potion_envs.parks.payment import cost_for, met
-from potion_envs.parks.potions import one
 from potion_envs.parks.scoring import gain_from
-from potion_envs.parks.state import COOP, NONE, SLOTS, Park
+from potion_envs.parks.state import COOP, HEALING, NONE, SLOTS, Park
+from potion_envs.parks.supply import room
 from potion_envs.table import left_of
 
 # A point, or an animal healed in co-op, outweighs any progress.
 _POINT = 100.0
-# Among moves that achieve nothing: take a potion, else end the turn, else anything.
+# Among moves that achieve nothing: take a potion or make room for one, else end the turn.
 _NUDGE = 0.001
 
 
@@ -39,7 +38,7 @@ def greedy(game: Park, noise: int) -> int:
     return best
 
 
-@inline
+@jit
 def _merit(game: Park, move: int) -> float:
     seat = game.seats[game.turn]
     if move == DONE:
@@ -52,25 +51,14 @@ def _merit(game: Park, move: int) -> float:
         return _share_met(game, seat.kit.potions, wide(game.field[move - TAKE_FIELD]))
     if move >= GIVE or CONJURE <= move < TAKE:
         return -_POINT
-    merit = _progress(game, seat.kit.potions + _change(move)) - _progress(game, seat.kit.potions)
+    merit = _progress(game, seat.kit.potions + CHANGE[move]) - _progress(game, seat.kit.potions)
     if BOTTLE <= move < DISCARD:
         merit -= _POINT * seat.experiment_value
-    return merit + (_NUDGE if move >= TAKE else -_NUDGE)
+    needs_room = game.phase != HEALING and room(seat) == 0
+    return merit + (_NUDGE if move >= TAKE or needs_room else -_NUDGE)
 
 
-@inline
-def _change(move: int) -> int:
-    """What a move adds to the potions of the seat that makes it."""
-    if move < BOTTLE:
-        return one(PRODUCT[move]) - INGREDIENTS[move]
-    if move < DISCARD:
-        return one(move - BOTTLE)
-    if move < CONJURE:
-        return -one(move - DISCARD)
-    return one(move - TAKE) if move < DONE else -one(move - PAY)
-
-
-@inline
+@jit
 def _gain(game: Park, move: int) -> float:
     """An experiment counts for something even before there is an extract to multiply it."""
     if move >= RESCUE:
@@ -101,7 +89,7 @@ def _progress(game: Park, potions: int) -> float:
     return progress
 
 
-@inline
+@jit
 def _best_in_biome(game: Park, biome: int) -> float:
     best = 0.0
     for seat in range(game.players):

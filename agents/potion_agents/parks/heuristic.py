@@ -1,4 +1,8 @@
-"""A planner: it works towards the set of cards with the most worth times chance."""
+"""A planner: it works towards the set of cards with the most worth times chance.
+
+Only leaves of this folder's call tree are `inline`. Numba hands that option down to every callee,
+and a planner expanded at each call takes minutes to compile.
+"""
 
 from potion_agents.parks.abilities import best_ability
 from potion_agents.parks.collecting import best_haul, collect
@@ -8,7 +12,7 @@ from potion_agents.parks.outlook import Plan, outlook
 from potion_agents.parks.shopping import choose_card
 from potion_agents.parks.team import entry, plan_visits, team_goals
 from potion_agents.parks.treating import choose_payment, treat
-from potion_envs.compiled import inline, jit, wide
+from potion_envs.compiled import jit, wide
 from potion_envs.parks.moves import DONE, VISIT
 from potion_envs.parks.state import (
     CONJURER,
@@ -41,7 +45,7 @@ def heuristic(game: Park, noise: int) -> int:
     return DONE if is_legal(game, DONE) else wide(game.legal[0])
 
 
-@inline
+@jit
 def _intention(game: Park) -> int:
     if game.phase in (SETUP, REFRESHING):
         return choose_card(game)
@@ -56,14 +60,14 @@ def _intention(game: Park) -> int:
     return _heal(game, plan) if game.phase == HEALING else _gather(game, plan)
 
 
-@inline
+@jit
 def _takes_after_these(game: Park) -> int:
     takes = TAKES_A_ROLL * max(0, ROLLS_A_DAY - 1 - game.roll)
     at_first_pick = game.phase == DRAFTING and game.pick < game.players
     return takes + (at_first_pick and not is_active(game.seats[game.turn], CONJURER))
 
 
-@inline
+@jit
 def _gather(game: Park, plan: Plan) -> int:
     seat = game.seats[game.turn]
     haul = best_haul(game, plan, is_active(seat, CONJURER))
@@ -75,7 +79,7 @@ def _gather(game: Park, plan: Plan) -> int:
     return collect(game, plan, haul)
 
 
-@inline
+@jit
 def _heal(game: Park, plan: Plan) -> int:
     kit = game.seats[game.turn].kit
     if kit.ability_state == READY:

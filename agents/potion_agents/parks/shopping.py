@@ -5,7 +5,7 @@ from potion_agents.parks.gaps import gap_to
 from potion_agents.parks.goals import biome_worth, card_goal, days_to_come, terms_for
 from potion_agents.parks.odds import hardness_of
 from potion_agents.parks.outlook import Terms, full_worth
-from potion_envs.compiled import inline, jit, wide
+from potion_envs.compiled import jit, wide
 from potion_envs.parks.moves import CLEAR_FIELD, DONE, DRAW, PASS, REPLACE, SWAP, TAKE_FIELD
 from potion_envs.parks.state import COOP, LIMIT, NONE, SETUP, SLOTS, Park
 
@@ -13,7 +13,7 @@ from potion_envs.parks.state import COOP, LIMIT, NONE, SETUP, SLOTS, Park
 _USUAL_POINTS = 2.0
 
 
-@inline
+@jit
 def _terms(game: Park) -> Terms:
     """The stakes of the days to come, the next of which is partly known from the hand."""
     seat = game.seats[game.turn]
@@ -44,7 +44,7 @@ def _appeal(game: Park, terms: Terms, card: int) -> float:
     return appeal - weights.HARDNESS_PRICE * hardness
 
 
-@inline
+@jit
 def _due_with(game: Park, card: int) -> int:
     """How many animals of its biome would turn URGENT on the same day as this one."""
     is_urgent = game.phase == SETUP and game.seats[game.turn].hand[SLOTS - 2] != NONE
@@ -57,7 +57,7 @@ def _due_with(game: Park, card: int) -> int:
     return due
 
 
-@inline
+@jit
 def _blind_appeal(game: Park, terms: Terms) -> float:
     """Of the deck's average card."""
     tally, seat = game.tally, game.seats[game.turn]
@@ -69,7 +69,7 @@ def _blind_appeal(game: Park, terms: Terms) -> float:
     return worth / max(1, game.deck_size) - weights.BLIND_PRICE
 
 
-@inline
+@jit
 def _merit(game: Park, terms: Terms, move: int, blind: float) -> float:
     """Against drawing blind, or against ending the turn."""
     hand = game.seats[game.turn].hand

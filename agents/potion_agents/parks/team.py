@@ -8,61 +8,61 @@ from potion_agents.parks import weights
 from potion_agents.parks.gaps import gap_to
 from potion_agents.parks.goals import days_to_come, no_goal
 from potion_agents.parks.outlook import Goal, Goals
-from potion_envs.compiled import inline, jit, wide
+from potion_envs.compiled import jit, wide
 from potion_envs.parks.moves import COMPLETE, RESCUE
 from potion_envs.parks.payment import Cost, combined, cost_for
 from potion_envs.parks.potions import NO_COLOUR
-from potion_envs.parks.state import GATHERING, NONE, SLOTS, VISITING, Kit, Park
+from potion_envs.parks.state import GATHERING, LIMIT, NONE, SLOTS, VISITING, Kit, Park
 from potion_envs.table import NOBODY, steps_to
 
 # Three bits hold a seat's biome or a patient's healer, plus one so that zero is none.
 _BITS = 3
 
 
-@inline
+@jit
 def entry(table: int, index: int) -> int:
     return ((table >> (_BITS * index)) & (2**_BITS - 1)) - 1
 
 
-@inline
+@jit
 def _entered(index: int, value: int) -> int:
     return (value + 1) << (_BITS * index)
 
 
-@inline
+@jit
 def _public_kit(game: Park, seat: int) -> Kit:
     return game.seats[seat].shown if game.phase == GATHERING else game.seats[seat].kit
 
 
-@inline
+@jit
 def _patients(game: Park) -> int:
     return SLOTS * game.players + game.critical_count
 
 
-@inline
+@jit
 def _is_critical(game: Park, patient: int) -> bool:
     return patient >= SLOTS * game.players
 
 
-@inline
+@jit
 def _card_to_pay(game: Park, patient: int) -> int:
     if _is_critical(game, patient):
         return wide(game.critical_remedy[patient - SLOTS * game.players])
     return wide(game.seats[patient // SLOTS].hand[patient % SLOTS])
 
 
-@inline
+@jit
 def _is_pressing(game: Park, patient: int) -> bool:
     return _is_critical(game, patient) or game.seats[patient // SLOTS].urgent[patient % SLOTS] != 0
 
 
-@inline
+@jit
 def _within_reach(game: Park, patient: int, biome: int) -> bool:
     card = _card_to_pay(game, patient)
     return card != NONE and (_is_critical(game, patient) or game.cards[card].biome == biome)
 
 
-@inline
+@jit
 def _printed_cost(game: Park, patient: int) -> Cost:
     card = game.cards[_card_to_pay(game, patient)]
     return Cost(card.colours, wide(card.icons), wide(card.size), NO_COLOUR)
@@ -91,7 +91,8 @@ def _biome_need(game: Park, biome: int, visits: int) -> float:
 def _fittest_visitor(game: Park, biome: int, visits: int) -> int:
     cost = Cost(0, 0, 0, NO_COLOUR)
     for patient in range(SLOTS * game.players):
-        if _within_reach(game, patient, biome) and _is_pressing(game, patient) and cost.size < 12:
+        has_room = cost.size < 2 * LIMIT  # more says nothing new, and could overflow a count
+        if has_room and _within_reach(game, patient, biome) and _is_pressing(game, patient):
             cost = combined(cost, _printed_cost(game, patient))
     fittest, least = NOBODY, 1e9
     for seat in range(game.players):
@@ -133,7 +134,7 @@ def _fittest_healer(game: Park, patient: int, visits: int, jobs: int, asking: in
     return fittest
 
 
-@inline
+@jit
 def _divide(game: Park, visits: int, asking: int) -> int:
     """Each patient's healer. The pressing ones are given out first."""
     jobs = 0
@@ -144,7 +145,7 @@ def _divide(game: Park, visits: int, asking: int) -> int:
     return jobs
 
 
-@inline
+@jit
 def _worth(game: Park, patient: int) -> float:
     days = days_to_come(game)
     if _is_critical(game, patient):
@@ -155,7 +156,7 @@ def _worth(game: Park, patient: int) -> float:
     return weights.TIMELY_WORTH if days % 2 else weights.SICK_WORTH * (days > 0)
 
 
-@inline
+@jit
 def _patient_goal(game: Park, seat: int, patient: int, worth: float) -> Goal:
     card = animal = _card_to_pay(game, patient)
     if _is_critical(game, patient):
@@ -186,6 +187,7 @@ def team_goals(game: Park, seat: int) -> Goals:
     return first, second, third
 
 
-@inline
+@jit
 def _rank(goal: Goal) -> float:
-    return (goal.worth + goal.extracts) / (goal.cost.size + 4)
+    """By worth above all, and then by cheapness."""
+    return (goal.worth + goal.extracts) / (goal.cost.size + weights.RANK_SIZE_OFFSET)

@@ -3,7 +3,8 @@
 from potion_agents.parks.collecting import best_clearance
 from potion_agents.parks.gaps import CHANGE, gap_after_mixing, gap_to, hardest_colour
 from potion_agents.parks.outlook import Goal, Plan, net_worth, outlook, prospect_of, together
-from potion_envs.compiled import inline, jit, wide
+from potion_envs.compiled import jit, wide
+from potion_envs.parks.cards import MAX_COST
 from potion_envs.parks.healing import cost_in_hand
 from potion_envs.parks.moves import BOTTLE, COMPLETE, DONE, PAY, RESCUE
 from potion_envs.parks.payment import Cost
@@ -25,7 +26,7 @@ def _united(plan: Plan, chosen: int) -> Goal:
     return whole
 
 
-@inline
+@jit
 def _best_set(plan: Plan, potions: int) -> int:
     """A bit for each goal to complete now."""
     best, most, reachable = 0, 0.0, 1
@@ -58,10 +59,11 @@ def treat(game: Park, plan: Plan) -> int:
     for slot in range(SLOTS):
         goal = plan.goals[slot]
         lacking = gap_to(potions, goal.cost).size
-        # Of the cards that the extracts in hand can finish, one that gives another comes first.
-        rank = lacking - SLOTS * goal.extracts * (lacking <= plan.terms.extracts)
-        if chosen >> slot & 1 and rank * (lacking > 0) - 9 * (lacking == 0) < least:
-            nearest, least = goal, rank * (lacking > 0) - 9 * (lacking == 0)
+        # What can be paid comes first, and then what can be bottled for and gives an extract back.
+        repays = goal.extracts > 0 and lacking <= plan.terms.extracts
+        rank = -MAX_COST if lacking == 0 else lacking - MAX_COST * repays
+        if chosen >> slot & 1 and rank < least:
+            nearest, least = goal, rank
     gap = gap_to(potions, nearest.cost)
     if gap.size == 0:
         return nearest.move
@@ -70,7 +72,7 @@ def treat(game: Park, plan: Plan) -> int:
     return best_clearance(game, plan, potions, 0)[0]
 
 
-@inline
+@jit
 def _move_being_paid(game: Park) -> int:
     if game.target_seat == CRITICAL_ROW:
         return RESCUE + game.target_slot

@@ -1,4 +1,4 @@
-"""The heuristic's weights, fitted by an evolution strategy on games that it played alone.
+"""The heuristic's weights.
 
 Worth is in points. In co-op, healing an URGENT animal counts as URGENT_WORTH of them.
 """
@@ -59,3 +59,5 @@ LOAD_PRICE = 0.3
 COOP_HARDNESS_PRICE = 2.0
 COOP_EXTRACT_APPEAL = 1.0
 SAME_BIOME_PRICE = 0.4
+RANK_SIZE_OFFSET = 4.0  # the larger, the less size counts in choosing three goals
+GIFT_PRICE = 3.3
