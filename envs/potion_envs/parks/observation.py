@@ -1,7 +1,7 @@
 """What a seat knows of a game, as numbers."""
 
 from potion_envs.compiled import inline, jit, wide
-from potion_envs.parks.cards import DICE
+from potion_envs.parks.cards import DICE, MAX_BIOMES
 from potion_envs.parks.gathering import on_offer, picker
 from potion_envs.parks.needs import (
     AS_POTIONS,
@@ -97,7 +97,7 @@ def _observe_seat(game: Park, observer: int, steps: int, out: Observation) -> No
         out.others_named[steps - 1] = (kit.ability_colour + 1) / COLOUR_COUNT
     elif kit.ability_colour != NO_COLOUR:
         out.named_colour[kit.ability_colour] = 1
-    for biome in range(game.biomes):
+    for biome in range(MAX_BIOMES):
         out.animals[steps, biome] = seat.animals[biome] * PER_FEW
     out.experiment_value[steps] = seat.experiment_value * PER_FEW
     own_points = steps == 0 and game.phase == GATHERING and game.mode != COOP
@@ -176,7 +176,7 @@ def _observe_stock(game: Park, seat: Seat, out: Observation) -> None:
     out.deck[2] = game.tally.extracts * PER_MANY
     out.deck[3] = game.tally.experiments * PER_MANY
     out.deck_value = game.tally.experiment_value * PER_MANY
-    for biome in range(game.biomes):
+    for biome in range(MAX_BIOMES):
         out.deck_animals[biome] = game.tally.animals[biome] * PER_MANY
 
 

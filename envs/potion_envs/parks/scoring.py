@@ -1,6 +1,7 @@
 """Points, and who wins by them."""
 
 from potion_envs.compiled import inline, jit, wide
+from potion_envs.parks.cards import MAX_BIOMES, MAX_CARDS
 from potion_envs.parks.potions import total
 from potion_envs.parks.state import COOP, NONE, CardFacts, Park, Seat
 
@@ -10,7 +11,7 @@ BIOME_BONUS = 2
 @inline
 def set_bonus(game: Park, seat: Seat) -> int:
     bonus = 0
-    for biome in range(game.biomes):
+    for biome in range(min(game.biomes, MAX_BIOMES)):
         bonus += max(0, seat.animals[biome] - 1)
     return bonus
 
@@ -18,9 +19,11 @@ def set_bonus(game: Park, seat: Seat) -> int:
 @inline
 def fewest_animals(game: Park, seat: Seat, extra_in: int) -> int:
     """The count in the seat's weakest biome, with one more animal in a biome or in NONE."""
-    fewest = seat.animals[0] + (extra_in == 0)
-    for biome in range(1, game.biomes):
-        fewest = min(fewest, seat.animals[biome] + (extra_in == biome))
+    fewest = MAX_CARDS
+    # A loop of fixed length is unrolled. One of unknown length is vectorised, at great cost.
+    for biome in range(MAX_BIOMES):
+        if biome < game.biomes:
+            fewest = min(fewest, seat.animals[biome] + (extra_in == biome))
     return fewest
 
 
