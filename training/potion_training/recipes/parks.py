@@ -33,19 +33,25 @@ _CHAMPION: dict[str, Any] = {
     "minibatch": 1024,
 }
 _FROM_SOLO: dict[str, Any] = {
+    "steps": 7_000_000,
     "start_from": str(CHAMPIONS / "parks-solo.safetensors"),
+    "against": ["heuristic"],
     "mixed_tables": True,
-    "evaluations": 4,
+    "learning_rate": 6e-4,
+    "evaluations": 5,
+    "eval_games": 2000,
 }
 _CHAMPION_BY_MODE: dict[str, dict[str, Any]] = {
     "solo": {"steps": 32_000_000, "imitate": "heuristic", "imitate_share": 0.06, "evaluations": 32},
-    "base": _FROM_SOLO | {"steps": 3_000_000, "learning_rate": 3e-4},
-    "draft": _FROM_SOLO | {"steps": 5_000_000, "learning_rate": 5e-4},
+    "base": _FROM_SOLO,
+    "draft": _FROM_SOLO,
     "coop": {
-        "steps": 9_000_000,
+        "steps": 12_000_000,
         "imitate": "heuristic",
-        "imitate_share": 0.3,
+        "imitate_share": 0.12,
         "mixed_tables": True,
+        "learning_rate": 2e-3,
+        "eval_games": 600,
     },
 }
 # Points for a win where nothing else is scored, or where it is the whole aim.
@@ -83,14 +89,12 @@ def _blueprint(game: Game) -> Blueprint:
     table = ("phase", "rolls_left", "faces", "named_colour", "paid", "deck")
     by_mode = _COOP_FIELDS if coop else ("seated", "first", "pick", "may_clear", "habits")
     plain = together(context, *own, *(at[field] for field in (*table, *by_mode)))
-    groups = {
-        "cards": _own_cards(at, context, coop),
-        "pairs": _pairs(at, context),
-        "field": _field(at, context),
-    }
+    groups = {"field": _field(at, context)}
     if coop:
-        groups["team"] = _team_cards(at)
+        groups["animals"] = _team_cards(at)
         plain = together(plain, at["potions"][1:], at["extracts"][1:])
+    else:
+        groups |= {"cards": _own_cards(at, context), "pairs": _pairs(at, context)}
     return Blueprint(plain, _trunk_roles(game, coop), groups)
 
 
@@ -116,25 +120,23 @@ def _starting(moves: Iterable[str], words: str) -> list[str]:
     return [move for move in moves if move.startswith(words)]
 
 
-def _potion_roles() -> Roles:
+def _potion_roles(with_abilities: bool = True) -> Roles:
     """What a card, or a pair of them, has to say about gaining and losing each colour."""
     gaining = [[f"take {colour}", f"bottle {colour}"] for colour in COLOURS]
     losing = [[f"discard {colour}", f"pay {colour}"] for colour in COLOURS]
     mixing = [[f"mix {colour}"] for colour in COLOURS[3:6]]
-    easing = [[f"efficiency {colour}"] for colour in COLOURS]
+    easing = [[f"efficiency {colour}"] for colour in COLOURS if with_abilities]
     return [*gaining, *losing, *mixing, *easing, [f"bottle {colour}" for colour in COLOURS]]
 
 
-def _own_cards(at: Places, context: Array, coop: bool) -> Group:
+def _own_cards(at: Places, context: Array) -> Group:
     inputs, roles = [], []
     for slot in range(SLOTS):
         about = [at[field][0, slot] for field in ("hands", "gains", "paying")]
-        if coop:
-            about += [at[field][0, slot] for field in ("urgent", "in_reach")]
         inputs.append(together(*about, at["needs"][slot], context))
         swaps = [f"swap card {slot} for field {other}" for other in range(SLOTS)]
         own = [[f"complete card {slot}"], [f"replace card {slot}"], [f"pass card {slot}", *swaps]]
-        roles.append(own + _potion_roles() + (_visit_roles() if coop else []))
+        roles.append(own + _potion_roles())
     return Group(inputs, roles)
 
 
@@ -158,23 +160,23 @@ def _field(at: Places, context: Array) -> Group:
     return Group(inputs, roles, width=0.5)
 
 
-def _visit_roles() -> Roles:
-    return [[f"visit biome {biome}"] for biome in range(MAX_BIOMES)]
-
-
 def _team_cards(at: Places) -> Group:
-    """The team-mates' animals, and the CRITICAL ones."""
-    takes = [[f"take {colour}", f"bottle {colour}"] for colour in COLOURS]
+    """Every animal in play, as anyone may heal it."""
+    context = together(at["potions"][0], at["takes_left"], at["room"], at["first"])
+    visits = [[f"visit biome {biome}"] for biome in range(MAX_BIOMES)]
+    potions = _potion_roles(with_abilities=False)
     # The observer always has a seat, and a co-op game never has a challenge.
     yes, no = at["seated"][0], at["challenge"][0]
     inputs, roles = [], []
-    for steps in range(1, MAX_PLAYERS):
+    for steps in range(MAX_PLAYERS):
         for slot in range(SLOTS):
             fields = ("hands", "short", "paying", "urgent", "in_reach")
-            inputs.append(together(*(at[field][steps, slot] for field in fields), no))
-            roles.append([[f"complete card {slot} of +{steps}"], *_visit_roles(), *takes])
+            own = no if steps else yes
+            inputs.append(together(*(at[field][steps, slot] for field in fields), no, own, context))
+            completing = f"complete card {slot}" + (f" of +{steps}" if steps else "")
+            roles.append([[completing], *visits, *potions])
     for place in range(MAX_RESCUES):
         about = at["critical"][place], at["critical_short"][place], at["rescuing"][place]
-        inputs.append(together(*about, no, no, yes))
-        roles.append([[f"rescue {place}"], *([] for _ in range(MAX_BIOMES)), *takes])
-    return Group(inputs, roles, width=0.5)
+        inputs.append(together(*about, no, no, yes, no, context))
+        roles.append([[f"rescue {place}"], *([] for _ in visits), *potions])
+    return Group(inputs, roles, width=0.75)
