@@ -33,6 +33,9 @@ bench: install
 	$(BIN)/python -m benchmarks.training_speed
 	$(BIN)/python -m benchmarks.start_up
 
+notebooks: install
+	$(BIN)/python -m tests.test_notebooks
+
 interop: export OMP_NUM_THREADS = 1
 interop:
 	$(PYTHON) -m venv .venv-interop

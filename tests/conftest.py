@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 # Set before numpy loads: on small matrices, more threads only fight over the cores.
 for _variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(_variable, "1")
+# onnxruntime would otherwise report its use to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 settings.register_profile(
     "seeded",

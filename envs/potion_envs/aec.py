@@ -84,6 +84,9 @@ class Env(AECEnv):
         self._final_scores = np.zeros((1, game.players), np.int32)
         self._wins = np.zeros((1, game.players), np.float32)
 
+    def __repr__(self) -> str:
+        return f"<{self.game.env_id}, {self.game.variant}, players={self.game.players}>"
+
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         self.__dict__ = attributes.copy()
         if self._states is not None:
