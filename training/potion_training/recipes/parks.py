@@ -33,18 +33,20 @@ _CHAMPION: dict[str, Any] = {
     "minibatch": 1024,
 }
 _FROM_SOLO: dict[str, Any] = {
-    "steps": 7_000_000,
     "start_from": str(CHAMPIONS / "parks-solo.safetensors"),
-    "against": ["heuristic"],
     "mixed_tables": True,
-    "learning_rate": 6e-4,
-    "evaluations": 5,
-    "eval_games": 2000,
 }
 _CHAMPION_BY_MODE: dict[str, dict[str, Any]] = {
     "solo": {"steps": 32_000_000, "imitate": "heuristic", "imitate_share": 0.06, "evaluations": 32},
-    "base": _FROM_SOLO,
-    "draft": _FROM_SOLO,
+    "base": {**_FROM_SOLO, "steps": 3_000_000, "learning_rate": 3e-4, "evaluations": 4},
+    "draft": {
+        **_FROM_SOLO,
+        "steps": 7_000_000,
+        "against": ["heuristic"],
+        "learning_rate": 6e-4,
+        "evaluations": 5,
+        "eval_games": 2000,
+    },
     "coop": {
         "steps": 12_000_000,
         "imitate": "heuristic",
@@ -66,7 +68,8 @@ def recipe(game: Game) -> Recipe:
     presets = {"champion": _CHAMPION | _CHAMPION_BY_MODE[game.variant]}
     blueprint, to_win = _blueprint(game), _DEFAULTS | {"win_bonus": _WIN_POINTS}
     if game.variant == "coop":
-        return Recipe(blueprint, "score", _VALUE_UNIT, to_win, presets, _team_progress, "win_rate")
+        taught = to_win | {"imitate": "heuristic", "imitate_share": 0.3, "minibatch": 1024}
+        return Recipe(blueprint, "score", _VALUE_UNIT, taught, presets, _team_progress, "win_rate")
     if game.options["challenge"]:
         return Recipe(blueprint, "score", _VALUE_UNIT, to_win, presets, measure="win_rate")
     # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
