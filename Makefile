@@ -31,6 +31,7 @@ bench: install
 	$(PIP) --editable ".[bench]"
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.training_speed
+	$(BIN)/python -m benchmarks.latency
 	$(BIN)/python -m benchmarks.start_up
 
 notebooks: install

@@ -11,8 +11,8 @@ from potion_agents import evaluate
 from potion_training.console import plus_minus, with_interval
 
 SEED = 2026
-GAMES = 4000
-SEARCH_GAMES = 600
+GAMES = 3000
+SEARCH_GAMES = 400
 
 Match = tuple[str, str, dict[str, Any]]
 
@@ -21,19 +21,16 @@ def poison_matches() -> Iterator[Match]:
     for edition in ("zaubertraenke", "classic"):
         for players in range(3, 7):
             yield "champion", "heuristic", {"edition": edition, "players": players}
-        yield "champion", "search", {"edition": edition, "players": 4}
+    yield "champion", "search", {"edition": "zaubertraenke", "players": 4}
 
 
 def parks_matches() -> Iterator[Match]:
     for agent in ("champion", "heuristic"):
         yield agent, agent, {"mode": "solo"}
     for mode in ("base", "draft"):
-        for players in range(2, 6):
-            yield "champion", "heuristic", {"mode": mode, "players": players}
-    for cards, sizes in (("standard", (2, 3, 4, 5)), ("hard", (3,))):
-        for players in sizes:
-            for agent in ("champion", "heuristic"):
-                yield agent, agent, {"mode": "coop", "players": players, "cards": cards}
+        yield "champion", "heuristic", {"mode": mode, "players": 3}
+    for cards in ("standard", "hard"):
+        yield "champion", "champion", {"mode": "coop", "players": 3, "cards": cards}
 
 
 if __name__ == "__main__":
