@@ -6,7 +6,7 @@ Nothing heavy is imported until it is needed, so that `--help` is quick.
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -87,10 +87,9 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         *columns,
         console=console,
         transient=True,
-        disable=not console.is_terminal,
     )
     task = bar.add_task(printable(label), total=None)
-    with redirect_stdout(sys.stderr), bar:
+    with redirect_stdout(sys.stderr), bar if console.is_terminal else nullcontext():
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
