@@ -12,8 +12,8 @@ import torch
 from potion_agents.loading import load_agent
 from potion_envs.catalogue import make_game, option_names
 from potion_envs.checks import one_of
-from potion_envs.game import Game
 from potion_envs.extras import require
+from potion_envs.game import Game
 from potion_training.recipes import SHARED_DEFAULTS, Recipe, recipe_for
 from potion_training.settings import Settings
 

@@ -113,7 +113,7 @@ class Run:
         if evaluating:
             state.evaluations = due
             row |= self._take_stock()
-            # Evaluating must not use up the last of the time, or the last policy would miss its turn.
+            # Evaluating never uses up the time, so that the last policy gets its evaluation too.
             if self.progress < 1 and self.settings.minutes is not None:
                 spent = time.perf_counter() - started - seconds
                 state.seconds = min(state.seconds + spent, 60 * self.settings.minutes - 1e-6)

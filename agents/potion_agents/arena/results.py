@@ -13,6 +13,7 @@ from potion_envs.files import StrPath
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
     from potion_envs.records import Record
 
 FORMAT_VERSION = 1
