@@ -208,6 +208,7 @@ class Env(AECEnv):
             self._move,
             _ACTIVE,
             self._reward,
+            self._forfeits,
             self._forfeit_return,
             0,
             self._paid,

@@ -170,7 +170,14 @@ class Batch:
         given = _one_each(actions, len(self.states), "iu", "actions", "integers")
         moves = np.ascontiguousarray(given, np.int64)
         active = self.selection(where)
-        index = first_illegal(self._tables, moves, active)
+        faults: list[int] = []
+
+        def check(part: slice) -> None:
+            if (fault := first_illegal(self._tables[part], moves[part], active[part])) != NOBODY:
+                faults.append(part.start + fault)
+
+        self._in_parts(check)
+        index = min(faults, default=NOBODY)
         if index != NOBODY and self._forfeits:
             strays = np.flatnonzero(active & ((moves < 0) | (moves >= len(self.moves))))
             index = strays[0] if len(strays) else NOBODY
@@ -194,6 +201,7 @@ class Batch:
             moves[part],
             active[part],
             self._reward,
+            self._forfeits,
             self._forfeit_return,
             self._renumber_by,
             outcome.reward[part],

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from potion_envs.chance import below, derive
 from potion_envs.compiled import inline, kernel, wide
+from potion_envs.intrinsics import prefetch
 from potion_envs.rewards import forfeit, pay, win_share
 from potion_envs.structs import Array
 from potion_envs.table import MAX_SEATS, NOBODY, Table, is_legal
@@ -12,12 +13,16 @@ from potion_envs.table import MAX_SEATS, NOBODY, Table, is_legal
 ON_TURN = -1
 # Keeps a player's noise apart from the deals when both are given the same seed.
 _NOISE = -2
+# How much of the next record to fetch ahead, as a large batch is far bigger than the cache.
+_BYTES_TO_MOVE, _BYTES_TO_OBSERVE = 1024, 2560
 
 
 class Kernels(NamedTuple):
     begin: Callable[[Array], None]
     relist: Callable[[Array], None]
-    advance: Callable[[Array, Array, Array, int, float, int, Array, Array, Array, Array], None]
+    advance: Callable[
+        [Array, Array, Array, int, bool, float, int, Array, Array, Array, Array], None
+    ]
     observe: Callable[[Array, Array, int, Array, Array, Array, Array], None]
     redraw: Callable[[Array, int, int], None]
 
@@ -83,6 +88,7 @@ def build_kernels(
         moves: Array,
         active: Array,
         reward: int,
+        forfeits: bool,  # if not, the caller has seen that the moves are legal
         forfeit_return: float,
         renumber_by: int,  # added to a finished game's number to restart it; 0 leaves it over
         rewards: Array,
@@ -94,7 +100,8 @@ def build_kernels(
             game = games[index]
             if not active[index] or game.over:
                 continue
-            if is_legal(game, moves[index]):
+            prefetch(games, index + 1, _BYTES_TO_MOVE)
+            if not forfeits or is_legal(game, moves[index]):
                 play(game, moves[index])
             else:
                 forfeit(game)
@@ -125,6 +132,7 @@ def build_kernels(
             # Zeroing each row here saves a pass over more memory than the cache holds.
             _zero(observations[index])
             _zero(masks[index])
+            prefetch(games, rows[index] + 1, _BYTES_TO_OBSERVE)
             game = games[rows[index]]
             seat = game.turn if observer == ON_TURN else observer
             seats[index] = seat

@@ -2,7 +2,7 @@
 
 from potion_envs.compiled import inline
 from potion_envs.structs import Array
-from potion_envs.table import Table
+from potion_envs.table import MAX_SEATS, Table
 
 REWARDS = ("score", "margin", "win")
 SCORE, MARGIN, WIN = range(3)
@@ -35,7 +35,7 @@ def _return_at(game: Table, scores: Array, seat: int, reward: int) -> float:
 @inline
 def _scores_changed(game: Table) -> bool:
     changed = False
-    for seat in range(game.players):
+    for seat in range(MAX_SEATS):
         changed |= game.scores[seat] != game.rewarded[seat]
     return changed
 

@@ -55,8 +55,11 @@ def is_free_action(move: int) -> bool:
 @jit
 def allow_colours(game: Park, first_move: int, potions: int) -> None:
     """Allow the move for each colour that is among the potions."""
+    listed = game.legal_count  # `allow_if` with a local count, which is much faster
     for colour in range(COLOUR_COUNT):
-        allow_if(game, first_move + colour, count(potions, colour) > 0)
+        game.legal[listed] = first_move + colour
+        listed += count(potions, colour) > 0
+    game.legal_count = listed
 
 
 @jit

@@ -3,11 +3,13 @@
 import numpy as np
 
 from potion_envs.compiled import inline
+from potion_envs.intrinsics import LANES, unpack_lanes
 from potion_envs.parks.cards import SYMBOLS
 from potion_envs.parks.moves import INGREDIENTS, MIX, PRODUCT, TRADE_SECONDARIES
 from potion_envs.parks.payment import Cost, wilds_in
 from potion_envs.parks.potions import (
     ANY,
+    BITS,
     COLOUR_COUNT,
     TIERS,
     contains,
@@ -36,7 +38,8 @@ NEEDS = READY_TO_PAY + 1
 
 @inline
 def write_potions(potions: int, row: Array, start: int) -> None:
-    for colour in range(COLOUR_COUNT):
+    unpack_lanes(potions, BITS, PER_POTION, row, start)
+    for colour in range(LANES, COLOUR_COUNT):
         row[start + colour] = AS_POTIONS[count(potions, colour)]
 
 

@@ -14,21 +14,21 @@ PRIMARY, SECONDARY, SPECIALTY, ANY = range(4)
 TIERS = TIER_SIZE = 3
 
 # Each count has five bits, and a sixth that shows whether a subtraction went below zero.
-_BITS = 6
-_COUNT_MASK = 2**_BITS - 1
-ONE_OF_EACH = sum(1 << (_BITS * colour) for colour in range(COLOUR_COUNT))
-_GUARDS = ONE_OF_EACH << (_BITS - 1)
-_TIER_MASK = 2 ** (_BITS * TIER_SIZE) - 1
+BITS = 6
+_COUNT_MASK = 2**BITS - 1
+ONE_OF_EACH = sum(1 << (BITS * colour) for colour in range(COLOUR_COUNT))
+_GUARDS = ONE_OF_EACH << (BITS - 1)
+_TIER_MASK = 2 ** (BITS * TIER_SIZE) - 1
 
 
 @inline
 def one(colour: int) -> int:
-    return 1 << (_BITS * colour)
+    return 1 << (BITS * colour)
 
 
 @inline
 def count(potions: int, colour: int) -> int:
-    return (potions >> (_BITS * colour)) & _COUNT_MASK
+    return (potions >> (BITS * colour)) & _COUNT_MASK
 
 
 @inline
@@ -42,7 +42,7 @@ def without(potions: int, others: int) -> int:
     """What is left after taking away as many of `others` as there are to take."""
     difference = (potions | _GUARDS) - others
     enough = difference & _GUARDS
-    return difference & (enough - (enough >> (_BITS - 1)))
+    return difference & (enough - (enough >> (BITS - 1)))
 
 
 @inline
@@ -52,12 +52,12 @@ def contains(potions: int, others: int) -> bool:
 
 @inline
 def only_colour(potions: int, colour: int) -> int:
-    return potions & (_COUNT_MASK << (_BITS * colour))
+    return potions & (_COUNT_MASK << (BITS * colour))
 
 
 @inline
 def only_tier(potions: int, tier: int) -> int:
-    return potions & (_TIER_MASK << (_BITS * TIER_SIZE * tier))
+    return potions & (_TIER_MASK << (BITS * TIER_SIZE * tier))
 
 
 @inline
@@ -81,6 +81,6 @@ def packed(colours: Iterable[int]) -> int:
 def unpacked(potions: int) -> list[int]:
     colours = []
     while potions:
-        colours.append(((potions & -potions).bit_length() - 1) // _BITS)
+        colours.append(((potions & -potions).bit_length() - 1) // BITS)
         potions -= one(colours[-1])
     return colours

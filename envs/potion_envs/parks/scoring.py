@@ -1,6 +1,6 @@
 """Points, and who wins by them."""
 
-from potion_envs.compiled import inline, jit, wide
+from potion_envs.compiled import inline, jit
 from potion_envs.parks.cards import MAX_BIOMES, MAX_CARDS
 from potion_envs.parks.potions import total
 from potion_envs.parks.state import COOP, NONE, CardFacts, Park, Seat
@@ -38,8 +38,11 @@ def gain_from(game: Park, seat: Seat, card: CardFacts) -> int:
     """What completing a card would add to a seat's points now."""
     if card.biome == NONE:
         return card.points * seat.kit.extracts
-    new_sets = fewest_animals(game, seat, wide(card.biome)) - fewest_animals(game, seat, NONE)
-    bonuses = (seat.animals[card.biome] > 0) + BIOME_BONUS * new_sets
+    new_set = True  # if this biome alone has the fewest animals
+    for biome in range(MAX_BIOMES):
+        ahead = seat.animals[biome] > seat.animals[card.biome]
+        new_set &= ahead | (biome == card.biome) | (biome >= game.biomes)
+    bonuses = (seat.animals[card.biome] > 0) + BIOME_BONUS * new_set
     return card.points + bonuses + card.extract * seat.experiment_value
 
 

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Protocol
 
+import numpy as np
+
 from potion_envs.compiled import inline, jit
 from potion_envs.layout import Field, Layout
 from potion_envs.poison.rules import lead, overflows
@@ -30,6 +32,10 @@ PER_CARD = 1 / 4
 PER_POINT = 1 / 16
 _MOST_CARDS = COLOUR_CARDS * PER_CARD
 _MAX_GAP = 3.0
+# Looking these up is faster than working them out.
+_AS_COPIES = (np.arange(COLOUR_CARDS + 1) * PER_COPY).astype(np.float32)
+_AS_CARDS = (np.arange(COLOUR_CARDS + 1) * PER_CARD).astype(np.float32)
+_FILLED_TO = np.tri(BRIM + 1, BRIM, -1, np.float32)
 
 _BY_CARD = (COLOURS, VALUES)
 _BY_COLOUR = (COLOURS,)
@@ -106,8 +112,8 @@ def _observe_cards(game: Match, seat: int, out: Observation) -> None:
         out.lead[colour] = lead(game, seat, colour) * PER_CARD
         for rank in range(VALUES):
             card = card_of(colour, rank + 1)
-            out.hand[colour, rank] = hand[card] * PER_COPY
-            out.unseen[colour, rank] = (game.unplayed[card] - hand[card]) * PER_COPY
+            out.hand[colour, rank] = _AS_COPIES[np.uint8(hand[card])]
+            out.unseen[colour, rank] = _AS_COPIES[np.uint8(game.unplayed[card] - hand[card])]
     out.hand_poison = hand[POISON] * PER_CARD
     out.unseen_poison = (game.unplayed[POISON] - hand[POISON]) * PER_CARD
 
@@ -130,8 +136,9 @@ def _observe_cauldron(game: Match, place: int, out: Observation) -> None:
     out.colour_placed[colour] = 1
     out.colour_cards[colour, 0] = coloured
     out.colour_cards[colour, 1] = poisons
+    filled = _FILLED_TO[cauldron.total]
     for point in range(BRIM):
-        out.colour_total[colour, point] = point < cauldron.total
+        out.colour_total[colour, point] = filled[point]
 
 
 @inline
@@ -140,7 +147,7 @@ def _observe_seat(game: Match, observer: int, steps: int, out: Observation) -> N
     out.seated[steps] = 1
     out.hand_sizes[steps] = game.hand_sizes[seat] * PER_POINT
     for suit in range(SUITS):
-        out.captured[steps, suit] = game.captured[seat, suit] * PER_CARD
+        out.captured[steps, suit] = _AS_CARDS[np.uint8(game.captured[seat, suit])]
     out.scores[steps] = game.scores[seat] / (MAX_PENALTY * game.rounds)
     gap = (game.scores[seat] - game.scores[observer]) * PER_POINT
     out.score_gaps[steps] = max(-_MAX_GAP, min(_MAX_GAP, gap))

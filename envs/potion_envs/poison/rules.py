@@ -24,7 +24,7 @@ from potion_envs.poison.state import (
     suit_of,
     value_of,
 )
-from potion_envs.table import NOBODY, allow, allow_if, left_of, steps_to
+from potion_envs.table import MAX_SEATS, NOBODY, allow_if, left_of, steps_to
 
 # What a key is derived for. A round's deal takes the round's number.
 _FIRST_DEALER, _REDRAW = -1, -2
@@ -116,15 +116,18 @@ def list_legal(game: Match) -> None:
             for colour in range(COLOURS):
                 if cauldron_of(game, colour) == COLOURLESS:
                     _allow_colour(game, colour, place)
-        if hand[POISON]:
-            allow(game, move_of(POISON, place))
+        allow_if(game, move_of(POISON, place), hand[POISON] > 0)
 
 
 @inline
 def _allow_colour(game: Match, colour: int, place: int) -> None:
+    # `allow_if` with a local count, which is much faster than the record's.
+    hand, listed = game.hands[game.turn], game.legal_count
     for value in range(1, VALUES + 1):
         card = card_of(colour, value)
-        allow_if(game, move_of(card, place), game.hands[game.turn, card] > 0)
+        game.legal[listed] = move_of(card, place)
+        listed += hand[card] > 0
+    game.legal_count = listed
 
 
 @inline
@@ -170,9 +173,8 @@ def _add(cauldron: Cauldron, card: int) -> None:
 def lead(game: Match, seat: int, colour: int) -> int:
     """How many more cards of a colour a seat has captured than anyone else: immune if above 0."""
     most = 0
-    for other in range(game.players):
-        if other != seat:
-            most = max(most, game.captured[other, colour])
+    for other in range(MAX_SEATS):  # a loop of fixed length is unrolled; empty seats hold nothing
+        most = max(most, game.captured[other, colour] * (other != seat))
     return game.captured[seat, colour] - most
 
 
