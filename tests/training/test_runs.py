@@ -1,6 +1,7 @@
 """Whole runs: learning, repeating, refusing, stopping and resuming."""
 
 import csv
+import gc
 import json
 import os
 import random
@@ -14,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from matplotlib.figure import Figure
 
 from potion_agents import evaluate
 from potion_agents.policy import load_policy
@@ -181,3 +183,17 @@ def test_edited_settings_are_refused_by_name(tmp_path):
 def test_minutes_replace_a_presets_steps():
     settings = make_plan("poison", {"preset": "champion", "minutes": 3}).settings
     assert (settings.minutes, settings.steps, settings.mixed_tables) == (3, None, True)
+
+
+def test_saving_leaves_no_figure_in_memory(tmp_path):
+    def figures():
+        return sum(type(thing) is Figure for thing in gc.get_objects())
+
+    gc.collect()
+    before = figures()
+    gc.disable()
+    try:
+        train("poison", out=tmp_path, **TINY)
+        assert figures() == before
+    finally:
+        gc.enable()

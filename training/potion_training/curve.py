@@ -1,5 +1,6 @@
 """The picture of a run's learning."""
 
+import gc
 import io
 
 from matplotlib.figure import Figure
@@ -28,4 +29,6 @@ def learning_curve(plan: Plan, state: Checkpoint) -> bytes:
     axes.legend()
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=110)
+    del figure, axes
+    gc.collect()  # a figure is a cycle that holds megabytes, and Python would let many pile up
     return picture.getvalue()
