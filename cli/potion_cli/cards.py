@@ -64,7 +64,7 @@ def _print_summary(name: str, card_set: "CardSet") -> None:
 def _print_baselines(card_set: "CardSet", games: int, seed: int) -> None:
     from potion_agents import evaluate
     from potion_agents.scripted import BASELINES
-    from potion_envs.parks.card_file import cards_to_json
+    from potion_envs.parks.card_json import cards_to_json
     from potion_envs.parks.state import SLOTS
     from potion_training.console import plus_minus, with_interval
 

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from potion_envs.parks.card_file import cards_from_json, cards_to_json, load_cards
+from potion_envs.parks.card_file import load_cards
+from potion_envs.parks.card_json import cards_from_json, cards_to_json
 
 
 @pytest.fixture

@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from potion_envs.parks.card_file import cards_from_json, cards_to_csv, cards_to_json, load_cards
+from potion_envs.parks.card_file import cards_to_csv, load_cards
+from potion_envs.parks.card_json import cards_from_json, cards_to_json
 from potion_envs.parks.cards import SYMBOLS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from potion_envs.parks.card_file import cards_to_json, load_cards
+from potion_envs.parks.card_file import load_cards
+from potion_envs.parks.card_json import cards_to_json
 from tests.playing import MODULES, TABLES, label
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -9,11 +9,8 @@ from typing import TypeVar
 from potion_envs.files import StrPath, read_limited
 from potion_envs.parks import card_cells
 from potion_envs.parks.card_checks import BLANKS, CardSetBuilder, located, quoted
-from potion_envs.parks.card_json import cards_from_json, cards_to_json
 from potion_envs.parks.card_table import Row, read_table, write_table
 from potion_envs.parks.cards import Card, CardSet
-
-__all__ = ["BUILT_IN", "cards_from_json", "cards_to_csv", "cards_to_json", "load_cards"]
 
 BUILT_IN = ("standard", "hard")
 MAX_FILE_BYTES = 250_000

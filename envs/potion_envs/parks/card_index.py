@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from potion_envs.parks.card_file import cards_to_json
+from potion_envs.parks.card_json import cards_to_json
 from potion_envs.parks.cards import COLOURS, ICONS, SYMBOLS, Card, CardSet
 from potion_envs.parks.potions import packed
 from potion_envs.parks.scoring import BIOME_BONUS

@@ -9,8 +9,9 @@ from potion_envs.files import StrPath
 from potion_envs.game import Game, View
 from potion_envs.loops import build_kernels
 from potion_envs.parks import chosen, consistency, restore, rules, view
-from potion_envs.parks.card_file import BUILT_IN, cards_from_json, cards_to_json, load_cards
+from potion_envs.parks.card_file import BUILT_IN, load_cards
 from potion_envs.parks.card_index import CardIndex, index_of
+from potion_envs.parks.card_json import cards_from_json, cards_to_json
 from potion_envs.parks.moves import MOVES
 from potion_envs.parks.observation import observe
 from potion_envs.parks.observation_layout import LAYOUT
