@@ -23,6 +23,11 @@ def read_limited(path: StrPath, limit: int, what: str) -> bytes:
     return data
 
 
+def is_in_use(folder: Path) -> bool:
+    """Whether filling this folder could overwrite something."""
+    return folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+
+
 def write_atomically(path: StrPath, data: bytes | str) -> None:
     """Write a file so that a crash leaves either the old content or the new."""
     file = Path(path)

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from potion_envs.catalogue import game_from_json
 from potion_envs.checks import keyed
-from potion_envs.files import StrPath, read_limited, write_atomically
+from potion_envs.files import StrPath, is_in_use, read_limited, write_atomically
 from potion_training.plan import Plan, make_plan
 
 SETTINGS_FILE = "settings.json"
@@ -42,7 +42,7 @@ METRICS = (
 def create_folder(plan: Plan, out: StrPath | None) -> Path:
     """A new or empty folder with the run's settings in it."""
     folder = _next_free(plan.game.name) if out is None else Path(out)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if is_in_use(folder):
         raise ValueError(f"{folder} is in use: choose another folder, or resume the run in it")
     folder.mkdir(parents=True, exist_ok=True)
     stored = {

@@ -12,7 +12,7 @@ import numpy as np
 
 from potion_agents.arena.columns import seat_columns
 from potion_agents.arena.contest import Played
-from potion_envs.files import StrPath, write_atomically
+from potion_envs.files import StrPath, is_in_use, write_atomically
 from potion_envs.game import Game
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 def prepare_folder(path: StrPath) -> Path:
     """A new or empty folder that can be written. Ask before a long run, not only after it."""
     folder = Path(path)
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if is_in_use(folder):
         raise ValueError(f"{folder} is in use: choose a new or empty folder")
     folder.mkdir(parents=True, exist_ok=True)
     try:
