@@ -21,6 +21,7 @@ from potion_agents import evaluate
 from potion_agents.policy import load_policy
 from potion_training import resume, train
 from potion_training.checkpoint import load_checkpoint
+from potion_training.optimisers import OPTIMISERS, state_arrays
 from potion_training.plan import make_plan
 from potion_training.run import Run
 from potion_training.run_folder import read_plan, sole_use
@@ -56,12 +57,14 @@ def test_imitation_learns_the_teachers_moves(tmp_path):
     assert losses[-1] < losses[0] / 3
 
 
-def test_a_seed_repeats_a_run_and_leaves_global_generators_alone(tmp_path):
+@pytest.mark.parametrize("method", [{}, {"optimiser": "soap", "bfloat16": True}])
+def test_a_seed_repeats_a_run_and_leaves_global_generators_alone(tmp_path, method):
     def generators():
         return random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()  # noqa: NPY002
 
     before = generators()
     options = TINY | {"league": 0.3, "against": "random", "self_play": 0.3, "mixed_tables": True}
+    options |= method
     runs = [train("poison", out=tmp_path / str(n), seed=n // 2, **options) for n in range(3)]
     first, again, other = [(run / "policy.safetensors").read_bytes() for run in runs]
     assert first == again != other
@@ -100,6 +103,7 @@ def test_fine_tuning_starts_from_the_policy(tmp_path):
         ({"league": 0.7, "self_play": 0.7}, "at most 1"),
         ({"device": "abacus"}, "abacus"),
         ({"batch_games": 2**16, "rollout": 2**12}, "at most 1,048,576"),
+        ({"optimiser": "sgd"}, "optimiser must be"),
         ({"preset": "best"}, "preset must be"),
     ],
 )
@@ -119,19 +123,21 @@ def test_a_run_is_never_overwritten(tmp_path, monkeypatch):
         resume(first)
 
 
-def test_ctrl_c_saves_and_resuming_restores_everything(tmp_path):
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+def test_ctrl_c_saves_and_resuming_restores_everything(tmp_path, optimiser):
     def interrupt(progress, row):
         if progress >= 0.5:
             signal.raise_signal(signal.SIGINT)
 
     with pytest.raises(KeyboardInterrupt):
-        train("poison", out=tmp_path, on_progress=interrupt, league=0.5, **TINY)
+        train(
+            "poison", out=tmp_path, on_progress=interrupt, league=0.5, optimiser=optimiser, **TINY
+        )
     stopped = checkpoint(tmp_path)
     assert (stopped.steps, len(stopped.pool)) == (512, 1)
     learner = Run(read_plan(tmp_path), tmp_path, checkpoint(tmp_path)).learner
     assert stopped.optimiser
-    for name, array in stopped.optimiser.items():
-        assert (learner.optimiser_arrays()[name] == array).all()
+    np.testing.assert_equal(state_arrays(learner.policy.optimizer), stopped.optimiser)
     stopped.sittings = 0
     first_deals = Run(read_plan(tmp_path), tmp_path, stopped).learner.league.batch.states["key"]
     assert not set(first_deals) & set(learner.league.batch.states["key"])

@@ -24,5 +24,5 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from potion_envs.extras import require
 
-    require("train", "torch", "sb3_contrib", "matplotlib")
+    require("train", "torch", "sb3_contrib", "pytorch_optimizer", "matplotlib")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

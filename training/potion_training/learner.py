@@ -12,6 +12,7 @@ from potion_agents.network import Arrays
 from potion_envs.structs import Array
 from potion_training.buffer import PerSeatBuffer
 from potion_training.league import League
+from potion_training.precision import products
 from potion_training.torch_policy import TorchNetwork, TorchPolicy
 
 # What the learning rate and the entropy bonus have fallen to by the end, as shares of the first.
@@ -32,7 +33,7 @@ class Learner(MaskablePPO):
             clip_range=settings.clip_range,
             rollout_buffer_class=PerSeatBuffer,
             rollout_buffer_kwargs={"env": env, "seed": seeds[0]},
-            policy_kwargs={"arrays": arrays, "seed": seeds[1]},
+            policy_kwargs={"arrays": arrays, "seed": seeds[1], "optimiser": settings.optimiser},
             device=settings.device,
         )
         self.set_logger(Logger(None, []))
@@ -53,7 +54,8 @@ class Learner(MaskablePPO):
         self._teacher = teacher
         self.logger.name_to_value.clear()
         samples = self.n_steps * self.n_envs
-        self.learn(samples, self._ask_teacher, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        with products(self.policy.optimizer, self._settings.bfloat16):
+            self.learn(samples, self._ask_teacher, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
         logged = {key.partition("/")[2]: float(v) for key, v in self.logger.name_to_value.items()}
         figures = {name: logged[name] for name in _FIGURES if name in logged}
         if "entropy_loss" in logged:
@@ -96,19 +98,3 @@ class Learner(MaskablePPO):
                 losses.append((imitation.item(), value_loss.item()))
         for name, mean in zip(("imitation_loss", "value_loss"), np.mean(losses, 0), strict=True):
             self.logger.record(f"train/{name}", mean)
-
-    def optimiser_arrays(self) -> Arrays:
-        return {
-            f"{number}.{name}": tensor.detach().cpu().numpy().copy().reshape(tensor.shape or 1)
-            for number, state in self.policy.optimizer.state_dict()["state"].items()
-            for name, tensor in state.items()
-        }
-
-    def load_optimiser(self, arrays: Arrays) -> None:
-        states: dict[int, dict[str, torch.Tensor]] = {}
-        for key, array in arrays.items():
-            number, name = key.split(".")
-            tensor = torch.tensor(array)
-            states.setdefault(int(number), {})[name] = tensor[0] if name == "step" else tensor
-        optimiser = self.policy.optimizer
-        optimiser.load_state_dict({**optimiser.state_dict(), "state": states})

@@ -14,6 +14,7 @@ from potion_envs.catalogue import make_game, option_names
 from potion_envs.checks import one_of
 from potion_envs.extras import require
 from potion_envs.game import Game
+from potion_training.optimisers import OPTIMISERS
 from potion_training.recipes import SHARED_DEFAULTS, Recipe, recipe_for
 from potion_training.settings import Settings
 
@@ -70,6 +71,7 @@ def _plain(value: Any) -> Any:
 
 
 def _check(game: Game, settings: Any) -> None:
+    one_of(settings.optimiser, "optimiser", tuple(OPTIMISERS))
     if settings.batch_games * settings.rollout > MAX_ROLLOUT_SAMPLES:
         raise ValueError(f"batch_games times rollout must be at most {MAX_ROLLOUT_SAMPLES:,}")
     if settings.self_play + settings.league > 1:

@@ -24,6 +24,7 @@ from potion_training.checkpoint import Checkpoint
 from potion_training.curve import learning_curve
 from potion_training.league import League
 from potion_training.learner import Learner
+from potion_training.optimisers import restore_state, state_arrays
 from potion_training.plan import Plan
 from potion_training.run_folder import CHECKPOINT_FILE, CURVE_FILE, write_metrics
 
@@ -66,7 +67,7 @@ class Run:
         self._teacher = settings.imitate and load_agent(settings.imitate, plan.game.name)
         league = League(plan, self._policy(state.network), deals)
         self.learner = Learner(league, state.network, settings, sampling)
-        self.learner.load_optimiser(state.optimiser)
+        restore_state(self.learner.policy.optimizer, state.optimiser)
 
     @property
     def progress(self) -> float:
@@ -159,7 +160,7 @@ class Run:
         """The checkpoint first: the other files can be written again from it."""
         state = self.state
         state.network = self.learner.network.to_arrays()
-        state.optimiser = self.learner.optimiser_arrays()
+        state.optimiser = state_arrays(self.learner.policy.optimizer)
         state.save(self.folder / CHECKPOINT_FILE)
         self._policy(state.best or state.network).save(self.folder / POLICY_FILE)
         write_metrics(self.folder, state.metrics)

@@ -38,7 +38,8 @@ class Settings:
     rollout: int | None = option("Decisions from each game between updates.", limits=(8, 2**12))
     minibatch: int | None = option("Samples in a gradient step.", limits=(2, 2**20))
     epochs: int | None = option("Passes over each rollout.", limits=(1, 100))
-    learning_rate: float | None = option("Adam's rate at the start.", limits=(1e-9, 1))
+    optimiser: str | None = option("adam or soap.")
+    learning_rate: float | None = option("The optimiser's rate at the start.", limits=(1e-9, 1))
     entropy: float | None = option("The entropy bonus at the start.", limits=(0, 10))
     gamma: float | None = option("The discount for each of a seat's decisions.", limits=_SHARE)
     gae_lambda: float | None = option("GAE's lambda.", limits=_SHARE)
@@ -48,6 +49,7 @@ class Settings:
     item_width: int | None = option("Units in each layer that items share.", limits=(8, 512))
     device: str | None = option("The torch device, such as cpu or cuda.")
     threads: int | None = option("Threads for torch.", limits=(1, 256))
+    bfloat16: bool | None = option("Multiply in bfloat16, if the device can.")
     tensorboard: bool | None = option("Also write TensorBoard logs.")
 
     def __post_init__(self) -> None:

@@ -10,6 +10,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
 from potion_agents.network import Arrays, forward, groups_of
+from potion_training.optimisers import OPTIMISERS
 
 _ILLEGAL = -1e9
 
@@ -66,14 +67,17 @@ def _attribute(name: str) -> str:
 class TorchPolicy(MaskableActorCriticPolicy):
     """It samples with a generator of its own, and skips torch's slow distribution objects."""
 
-    def __init__(self, *args: Any, arrays: Arrays, seed: int, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, arrays: Arrays, seed: int, optimiser: str = "adam", **kwargs: Any
+    ) -> None:
         self._first_arrays = arrays
+        self._make_optimiser = OPTIMISERS[optimiser]
         self._rng = np.random.default_rng(seed)
         super().__init__(*args, **kwargs)
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.network = TorchNetwork(self._first_arrays)
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+        self.optimizer = self._make_optimiser(self.parameters(), lr_schedule(1))
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None

@@ -23,11 +23,13 @@ SHARED_DEFAULTS: dict[str, Any] = {
     "rollout": 64,
     "minibatch": 1024,
     "epochs": 1,
+    "optimiser": "adam",
     "gamma": 1.0,
     "clip_range": 0.2,
     "win_bonus": 0.0,
     "device": "cpu",
     "threads": 1,
+    "bfloat16": False,
     "tensorboard": False,
 }
 

@@ -1,0 +1,66 @@
+"""The optimisers that a run can choose, and their state as plain arrays."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.optim import Optimizer
+
+from potion_agents.network import Arrays
+
+# SOAP counts its steps once for all weights, where Adam counts them for each.
+_STEP = "step"
+
+
+def _adam(weights: Iterable[Tensor], rate: float) -> Optimizer:
+    return torch.optim.Adam(weights, rate, eps=1e-5, fused=True)
+
+
+def _soap(weights: Iterable[Tensor], rate: float) -> Optimizer:
+    from pytorch_optimizer import SOAP  # slow to import
+
+    return SOAP(weights, rate, (0.9, 0.99), weight_decay=0, precondition_frequency=32, eps=1e-7)
+
+
+OPTIMISERS: dict[str, Callable[[Iterable[Tensor], float], Optimizer]] = {
+    "adam": _adam,
+    "soap": _soap,
+}
+
+
+def state_arrays(optimiser: Optimizer) -> Arrays:
+    (group,) = optimiser.param_groups
+    arrays = {name: np.array(t.cpu().numpy(), ndmin=1) for name, t in _named_tensors(optimiser)}
+    if _STEP in group:
+        arrays[_STEP] = np.array([group[_STEP]])
+    return arrays
+
+
+def restore_state(optimiser: Optimizer, arrays: Arrays) -> None:
+    """Give a new optimiser what `state_arrays` took from another."""
+    if not arrays:
+        return
+    (group,) = optimiser.param_groups
+    # A first step with zero gradients lays the state out and moves nothing.
+    for weights in group["params"]:
+        weights.grad = torch.zeros_like(weights)
+    optimiser.step()
+    tensors = dict(_named_tensors(optimiser))
+    if tensors.keys() != arrays.keys() - {_STEP}:
+        raise ValueError("the checkpoint was made with another optimiser than the settings name")
+    for name, tensor in tensors.items():
+        tensor.copy_(torch.tensor(arrays[name]).view_as(tensor))
+    if _STEP in group:
+        group[_STEP] = int(arrays[_STEP][0])
+
+
+def _named_tensors(optimiser: Optimizer) -> Iterator[tuple[str, Tensor]]:
+    for number, state in optimiser.state_dict()["state"].items():
+        for name, held in state.items():
+            if isinstance(held, Tensor):
+                yield f"{number}.{name}", held
+            elif isinstance(held, list):
+                for axis, part in enumerate(held):
+                    if isinstance(part, Tensor):
+                        yield f"{number}.{name}.{axis}", part
