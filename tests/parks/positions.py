@@ -82,6 +82,10 @@ def position(*seats, mode=None, phase="heal", deck=21, biomes=3, options=(), **k
     return parks_v0.from_view(_by_name(view), seed=0, on_illegal=on_illegal)
 
 
+def team(*seats, **keys):
+    return position(*seats, mode="coop", **{"remedies": [trial() for _ in range(3)], **keys})
+
+
 def _complete_seats(seats, mode, phase):
     named = {player.get("ability") for player in seats}
     spare = [ability for ability in ABILITIES if ability not in named]

@@ -4,15 +4,11 @@ import pytest
 
 from potion_envs import parks_v0
 from tests.card_sets import FEW
-from tests.parks.positions import card, legal, names, own, position, potions, seat, table, trial
+from tests.parks.positions import card, legal, names, own, potions, seat, table, team, trial
 from tests.playing import an_illegal_action, play
 
 FULL = "red red blue blue yellow yellow"
 EMPTY = [None] * 3
-
-
-def team(*seats, **keys):
-    return position(*seats, mode="coop", **{"remedies": [trial() for _ in range(3)], **keys})
 
 
 def urgent(*biomes, **keys):

@@ -1,7 +1,6 @@
 """Co-op: who should visit which biome, and whose job each animal is.
 
 Every seat works the division out from what all can see, so team-mates agree without a word.
-A patient is numbered by its owner and slot, and the CRITICAL ones follow.
 """
 
 from potion_agents.parks import weights
@@ -10,6 +9,14 @@ from potion_agents.parks.goals import days_to_come, no_goal
 from potion_agents.parks.outlook import Goal, Goals
 from potion_envs.compiled import jit, wide
 from potion_envs.parks.moves import COMPLETE, RESCUE
+from potion_envs.parks.patients import (
+    animal_of,
+    card_to_pay,
+    is_critical,
+    is_pressing,
+    patient_count,
+    within_reach,
+)
 from potion_envs.parks.payment import Cost, combined, cost_for
 from potion_envs.parks.potions import NO_COLOUR
 from potion_envs.parks.state import GATHERING, LIMIT, NONE, SLOTS, VISITING, Kit, Park
@@ -35,36 +42,8 @@ def _public_kit(game: Park, seat: int) -> Kit:
 
 
 @jit
-def _patients(game: Park) -> int:
-    return SLOTS * game.players + game.critical_count
-
-
-@jit
-def _is_critical(game: Park, patient: int) -> bool:
-    return patient >= SLOTS * game.players
-
-
-@jit
-def _card_to_pay(game: Park, patient: int) -> int:
-    if _is_critical(game, patient):
-        return wide(game.critical_remedy[patient - SLOTS * game.players])
-    return wide(game.seats[patient // SLOTS].hand[patient % SLOTS])
-
-
-@jit
-def _is_pressing(game: Park, patient: int) -> bool:
-    return _is_critical(game, patient) or game.seats[patient // SLOTS].urgent[patient % SLOTS] != 0
-
-
-@jit
-def _within_reach(game: Park, patient: int, biome: int) -> bool:
-    card = _card_to_pay(game, patient)
-    return card != NONE and (_is_critical(game, patient) or game.cards[card].biome == biome)
-
-
-@jit
 def _printed_cost(game: Park, patient: int) -> Cost:
-    card = game.cards[_card_to_pay(game, patient)]
+    card = game.cards[card_to_pay(game, patient)]
     return Cost(card.colours, wide(card.icons), wide(card.size), NO_COLOUR)
 
 
@@ -79,9 +58,9 @@ def _biome_need(game: Park, biome: int, visits: int) -> float:
     """The potions that a biome's animals call for, beyond what its visitors so far will bring."""
     need = 0.0
     for patient in range(SLOTS * game.players):
-        if _within_reach(game, patient, biome):
+        if within_reach(game, patient, biome):
             sick_need = weights.SICK_NEED * (days_to_come(game) > 0)
-            need += _printed_cost(game, patient).size * max(sick_need, _is_pressing(game, patient))
+            need += _printed_cost(game, patient).size * max(sick_need, is_pressing(game, patient))
     for seat in range(game.players):
         need -= weights.VISITOR_SUPPLY * (entry(visits, seat) == biome)
     return need
@@ -92,7 +71,7 @@ def _fittest_visitor(game: Park, biome: int, visits: int) -> int:
     cost = Cost(0, 0, 0, NO_COLOUR)
     for patient in range(SLOTS * game.players):
         has_room = cost.size < 2 * LIMIT  # more says nothing new, and could overflow a count
-        if has_room and _within_reach(game, patient, biome) and _is_pressing(game, patient):
+        if has_room and within_reach(game, patient, biome) and is_pressing(game, patient):
             cost = combined(cost, _printed_cost(game, patient))
     fittest, least = NOBODY, 1e9
     for seat in range(game.players):
@@ -123,10 +102,10 @@ def _fittest_healer(game: Park, patient: int, visits: int, jobs: int, asking: in
     fittest, least = NOBODY, 1e9
     for seat in range(game.players):
         has_gone = game.phase > VISITING and game.seats[seat].acted and seat != asking
-        if has_gone or not _within_reach(game, patient, entry(visits, seat)):
+        if has_gone or not within_reach(game, patient, entry(visits, seat)):
             continue
         load, cards = _printed_cost(game, patient), 0
-        for other in range(_patients(game)):
+        for other in range(patient_count(game)):
             if entry(jobs, other) == seat:
                 load, cards = combined(load, _printed_cost(game, other)), cards + 1
         if cards < SLOTS and _burden(game, seat, load) < least:
@@ -139,8 +118,8 @@ def _divide(game: Park, visits: int, asking: int) -> int:
     """Each patient's healer. The pressing ones are given out first."""
     jobs = 0
     for pressing in (True, False):
-        for patient in range(_patients(game)):
-            if _is_pressing(game, patient) == pressing:
+        for patient in range(patient_count(game)):
+            if is_pressing(game, patient) == pressing:
                 jobs += _entered(patient, _fittest_healer(game, patient, visits, jobs, asking))
     return jobs
 
@@ -148,9 +127,9 @@ def _divide(game: Park, visits: int, asking: int) -> int:
 @jit
 def _worth(game: Park, patient: int) -> float:
     days = days_to_come(game)
-    if _is_critical(game, patient):
+    if is_critical(game, patient):
         return weights.RESCUE_WORTH
-    if _is_pressing(game, patient):
+    if is_pressing(game, patient):
         return weights.URGENT_WORTH
     # A slot needs a healing every other day, so healing early saves one only on alternate days.
     return weights.TIMELY_WORTH if days % 2 else weights.SICK_WORTH * (days > 0)
@@ -158,10 +137,9 @@ def _worth(game: Park, patient: int) -> float:
 
 @jit
 def _patient_goal(game: Park, seat: int, patient: int, worth: float) -> Goal:
-    card = animal = _card_to_pay(game, patient)
-    if _is_critical(game, patient):
-        place = patient - SLOTS * game.players
-        animal, move = wide(game.critical[place]), RESCUE + place
+    card, animal = card_to_pay(game, patient), animal_of(game, patient)
+    if is_critical(game, patient):
+        move = RESCUE + patient - SLOTS * game.players
     else:
         move = COMPLETE + SLOTS * steps_to(game, seat, patient // SLOTS) + patient % SLOTS
     cost = cost_for(game.seats[seat], game.cards[card])
@@ -174,8 +152,8 @@ def team_goals(game: Park, seat: int) -> Goals:
     visits = plan_visits(game)
     jobs = _divide(game, visits, seat)
     first = second = third = no_goal(game.seats[seat])
-    for patient in range(_patients(game)):
-        if _within_reach(game, patient, entry(visits, seat)):
+    for patient in range(patient_count(game)):
+        if within_reach(game, patient, entry(visits, seat)):
             share = 1.0 if entry(jobs, patient) in (seat, NOBODY) else weights.TEAM_MATES_SHARE
             goal = _patient_goal(game, seat, patient, share * _worth(game, patient))
             if _rank(goal) > _rank(third):

@@ -48,6 +48,7 @@ from potion_envs.parks.state import (
     kit_seen,
 )
 from potion_envs.parks.supply import room
+from potion_envs.parks.triage import observe_triage
 from potion_envs.structs import Array
 from potion_envs.table import left_of, steps_to
 
@@ -65,6 +66,7 @@ def observe(game: Park, seat: int, out: Observation) -> None:
         _observe_exchange(game, seat, out)
     if game.mode == COOP:
         _observe_coop(game, seat, out)
+        observe_triage(game, seat, out)
     elif game.mode == SOLO:
         _observe_solo(game, out)
 

@@ -24,6 +24,23 @@ IS_EXPERIMENT, POINTS, EXTRACT, BIOME = range(4)
 COST = BIOME + MAX_BIOMES
 CARD = COST + len(SYMBOLS)
 
+# In a ward, which sums up a biome. OWN_TO_SICK and the places after it hold nearness.
+URGENT_COUNT, SICK_COUNT, HAS_CRITICAL, VISITORS, URGENT_SIZE = range(5)
+OWN_TO_SICK, OWN_TO_URGENT, OWN_BEST, UNDECIDED_BEST, VISITORS_TO_URGENT = range(5, 10)
+CENSUS = HAS_CRITICAL + 1
+WARD = VISITORS_TO_URGENT + 1
+
+# In a patient's row, which begins with its ward as far as VISITORS.
+IS_PRESSING, IS_CRITICAL, GIVES_EXTRACT, IS_BEING_PAID = range(4, 8)
+BEST_MATE, SECOND_MATE, TO_VISIT = range(8, 11)
+PATIENT = TO_VISIT + MAX_BIOMES
+LISTED = 4
+
+# In a team-mate's row.
+MATE_IS_HERE, MATE_IS_PRESSED, MATE_SHORT, MATE_LACKS = range(4)
+MATE = MATE_LACKS + COLOUR_COUNT
+
+PER_PAIR = 1 / 2
 PER_FEW = 1 / 4
 PER_MANY = 1 / 16
 
@@ -91,6 +108,16 @@ class Observation(Protocol):
     ]
     challenge: Annotated[Array, Field((len(CHALLENGES),), "solo: one-hot, or none")]
     habits: Annotated[Array, Field((3,), "solo: 1 after any discard, replacement, bottling")]
+    wards: Annotated[Array, Field((MAX_BIOMES, WARD), "co-op: each biome's patients", high=60)]
+    field_wards: Annotated[
+        Array, Field((SLOTS, CENSUS), "co-op: the start of each field card's ward", high=7.5)
+    ]
+    patients: Annotated[Array, Field((LISTED, PATIENT), "co-op: the observer's nearest", high=7.5)]
+    patient_needs: Annotated[Array, Field((LISTED, NEEDS), "co-op: for each of them", high=4)]
+    mate_nearness: Annotated[Array, Field(_HANDS, "co-op: of the nearest other seat to heal it")]
+    mates: Annotated[
+        Array, Field((MAX_PLAYERS - 1, MATE), "co-op: each other seat's nearest patient", high=4)
+    ]
 
 
 LAYOUT = Layout(Observation)
