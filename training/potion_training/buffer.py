@@ -58,6 +58,7 @@ class PerSeatBuffer(MaskableRolloutBuffer):
         order = self._rng.permutation(np.flatnonzero(self.finished))
         # Parts of even size, as a last one of a few samples would give a wild gradient.
         for part in np.array_split(order, max(1, round(len(order) / (batch_size or len(order))))):
+            self.latest = part  # the minibatch's places in the flattened rollout
             arrays = (
                 self.observations,
                 self.actions,

@@ -15,13 +15,15 @@ from potion_training.league import League
 from potion_training.precision import products
 from potion_training.torch_policy import TorchNetwork, TorchPolicy
 
-# What the learning rate and the entropy bonus have fallen to by the end, as shares of the first.
-_FINAL_RATE, _FINAL_ENTROPY = 0.02, 0.1
+# What the learning rate, and the entropy bonus and guidance, fall to as shares of the first.
+_FINAL_RATE, _FINAL_BONUS = 0.02, 0.1
 _FIGURES = ("value_loss", "approx_kl", "clip_fraction", "explained_variance", "imitation_loss")
 
 
 class Learner(MaskablePPO):
-    def __init__(self, env: League, arrays: Arrays, settings: Any, seeds: list[int]) -> None:
+    def __init__(
+        self, env: League, arrays: Arrays, settings: Any, teacher: Agent | None, seeds: list[int]
+    ) -> None:
         super().__init__(
             TorchPolicy,
             env,
@@ -39,20 +41,23 @@ class Learner(MaskablePPO):
         self.set_logger(Logger(None, []))
         self.league = env
         self._settings = settings
-        self._teacher: Agent | None = None
+        self._teacher = teacher
+        self._imitating, self._guidance = False, 0.0
         self._lessons: list[Array] = []
+        cast(TorchPolicy, self.policy).on_minibatch = self._guide
 
     @property
     def network(self) -> TorchNetwork:
         return cast(TorchPolicy, self.policy).network
 
-    def improve(self, progress: float, teacher: Agent | None) -> dict[str, float]:
-        """One rollout and update, by PPO or from a teacher. `progress` runs from 0 to 1."""
+    def improve(self, progress: float, imitating: bool) -> dict[str, float]:
+        """One rollout and update, by PPO or by imitation. `progress` runs from 0 to 1."""
         rate = self._settings.learning_rate * (1 - progress * (1 - _FINAL_RATE))
         self.lr_schedule = lambda _: rate
-        self.ent_coef = self._settings.entropy * (1 - progress * (1 - _FINAL_ENTROPY))
-        self._teacher = teacher
-        self.logger.name_to_value.clear()
+        fading = 1 - progress * (1 - _FINAL_BONUS)
+        self.ent_coef = self._settings.entropy * fading
+        self._imitating, self._guidance = imitating, self._settings.guidance * fading
+        self.logger.dump()
         samples = self.n_steps * self.n_envs
         with products(self.policy.optimizer, self._settings.bfloat16):
             self.learn(samples, self._ask_teacher, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
@@ -69,17 +74,27 @@ class Learner(MaskablePPO):
 
     def _ask_teacher(self, *_: Any) -> bool:
         """The learner plays its own moves, so it is taught in the positions that it gets into."""
-        if self._teacher is not None:
+        if self._teacher is not None and (self._imitating or self._guidance):
             self._lessons.append(self._teacher.act(self.league.batch))
         return True
 
     def train(self) -> None:
-        if self._teacher is None:
-            super().train()
-        else:
+        if self._imitating:
             self._imitate()
+        else:
+            super().train()
         if not all(weights.isfinite().all() for weights in self.policy.parameters()):
             raise ValueError("training diverged: try a lower learning rate")
+
+    def _guide(self, log_chances: torch.Tensor) -> None:
+        """Add the imitation loss's gradient to PPO's, whose own loss has no place for it."""
+        if self._lessons:
+            lessons = np.concatenate(self._lessons)[cast(PerSeatBuffer, self.rollout_buffer).latest]
+            pull = torch.zeros_like(log_chances)
+            pull[np.arange(len(lessons)), lessons] = self._guidance / len(lessons)
+            log_chances.register_hook(lambda gradient: gradient - pull)
+            loss = -log_chances.detach()[np.arange(len(lessons)), lessons].mean()
+            self.logger.record_mean("train/imitation_loss", loss.item())
 
     def _imitate(self) -> None:
         policy, buffer = cast(TorchPolicy, self.policy), self.rollout_buffer

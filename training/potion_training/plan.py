@@ -74,6 +74,8 @@ def _check(game: Game, settings: Any) -> None:
     one_of(settings.optimiser, "optimiser", tuple(OPTIMISERS))
     if settings.batch_games * settings.rollout > MAX_ROLLOUT_SAMPLES:
         raise ValueError(f"batch_games times rollout must be at most {MAX_ROLLOUT_SAMPLES:,}")
+    if settings.guidance and not settings.imitate:
+        raise ValueError("guidance needs an agent to imitate")
     if settings.self_play + settings.league > 1:
         raise ValueError("self_play and league are shares of the games: together at most 1")
     if game.players == 1 and (settings.against or settings.league):

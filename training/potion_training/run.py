@@ -64,9 +64,9 @@ class Run:
         self._pool_rng = np.random.default_rng(pool)
         self._held_out_seed = _seeds(plan, _SETUP, 2)[1]
         self._judge = load_agent(settings.judge, plan.game.name)
-        self._teacher = settings.imitate and load_agent(settings.imitate, plan.game.name)
+        teacher = load_agent(settings.imitate, plan.game.name) if settings.imitate else None
         league = League(plan, self._policy(state.network), deals)
-        self.learner = Learner(league, state.network, settings, sampling)
+        self.learner = Learner(league, state.network, settings, teacher, sampling)
         restore_state(self.learner.policy.optimizer, state.optimiser)
 
     @property
@@ -125,10 +125,10 @@ class Run:
 
     def _improve(self) -> dict[str, float]:
         """Imitation runs at the full learning rate, and PPO's schedules span the rest."""
-        imitating = self.settings.imitate_share if self._teacher else 0.0
-        if self.progress < imitating:
-            return self.learner.improve(self.progress if imitating == 1 else 0.0, self._teacher)
-        return self.learner.improve((self.progress - imitating) / (1 - imitating), None)
+        share = self.settings.imitate_share if self.settings.imitate else 0.0
+        if self.progress < share:
+            return self.learner.improve(self.progress if share == 1 else 0.0, imitating=True)
+        return self.learner.improve((self.progress - share) / (1 - share), imitating=False)
 
     def _take_stock(self) -> dict[str, float]:
         """Evaluate the policy, keep it if it is the best so far, and add it to the pool."""

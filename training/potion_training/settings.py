@@ -31,6 +31,9 @@ class Settings:
     start_from: str | None = option("Fine-tune this policy, run or champion.", flag="--from")
     imitate: str | None = option("Begin by imitating this agent.")
     imitate_share: float | None = option("The share of the run spent imitating.", limits=_SHARE)
+    guidance: float | None = option(
+        "How hard PPO goes on pulling towards the imitated agent, at the start.", limits=(0, 10)
+    )
     judge: str | None = option("The agent that periodic evaluation measures against.")
     evaluations: int | None = option("Periodic evaluations in the run.", limits=(1, 100))
     eval_games: int | None = option("Games in each of them.", limits=(2, 10**6))

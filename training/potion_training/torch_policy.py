@@ -1,6 +1,6 @@
 """The network on torch, as the policy that MaskablePPO trains."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -73,6 +73,7 @@ class TorchPolicy(MaskableActorCriticPolicy):
         self._first_arrays = arrays
         self._make_optimiser = OPTIMISERS[optimiser]
         self._rng = np.random.default_rng(seed)
+        self.on_minibatch: Callable[[Tensor], None] = lambda log_chances: None
         super().__init__(*args, **kwargs)
 
     def _build(self, lr_schedule: Schedule) -> None:
@@ -95,6 +96,7 @@ class TorchPolicy(MaskableActorCriticPolicy):
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         log_chances, values = self.assess(obs, action_masks)
+        self.on_minibatch(log_chances)
         entropy = -(log_chances.softmax(dim=1) * log_chances).sum(dim=1)
         return values, log_chances.gather(1, actions[:, None])[:, 0], entropy
 

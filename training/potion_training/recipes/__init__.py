@@ -16,6 +16,7 @@ SHARED_DEFAULTS: dict[str, Any] = {
     "league": 0.0,
     "mixed_tables": False,
     "imitate_share": 0.2,
+    "guidance": 0.0,
     "judge": "greedy",
     "evaluations": 12,
     "eval_games": 600,

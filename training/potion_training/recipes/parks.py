@@ -28,7 +28,6 @@ _CHAMPION: dict[str, Any] = {
 _AT_A_TABLE: dict[str, Any] = {
     "mixed_tables": True,
     "optimiser": "soap",
-    "bfloat16": True,
     "minibatch": 2048,
     "learning_rate": 1.5e-3,
     "entropy": 0.015,
@@ -49,10 +48,11 @@ _CHAMPION_BY_MODE: dict[str, dict[str, Any]] = {
     },
     "coop": {
         **_AT_A_TABLE,
-        "steps": 60_000_000,
+        "steps": 36_000_000,
         "imitate": "heuristic",
-        "imitate_share": 0.03,
-        "entropy": 0.01,
+        "imitate_share": 0.05,
+        "guidance": 0.2,
+        "entropy": 0.003,
     },
 }
 # Points for a win where nothing else is scored, or where it is the whole aim.
