@@ -57,6 +57,17 @@ def test_imitation_learns_the_teachers_moves(tmp_path):
     assert losses[-1] < losses[0] / 3
 
 
+def test_guidance_pulls_ppo_towards_the_teacher(tmp_path):
+    options = {"steps": 30_000, "batch_games": 64, "rollout": 16, "minibatch": 256}
+    options |= {"imitate": "greedy", "imitate_share": 0, "evaluations": 1, "eval_games": 2}
+    faint, firm = (
+        metrics(train("poison", out=tmp_path / str(pull), guidance=pull, **options))[-1]
+        for pull in (1e-6, 3)
+    )
+    assert float(firm["imitation_loss"]) < float(faint["imitation_loss"]) / 2
+    assert float(firm["approx_kl"]) > 0
+
+
 @pytest.mark.parametrize("method", [{}, {"optimiser": "soap", "bfloat16": True}])
 def test_a_seed_repeats_a_run_and_leaves_global_generators_alone(tmp_path, method):
     def generators():
@@ -104,6 +115,8 @@ def test_fine_tuning_starts_from_the_policy(tmp_path):
         ({"device": "abacus"}, "abacus"),
         ({"batch_games": 2**16, "rollout": 2**12}, "at most 1,048,576"),
         ({"optimiser": "sgd"}, "optimiser must be"),
+        ({"guidance": 0.1}, "needs an agent to imitate"),
+        ({"symmetry": 1}, "nothing to tie"),
         ({"preset": "best"}, "preset must be"),
     ],
 )

@@ -1,6 +1,7 @@
 """Everything that a run will do, with each setting filled in and checked before it starts."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from pathlib import Path
@@ -17,6 +18,7 @@ from potion_envs.game import Game
 from potion_training.optimisers import OPTIMISERS
 from potion_training.recipes import SHARED_DEFAULTS, Recipe, recipe_for
 from potion_training.settings import Settings
+from potion_training.symmetry import Renaming
 
 MAX_ROLLOUT_SAMPLES = 2**20
 _SETTINGS = tuple(each.name for each in fields(Settings))
@@ -28,6 +30,10 @@ class Plan:
     game: Game
     recipe: Recipe
     settings: Any  # the fields of Settings, filled in
+
+    @property
+    def renamings(self) -> Sequence[Renaming]:
+        return self.recipe.renamings if self.settings.symmetry else ()
 
     @property
     def tables(self) -> list[Game]:
@@ -57,7 +63,7 @@ def make_plan(name: str, given: dict[str, Any]) -> Plan:
             merged |= dict.fromkeys(_BUDGETS)
         merged |= layer
     settings = SimpleNamespace(**merged)
-    _check(game, settings)
+    _check(game, recipe, settings)
     return Plan(game, recipe, settings)
 
 
@@ -70,12 +76,14 @@ def _plain(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, Path) else value
 
 
-def _check(game: Game, settings: Any) -> None:
+def _check(game: Game, recipe: Recipe, settings: Any) -> None:
     one_of(settings.optimiser, "optimiser", tuple(OPTIMISERS))
     if settings.batch_games * settings.rollout > MAX_ROLLOUT_SAMPLES:
         raise ValueError(f"batch_games times rollout must be at most {MAX_ROLLOUT_SAMPLES:,}")
     if settings.guidance and not settings.imitate:
         raise ValueError("guidance needs an agent to imitate")
+    if settings.symmetry and not recipe.renamings:
+        raise ValueError(f"symmetry has nothing to tie in the network for {game.name}")
     if settings.self_play + settings.league > 1:
         raise ValueError("self_play and league are shares of the games: together at most 1")
     if game.players == 1 and (settings.against or settings.league):

@@ -27,6 +27,7 @@ from potion_training.learner import Learner
 from potion_training.optimisers import restore_state, state_arrays
 from potion_training.plan import Plan
 from potion_training.run_folder import CHECKPOINT_FILE, CURVE_FILE, write_metrics
+from potion_training.symmetry import symmetric_start, tied_sets, tied_steps
 
 CHECKPOINT_SECONDS = 30
 POOL_SIZE = 8
@@ -48,7 +49,8 @@ def first_checkpoint(plan: Plan) -> Checkpoint:
     if settings.start_from is None:
         rng = np.random.default_rng(_seeds(plan, _SETUP, 2)[0])
         sizes = settings.width, settings.item_width
-        return Checkpoint(untrained_arrays(plan.recipe.blueprint, plan.game, *sizes, rng))
+        arrays = untrained_arrays(plan.recipe.blueprint, plan.game, *sizes, rng)
+        return Checkpoint(symmetric_start(arrays, plan.renamings))
     parent = load_agent(settings.start_from, plan.game.name)
     if not isinstance(parent, NetworkAgent):
         raise ValueError(f"{parent.name} has no network to fine-tune; it can be imitated instead")
@@ -67,6 +69,7 @@ class Run:
         teacher = load_agent(settings.imitate, plan.game.name) if settings.imitate else None
         league = League(plan, self._policy(state.network), deals)
         self.learner = Learner(league, state.network, settings, teacher, sampling)
+        self._ties = tied_sets(state.network, plan.renamings)
         restore_state(self.learner.policy.optimizer, state.optimiser)
 
     @property
@@ -104,7 +107,9 @@ class Run:
         if state.pool:
             rival = state.pool[self._pool_rng.integers(len(state.pool))]
             self.learner.league.snapshot.policy = self._policy(rival)
-        row: dict[str, Any] = self._improve()
+        ties = self._ties if self.progress < self.settings.symmetry else {}
+        with tied_steps(self.learner.policy.optimizer, self.learner.network, ties):
+            row: dict[str, Any] = self._improve()
         samples, seconds = self.learner.n_steps * self.learner.n_envs, time.perf_counter() - started
         state.steps += samples
         state.seconds += seconds

@@ -34,6 +34,9 @@ class Settings:
     guidance: float | None = option(
         "How hard PPO goes on pulling towards the imitated agent, at the start.", limits=(0, 10)
     )
+    symmetry: float | None = option(
+        "The share of the run in which weights are tied across colours.", limits=_SHARE
+    )
     judge: str | None = option("The agent that periodic evaluation measures against.")
     evaluations: int | None = option("Periodic evaluations in the run.", limits=(1, 100))
     eval_games: int | None = option("Games in each of them.", limits=(2, 10**6))

@@ -1,6 +1,6 @@
 """How each game is trained. A game's module has a function `recipe(game)`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from potion_envs.game import Game
 from potion_envs.structs import Array
 from potion_training.blueprint import Blueprint
+from potion_training.symmetry import Renaming
 
 SHARED_DEFAULTS: dict[str, Any] = {
     "seed": 0,
@@ -17,6 +18,7 @@ SHARED_DEFAULTS: dict[str, Any] = {
     "mixed_tables": False,
     "imitate_share": 0.2,
     "guidance": 0.0,
+    "symmetry": 0.0,
     "judge": "greedy",
     "evaluations": 12,
     "eval_games": 600,
@@ -46,6 +48,7 @@ class Recipe:
     shaping: Callable[[Array], Array] | None = None
     # The figure of an evaluation that picks the best policy.
     measure: str = "margin"
+    renamings: Sequence[Renaming] = ()
 
 
 def recipe_for(game: Game) -> Recipe:

@@ -1,5 +1,6 @@
 """Training Parks & Potions."""
 
+from dataclasses import replace
 from typing import Any
 
 from potion_agents.trained import CHAMPIONS
@@ -7,6 +8,7 @@ from potion_envs.game import Game
 from potion_envs.structs import Array
 from potion_training.recipes import Recipe
 from potion_training.recipes.parks_networks import blueprint_for
+from potion_training.recipes.parks_symmetry import renamings
 
 _DEFAULTS: dict[str, Any] = {
     "minutes": 5.0,
@@ -29,31 +31,24 @@ _AT_A_TABLE: dict[str, Any] = {
     "mixed_tables": True,
     "optimiser": "soap",
     "minibatch": 2048,
-    "learning_rate": 1.5e-3,
-    "entropy": 0.015,
+    "learning_rate": 1.2e-3,
+    "entropy": 0.003,
+    "imitate": "heuristic",
+    "guidance": 0.1,
+    "symmetry": 0.95,
     "evaluations": 10,
-    "eval_games": 3000,
+    "eval_games": 2000,
 }
 _CHAMPION_BY_MODE: dict[str, dict[str, Any]] = {
     "solo": {"steps": 32_000_000, "imitate": "heuristic", "imitate_share": 0.06, "evaluations": 32},
-    "base": {
-        **_AT_A_TABLE,
-        "steps": 70_000_000,
-        "start_from": str(CHAMPIONS / "parks-solo.safetensors"),
-    },
+    "base": {**_AT_A_TABLE, "steps": 50_000_000, "imitate_share": 0.03},
     "draft": {
         **_AT_A_TABLE,
-        "steps": 50_000_000,
+        "steps": 30_000_000,
+        "imitate_share": 0.0,
         "start_from": str(CHAMPIONS / "parks-base.safetensors"),
     },
-    "coop": {
-        **_AT_A_TABLE,
-        "steps": 36_000_000,
-        "imitate": "heuristic",
-        "imitate_share": 0.05,
-        "guidance": 0.2,
-        "entropy": 0.003,
-    },
+    "coop": {**_AT_A_TABLE, "steps": 32_000_000, "imitate_share": 0.05},
 }
 # Points for a win where nothing else is scored, or where it is the whole aim.
 _WIN_POINTS = 10.0
@@ -64,14 +59,23 @@ _VALUE_UNIT = 3.0
 
 def recipe(game: Game) -> Recipe:
     presets = {"champion": _CHAMPION | _CHAMPION_BY_MODE[game.variant]}
-    blueprint, to_win = blueprint_for(game), _DEFAULTS | {"win_bonus": _WIN_POINTS}
+    to_win = _DEFAULTS | {"win_bonus": _WIN_POINTS}
+    # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
+    usual = Recipe(
+        blueprint_for(game),
+        "score",
+        _VALUE_UNIT,
+        _DEFAULTS,
+        presets,
+        measure="score",
+        renamings=renamings(game),
+    )
     if game.variant == "coop":
         taught = to_win | {"imitate": "heuristic", "imitate_share": 0.3, "minibatch": 1024}
-        return Recipe(blueprint, "score", _VALUE_UNIT, taught, presets, _team_progress, "win_rate")
+        return replace(usual, defaults=taught, shaping=_team_progress, measure="win_rate")
     if game.options["challenge"]:
-        return Recipe(blueprint, "score", _VALUE_UNIT, to_win, presets, measure="win_rate")
-    # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
-    return Recipe(blueprint, "score", _VALUE_UNIT, _DEFAULTS, presets, measure="score")
+        return replace(usual, defaults=to_win, measure="win_rate")
+    return usual
 
 
 def _team_progress(states: Array) -> Array:
