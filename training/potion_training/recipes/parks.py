@@ -41,7 +41,13 @@ _AT_A_TABLE: dict[str, Any] = {
 }
 _CHAMPION_BY_MODE: dict[str, dict[str, Any]] = {
     "solo": {"steps": 32_000_000, "imitate": "heuristic", "imitate_share": 0.06, "evaluations": 32},
-    "base": {**_AT_A_TABLE, "steps": 50_000_000, "imitate_share": 0.03},
+    "base": {
+        **_AT_A_TABLE,
+        "steps": 32_000_000,
+        "imitate_share": 0.03,
+        "width": 224,
+        "item_width": 112,
+    },
     "draft": {
         **_AT_A_TABLE,
         "steps": 30_000_000,
