@@ -27,15 +27,18 @@ _CHAMPION: dict[str, Any] = {
     "entropy": 0.01,
     "minibatch": 1024,
 }
-_AT_A_TABLE: dict[str, Any] = {
-    "mixed_tables": True,
-    "optimiser": "soap",
-    "minibatch": 2048,
-    "learning_rate": 1.2e-3,
-    "entropy": 0.003,
+_TAUGHT: dict[str, Any] = {
     "imitate": "heuristic",
     "guidance": 0.1,
     "symmetry": 0.95,
+    "optimiser": "soap",
+    "learning_rate": 1.2e-3,
+    "entropy": 0.003,
+}
+_AT_A_TABLE: dict[str, Any] = {
+    **_TAUGHT,
+    "mixed_tables": True,
+    "minibatch": 2048,
     "evaluations": 10,
     "eval_games": 2000,
 }
@@ -77,7 +80,7 @@ def recipe(game: Game) -> Recipe:
         renamings=renamings(game),
     )
     if game.variant == "coop":
-        taught = to_win | {"imitate": "heuristic", "imitate_share": 0.3, "minibatch": 1024}
+        taught = to_win | _TAUGHT | {"imitate_share": 0.3, "minibatch": 1024}
         return replace(usual, defaults=taught, shaping=_team_progress, measure="win_rate")
     if game.options["challenge"]:
         return replace(usual, defaults=to_win, measure="win_rate")
