@@ -53,7 +53,7 @@ _CHAMPION_BY_MODE: dict[str, dict[str, Any]] = {
     },
     "draft": {
         **_AT_A_TABLE,
-        "steps": 30_000_000,
+        "steps": 28_000_000,
         "imitate_share": 0.0,
         "start_from": str(CHAMPIONS / "parks-base.safetensors"),
     },
