@@ -27,10 +27,11 @@ def poison_matches() -> Iterator[Match]:
 def parks_matches() -> Iterator[Match]:
     for agent in ("champion", "heuristic"):
         yield agent, agent, {"mode": "solo"}
-    for mode in ("base", "draft"):
-        yield "champion", "heuristic", {"mode": mode, "players": 3}
-    for cards in ("standard", "hard"):
-        yield "champion", "champion", {"mode": "coop", "players": 3, "cards": cards}
+    for players in range(2, 6):
+        for mode in ("base", "draft"):
+            yield "champion", "heuristic", {"mode": mode, "players": players}
+        for cards in ("standard", "hard"):
+            yield "champion", "champion", {"mode": "coop", "players": players, "cards": cards}
 
 
 if __name__ == "__main__":
