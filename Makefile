@@ -1,17 +1,33 @@
 PYTHON ?= python3
+# Where torch's CPU build comes from, on Linux without an NVIDIA card. Leave it empty to use PyPI's.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
 .PHONY: install train test lint wheel bench interop notebooks
 
-install: .venv/installed
+install: .venv/installed-dev
 
-.venv/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(PIP) --editable ".[dev]"
-	touch $@
+.venv/created:
+	@$(PYTHON) $(NEW_ENOUGH) || { echo "Potion Zoo needs Python 3.11 or later, and $(PYTHON) is" \
+	  "older or missing. Name another: make PYTHON=python3.12 $(MAKECMDGOALS)" >&2; exit 1; }
+	@$(BIN)/python $(NEW_ENOUGH) 2>/dev/null && $(BIN)/python -m pip --version >/dev/null 2>&1 \
+	  || $(PYTHON) -m venv --clear .venv || { rm -rf .venv; exit 1; }
+	@touch $@
 
-train: install
+# PyPI's build for Linux brings several gigabytes of CUDA.
+.venv/torch-chosen: constraints.txt | .venv/created
+	@if [ -n "$(TORCH_INDEX)" ] && [ "$$(uname)" = Linux ] && ! nvidia-smi -L >/dev/null 2>&1; then \
+	  $(PIP) --no-deps --retries 0 --timeout 15 --index-url $(TORCH_INDEX) torch 2>/dev/null \
+	  || echo "torch's CPU build is out of reach, so it comes from PyPI, with CUDA."; fi
+	@touch $@
+
+.venv/installed-train .venv/installed-dev: .venv/installed-%: pyproject.toml .venv/torch-chosen
+	$(PIP) --editable ".[$*]"
+	@touch $@
+
+train: .venv/installed-train
 	$(BIN)/potions train poison
 
 test: lint

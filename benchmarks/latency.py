@@ -6,9 +6,9 @@ from statistics import mean
 
 from benchmarks.timing import use_cores
 from potion_agents import load_agent
+from potion_agents.reports.console import describe_game, print_table
 from potion_envs import parks_v0, poison_v0
 from potion_envs.aec import Env
-from potion_training.console import describe_game, print_table
 
 
 def milliseconds(env: Env) -> float:

@@ -6,9 +6,9 @@ import numpy as np
 
 from benchmarks import peers
 from benchmarks.timing import rates, use_cores
+from potion_agents.reports.console import print_table
 from potion_envs import parks_v0, poison_v0
 from potion_envs.batch import Batch
-from potion_training.console import print_table
 
 GAMES = {"Poison": poison_v0, "Parks": parks_v0}
 BATCH = 1024

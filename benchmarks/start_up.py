@@ -7,7 +7,7 @@ import tempfile
 import time
 from statistics import median
 
-from potion_training.console import print_table
+from potion_agents.reports.console import print_table
 
 FIRST_STEP = """
 from potion_envs import {game}_v0

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from potion_agents import evaluate
-from potion_training.console import plus_minus, with_interval
+from potion_agents.reports.console import plus_minus, with_interval
 
 SEED = 2026
 GAMES = 3000

@@ -11,8 +11,8 @@ from sb3_contrib import MaskablePPO
 
 from benchmarks.peers import connect_four_env
 from benchmarks.timing import use_cores
+from potion_agents.reports.console import print_table
 from potion_training import train
-from potion_training.console import print_table
 
 
 class OneTrajectory(gymnasium.Env[Any, Any]):

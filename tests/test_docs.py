@@ -2,15 +2,18 @@
 
 import re
 import shlex
+from importlib import import_module, metadata
 from pathlib import Path
 
 import pytest
 import typer.main
+from typer.testing import CliRunner
 
+import potion_envs
 from potion_cli.main import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -52,3 +55,26 @@ def test_the_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+
+
+def test_the_page_of_public_names_lists_all_that_is_exported_and_no_more():
+    listed = {}
+    for section in (ROOT / "docs/api.md").read_text().split("\n## ")[1:]:
+        names = sorted(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE))
+        listed |= dict.fromkeys(section.partition("\n")[0].split(", "), names)
+    exported = {}
+    for file in ROOT.glob("*/potion_*/**/*.py"):
+        if re.search(r"^__all__ =", file.read_text(), re.MULTILINE):
+            parts = file.relative_to(ROOT).with_suffix("").parts[1:]
+            module = import_module(".".join(parts).removesuffix(".__init__"))
+            assert all(hasattr(module, name) for name in module.__all__)
+            exported[module.__name__] = sorted(module.__all__)
+    assert listed == exported
+
+
+def test_the_version_is_the_same_everywhere():
+    version = potion_envs.__version__
+    assert metadata.version("potion-zoo") == version
+    assert CliRunner().invoke(app, ["--version"]).output == f"potions {version}\n"
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text()
+    assert f"\n## {version}\n" in (ROOT / "CHANGELOG.md").read_text()

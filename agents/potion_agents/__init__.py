@@ -1,12 +1,40 @@
 """Whatever picks moves, and how it is measured. Importing this registers the Gymnasium envs."""
 
-from potion_agents.arena.tournament import tournament
-from potion_agents.bots import AgentError
-from potion_agents.evaluation import evaluate
-from potion_agents.loading import load_agent
+from typing import TYPE_CHECKING
+
 from potion_agents.one_seat import register as _register
-from potion_agents.sb3_bot import SB3Bot
+from potion_envs import __version__ as __version__
+from potion_envs.util.lazy import keep_old_name, lazy_names
+
+if TYPE_CHECKING:
+    from potion_agents.arena.evaluation import evaluate
+    from potion_agents.arena.tournament import tournament
+    from potion_agents.bots.bot import AgentError
+    from potion_agents.bots.sb3 import SB3Bot
+    from potion_agents.loading import load_agent
 
 __all__ = ["AgentError", "SB3Bot", "evaluate", "load_agent", "tournament"]
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "AgentError": "potion_agents.bots.bot",
+        "SB3Bot": "potion_agents.bots.sb3",
+        "evaluate": "potion_agents.arena.evaluation",
+        "load_agent": "potion_agents.loading",
+        "tournament": "potion_agents.arena.tournament",
+    },
+)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]
+
 
 _register()
+# A Gymnasium env that the first release pickled holds its agents.
+keep_old_name("potion_agents.bot_code", "potion_agents.bots.code", "BotCode")
+keep_old_name("potion_agents.network", "potion_agents.neural.network", "Network")
+keep_old_name("potion_agents.policy", "potion_agents.neural.policy", "Policy")
+keep_old_name("potion_agents.sb3_bot", "potion_agents.bots.sb3", "SB3Bot")
+keep_old_name("potion_agents.search", "potion_agents.scripted.search", "Search")
+keep_old_name("potion_agents.trained", "potion_agents.neural.trained", "Champion", "Trained")

@@ -7,15 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from potion_envs.batch import Batch
+from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.catalogue import game_class, game_of_view
-from potion_envs.checks import seed_key
-from potion_envs.loops import draw_noise
-from potion_envs.structs import Array
-from potion_envs.table import tables_of
+from potion_envs.engine.loops import draw_noise
+from potion_envs.engine.structs import Array
+from potion_envs.engine.table import base_states
+from potion_envs.util.checks import seed_key
 from potion_envs.views import states_from_view
-
-ONLY_ROW = np.zeros(1, np.int64)
 
 
 class Agent(ABC):
@@ -42,7 +40,7 @@ class Agent(ABC):
         actions = np.zeros(batch.size, np.int64)
         if len(rows):
             noise = np.empty(len(rows), np.int64)
-            draw_noise(tables_of(batch.states), rows, self._key, noise)
+            draw_noise(base_states(batch.states), rows, self._key, noise)
             actions[rows] = self.pick(batch, rows, noise)
         return actions
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from potion_agents.agent import Agent
-from potion_agents.bot_code import load_code
-from potion_agents.bots import Bot
-from potion_agents.policy import load_policy
-from potion_agents.scripted import BASELINES, Scripted
-from potion_agents.trained import Champion, NetworkAgent, Trained
-from potion_envs.catalogue import game_class
+from potion_agents.bots.bot import Bot
+from potion_agents.bots.code import load_code
+from potion_agents.neural.policy import load_policy
+from potion_agents.neural.trained import Champion, NetworkAgent, Trained
+from potion_agents.scripted.baselines import BASELINES, Scripted
+from potion_envs.catalogue import env_id_of, name_of
 
 BUILT_IN = (*BASELINES, "search", "champion")
 
@@ -40,7 +40,7 @@ def load_agent(
     Code is a function, a class or an instance, given as itself, as `my_bot.py:choose` or as
     `package.module:name`. An agent that is already loaded comes back as it is.
     """
-    game_class(game)
+    name = name_of(env_id_of(game))
     if isinstance(agent, Agent):
         if temperature != 0:
             raise ValueError(f"{agent.name} is already loaded, so it takes no temperature")
@@ -48,9 +48,9 @@ def load_agent(
     elif isinstance(agent, str | os.PathLike):
         loaded = _load_named(agent, game, seed, temperature)
     else:
-        loaded = Bot(_name_of(agent), game, seed, agent)
-    if loaded.game != game:
-        raise ValueError(f"the agent {loaded.name} plays {loaded.game}, not {game}")
+        loaded = Bot(_label_of(agent), game, seed, agent)
+    if loaded.game != name:
+        raise ValueError(f"the agent {loaded.name} plays {loaded.game}, not {name}")
     if temperature != 0 and not isinstance(loaded, NetworkAgent):
         raise ValueError(f"{loaded.name} takes no temperature: only a trained policy does")
     return loaded
@@ -87,7 +87,7 @@ def _load_search(name: str, game: str, seed: int | None) -> Agent:
     _, colon, budget = name.partition(":")
     if colon and not budget.isdecimal():
         raise ValueError(f"search's budget must be a whole number, as search:256, not {budget!r}")
-    from potion_agents.search import Search
+    from potion_agents.scripted.search import Search
 
     return Search(name, game, seed, int(budget) if colon else None)
 
@@ -105,7 +105,7 @@ def _is_dotted(name: str) -> bool:
     return all(part.isidentifier() for part in name.split("."))
 
 
-def _name_of(code: Any) -> str:
+def _label_of(code: Any) -> str:
     if not any(map(callable, (code, getattr(code, "choose", None), getattr(code, "act", None)))):
         return reprlib.repr(code)
     name = getattr(code, "name", None)

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from potion_agents.agent import Agent
 from potion_envs.batch import Batch, Outcome
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 
 CALLER = -1
 

@@ -1,35 +1,78 @@
-"""The `potions` command. Each command has a module, and imports what is heavy when it runs."""
+"""The `potions` command. A command's module is imported only when that command is named."""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
-from potion_cli.cards import cards_app
-from potion_cli.eval import eval_command
-from potion_cli.export import export_command
-from potion_cli.play import play_command
-from potion_cli.replay import replay_command
-from potion_cli.tournament import tournament_command
-from potion_cli.train import train_command
+# The module commands/NAME.py holds `NAME_command`: a function, or a Typer of further commands.
+COMMANDS = {
+    "train": "Train an agent with PPO.",
+    "eval": "Measure one agent among copies of another.",
+    "tournament": "Rank any number of agents.",
+    "play": "Play against agents, in the terminal or the browser.",
+    "replay": "Step through a saved game, or turn it into a web page.",
+    "export": "Write a trained policy as an ONNX model.",
+    "cards": "Write and check card files.",
+}
+
+
+class _Commands(Mapping[str, Any]):
+    def __getitem__(self, name: str) -> Any:
+        if name not in COMMANDS:
+            raise KeyError(name)
+        found = getattr(import_module(f"potion_cli.commands.{name}"), f"{name}_command")
+        if not isinstance(found, typer.Typer):
+            function, found = found, typer.Typer(add_completion=False)
+            found.command()(function)
+        command = typer.main.get_command(found)
+        command.name = name
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **attributes: Any) -> None:
+        super().__init__(**attributes)
+        self.commands = _Commands()  # type: ignore[assignment]
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        summaries = [TyperCommand(name, help=summary) for name, summary in COMMANDS.items()]
+        listing = TyperGroup(name=self.name, commands=summaries, params=self.params, help=self.help)
+        listing.format_help(ctx, formatter)
+
 
 app = typer.Typer(
     name="potions",
+    cls=_LazyGroup,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from potion_envs import __version__
+
+        print(f"potions {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def potions() -> None:
-    """Train, measure and play agents for Poison and Parks & Potions."""
-
-
-app.command("train")(train_command)
-app.command("eval")(eval_command)
-app.command("tournament")(tournament_command)
-app.command("play")(play_command)
-app.command("replay")(replay_command)
-app.command("export")(export_command)
-app.add_typer(cards_app, name="cards")
+def potions(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Train, measure and play agents for tabletop games."""
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """The PettingZoo turn-by-turn environment: one game of any kind."""
 
 import reprlib
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,16 +8,15 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from potion_envs.batch import ON_ILLEGAL, illegal_move
-from potion_envs.checks import keyed, one_of, seed_key, whole
-from potion_envs.drawing.raster import rasterise, require_rasteriser
-from potion_envs.game import Game, View
-from potion_envs.rewards import REWARDS
-from potion_envs.structs import Array
+from potion_envs.batch import ON_ILLEGAL, ONLY_ROW, illegal_move
+from potion_envs.drawing.raster import require_rasteriser
+from potion_envs.drawing.rendering import RENDER_MODES, render
+from potion_envs.engine.rewards import REWARDS
+from potion_envs.engine.structs import Array, View
+from potion_envs.game import Game
+from potion_envs.util.checks import keyed, one_of, seed_key, whole
 from potion_envs.views import states_from_view, view_of
 
-RENDER_MODES = ("ansi", "human", "rgb_array")
-_ONLY_ROW = np.zeros(1, np.int64)
 _ACTIVE = np.ones(1, np.bool_)
 
 
@@ -95,7 +93,7 @@ class Env(AECEnv):
 
     @property
     def states(self) -> Array:
-        """The game's record in an array of one, hidden cards and all."""
+        """The game's state in an array of one, hidden cards and all."""
         if self._states is None:
             raise RuntimeError("call reset() first")
         return self._states
@@ -143,7 +141,7 @@ class Env(AECEnv):
         self._show_turn()
 
     def observe(self, agent: str) -> dict[str, Array]:
-        observations, masks, _ = self.game.observe(self.states, _ONLY_ROW, self._seat(agent))
+        observations, masks, _ = self.game.observe(self.states, ONLY_ROW, self._seat(agent))
         return {"observation": observations[0], "action_mask": masks[0]}
 
     def view(self, agent: str | int | None) -> View:
@@ -165,15 +163,7 @@ class Env(AECEnv):
         """The table as the seat on turn sees it."""
         if self.render_mode is None:
             return None
-        if self.render_mode == "rgb_array":
-            return rasterise(self.picture(self.agent_selection))
-        text = self.game.text(self.view(self.agent_selection))
-        if self.render_mode == "ansi":
-            return text
-        # A stream that cannot take the colours' symbols still gets their names.
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        print(text.encode(encoding, "ignore").decode(encoding), end="\n\n")
-        return None
+        return render(self.game.display, self.view(self.agent_selection), self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from potion_envs.checks import one_of, seed_key, whole
-from potion_envs.game import Game, View
-from potion_envs.loops import ON_TURN, draw_random_moves, first_illegal
-from potion_envs.rewards import REWARDS
-from potion_envs.structs import Array
-from potion_envs.table import NOBODY, tables_of
+from potion_envs.engine.loops import ON_TURN, draw_random_moves, first_illegal
+from potion_envs.engine.rewards import REWARDS
+from potion_envs.engine.structs import Array, View
+from potion_envs.engine.table import NOBODY, base_states
+from potion_envs.game import Game
+from potion_envs.util.checks import one_of, seed_key, whole
 from potion_envs.views import view_of
 
 ON_ILLEGAL = ("raise", "forfeit")
 MAX_GAMES = 2**20
 MAX_THREADS = 256
+ONLY_ROW = np.zeros(1, np.int64)  # the rows of a batch of one
 _ALL = slice(None)
 
 
@@ -80,7 +81,7 @@ class Batch:
         return self.size
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_tables"}
+        return {name: value for name, value in vars(self).items() if name != "_base_states"}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
@@ -89,7 +90,7 @@ class Batch:
 
     @property
     def states(self) -> Array:
-        """The games' records, hidden cards and all: for the engine and compiled agents only."""
+        """The games' states, hidden cards and all: for the engine and compiled agents only."""
         if self._states is None:
             raise RuntimeError("call reset() first")
         return self._states
@@ -100,10 +101,10 @@ class Batch:
         return self.states["turn"].copy()
 
     def load(self, states: Array) -> None:
-        """Go on from these records."""
+        """Go on from these states."""
         # An unpickled array has a dtype of its own, which makes every compiled call slow.
         self._states = states.view(self.game.dtype)
-        self._tables = tables_of(self._states)
+        self._base_states = base_states(self._states)
 
     def reset(self, seed: int | None = None) -> Step:
         """Begin again with the first games of the batch's seed, or of a new one."""
@@ -157,7 +158,9 @@ class Batch:
     def random_actions(self) -> Array:
         """A uniformly random legal move in each game, fixed by the seed and the position."""
         moves = np.empty(len(self.states), np.int64)
-        self._in_parts(lambda part: draw_random_moves(self._tables[part], self._seed, moves[part]))
+        self._in_parts(
+            lambda part: draw_random_moves(self._base_states[part], self._seed, moves[part])
+        )
         return moves
 
     def selection(self, where: ArrayLike | None) -> Array:
@@ -173,7 +176,9 @@ class Batch:
         faults: list[int] = []
 
         def check(part: slice) -> None:
-            if (fault := first_illegal(self._tables[part], moves[part], active[part])) != NOBODY:
+            if (
+                fault := first_illegal(self._base_states[part], moves[part], active[part])
+            ) != NOBODY:
                 faults.append(part.start + fault)
 
         self._in_parts(check)

@@ -1,45 +1,83 @@
-"""The games by name. A new game adds one line here."""
+"""The games by env id. A new game, or a new version of one, adds a line here."""
 
-import inspect
+import pkgutil
 from collections.abc import Mapping
+from dataclasses import fields
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from potion_envs.checks import keyed, one_of
-from potion_envs.game import Game
-from potion_envs.parks.game import Parks
-from potion_envs.poison.game import Poison
+from potion_envs.parks.options import ParksOptions
+from potion_envs.poison.options import PoisonOptions
+from potion_envs.util.checks import keyed, one_of
 
-GAMES: dict[str, type[Game]] = {game.name: game for game in (Poison, Parks)}
-
-
-def game_class(name: str) -> type[Game]:
-    one_of(name, "the game", tuple(GAMES))
-    return GAMES[name]
+if TYPE_CHECKING:
+    from potion_envs.game import Game
 
 
-@cache
-def option_names(name: str) -> tuple[str, ...]:
-    return tuple(inspect.signature(game_class(name)).parameters)
+class Listing(NamedTuple):
+    game: str  # where its class is; that is imported, with Numba, only when it is wanted
+    options: type  # a dataclass of `option` fields
 
 
-def make_game(name: str, /, **options: Any) -> Game:
-    known = option_names(name)
+GAMES = {
+    "potions/poison-v0": Listing("potion_envs.poison.game:Poison", PoisonOptions),
+    "potions/parks-v0": Listing("potion_envs.parks.game:Parks", ParksOptions),
+}
+
+
+def name_of(env_id: str) -> str:
+    """poison, for potions/poison-v0."""
+    return env_id.partition("/")[2].rpartition("-")[0]
+
+
+def module_of(env_id: str) -> str:
+    """poison_v0, for potions/poison-v0."""
+    return env_id.partition("/")[2].replace("-", "_")
+
+
+def game_names() -> list[str]:
+    return list(dict.fromkeys(map(name_of, GAMES)))
+
+
+def env_id_of(game: str) -> str:
+    """A bare name means the game's first version, so that a new one changes no program."""
+    if isinstance(game, str) and game in GAMES:
+        return game
+    one_of(game, "the game", game_names())
+    return next(env_id for env_id in GAMES if name_of(env_id) == game)
+
+
+def game_class(game: str) -> "type[Game]":
+    return _imported(GAMES[env_id_of(game)].game)
+
+
+_imported = cache(pkgutil.resolve_name)
+
+
+def option_names(game: str) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(GAMES[env_id_of(game)].options))
+
+
+def make_game(game: str, /, **options: Any) -> "Game":
+    """`game` is a name or an env id."""
+    env_id = env_id_of(game)
+    known = option_names(env_id)
     for option in options:
         if option not in known:
-            raise ValueError(f"{name} has no option {option!r}; it has {', '.join(known)}")
-    return GAMES[name](**options)
+            raise ValueError(
+                f"{name_of(env_id)} has no option {option!r}; it has {', '.join(known)}"
+            )
+    return game_class(env_id)(GAMES[env_id].options(**options))
 
 
-def game_from_json(env_id: Any, options: Any) -> Game:
+def game_from_json(env_id: Any, options: Any) -> "Game":
     """The game that a view or a stored file names. Such data never makes us open a file."""
-    games = list(GAMES.values())
-    game = games[one_of(env_id, "game", [game.env_id for game in games])]
+    one_of(env_id, "game", tuple(GAMES))
     options = keyed(options, "options", ("players",))
-    game.check_stored_options(options)
-    return make_game(game.name, **{str(key): value for key, value in options.items()})
+    game_class(env_id).check_stored_options(options)
+    return make_game(env_id, **{str(key): value for key, value in options.items()})
 
 
-def game_of_view(view: Mapping[str, Any]) -> Game:
+def game_of_view(view: Mapping[str, Any]) -> "Game":
     keyed(view, "the view", ("game", "options"))
     return game_from_json(view["game"], view["options"])

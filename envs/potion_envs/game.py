@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from potion_envs.engine.loops import Kernels
+from potion_envs.engine.structs import Array, View
+from potion_envs.engine.table import MAX_MOVES, MAX_SEATS
 from potion_envs.layout import Layout
-from potion_envs.loops import Kernels
-from potion_envs.structs import Array
 
 if TYPE_CHECKING:
-    from potion_envs.display import Display
-
-View = dict[str, Any]
+    from potion_envs.drawing.display import Display
 
 
 class Game(ABC):
@@ -29,7 +28,17 @@ class Game(ABC):
 
     players: int
     has_opponents: bool
-    options: dict[str, Any]  # plain JSON, from which the constructor builds the same game
+    options: dict[str, Any]  # plain JSON, from which `make_game` builds the same game
+
+    def __init_subclass__(cls) -> None:
+        if len(getattr(cls, "moves", ())) > MAX_MOVES:
+            raise ValueError(
+                f"{cls.__name__} has {len(cls.moves)} moves; the engine's limit is {MAX_MOVES}"
+            )
+
+    @abstractmethod
+    def __init__(self, options: Any) -> None:
+        """Check an instance of the dataclass that the catalogue lists for this game."""
 
     @property
     @abstractmethod
@@ -52,7 +61,7 @@ class Game(ABC):
 
     @abstractmethod
     def configure(self, state: Any) -> None:
-        """Write the options into a zeroed record."""
+        """Write the options into a zeroed state."""
 
     @abstractmethod
     def arrange(self, states: Array, chosen: Mapping[str, Any], /) -> None:
@@ -86,7 +95,11 @@ class Game(ABC):
         return self.display.text(view, None)
 
     def blank(self) -> Array:
-        """An array of one record with these options, yet to be begun."""
+        """An array of one state with these options, yet to be begun."""
+        if self.players > MAX_SEATS:
+            raise ValueError(
+                f"{self.title} has {self.players} seats; the engine's limit is {MAX_SEATS}"
+            )
         states = np.zeros(1, self.dtype)
         states["players"] = self.players
         states["has_opponents"] = self.has_opponents

@@ -6,7 +6,7 @@ from typing import get_args, get_type_hints
 
 import numpy as np
 
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 
 
 @dataclass(frozen=True)

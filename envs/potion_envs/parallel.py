@@ -7,9 +7,8 @@ from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
 from potion_envs.aec import Env, Picture
-from potion_envs.checks import keyed
-from potion_envs.game import View
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array, View
+from potion_envs.util.checks import keyed
 
 ByAgent = dict[str, Any]
 

@@ -1,11 +1,7 @@
-"""Poison. Options: `players=4`, `edition="zaubertraenke"` or `"classic"`, `rounds=None`."""
+"""Poison. `help(poison_v0.env)` shows its options, spaces and rewards."""
 
-from potion_envs.version import Version
+from potion_envs.factories import factories
 
 __all__ = ["batch", "env", "from_view", "parallel_env"]
 
-_version = Version("poison", __name__)
-env = _version.env
-parallel_env = _version.parallel_env
-batch = _version.batch
-from_view = _version.from_view
+env, parallel_env, batch, from_view = factories("potions/poison-v0", __name__)

@@ -11,9 +11,10 @@ from typing import Any
 
 from potion_envs.batch import Batch
 from potion_envs.catalogue import game_from_json
-from potion_envs.checks import MAX_SEED, keyed, listed, whole
-from potion_envs.files import StrPath, read_limited, write_atomically
-from potion_envs.game import Game, View
+from potion_envs.engine.structs import View
+from potion_envs.game import Game
+from potion_envs.util.checks import MAX_SEED, any_list, keyed, listed, string, whole
+from potion_envs.util.files import StrPath, read_limited, write_atomically
 from potion_envs.views import view_of
 
 __all__ = ["Record", "load_record"]
@@ -100,12 +101,7 @@ def positions_of(record: Record) -> Iterator[Any]:
 
 
 def _strings(items: Any, key: str, what: str) -> list[str]:
-    if not isinstance(items, list | tuple):
-        raise ValueError(f"{key} must be a list, not {reprlib.repr(items)}")
-    for number, item in enumerate(items, 1):
-        if not isinstance(item, str):
-            raise ValueError(f"{what} {number} must be a string, not {reprlib.repr(item)}")
-    return list(items)
+    return [string(item, f"{what} {place}") for place, item in enumerate(any_list(items, key), 1)]
 
 
 def _checks(head: Mapping[str, Any], moves: Sequence[str]) -> list[str]:

@@ -4,10 +4,10 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
-from potion_envs.checks import flag, keyed, seed_key, whole
-from potion_envs.game import Game, View
-from potion_envs.structs import Array
-from potion_envs.table import NOBODY
+from potion_envs.engine.structs import Array, View
+from potion_envs.engine.table import NOBODY
+from potion_envs.game import Game
+from potion_envs.util.checks import flag, keyed, seed_key, whole
 
 
 def view_of(game: Game, state: Any, seat: int | None) -> View:

@@ -4,7 +4,7 @@ for a few hundred games to clear it on another processor's rounding."""
 import pytest
 
 from potion_agents import evaluate
-from potion_agents.trained import CHAMPIONS
+from potion_agents.neural.trained import CHAMPIONS
 
 
 def test_together_they_are_at_most_15_mb():

@@ -7,9 +7,9 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_agents import load_agent
-from potion_agents.network import Network
-from potion_agents.onnx_export import ILLEGAL_LOGIT
-from potion_agents.policy import POLICY_FILE, Policy
+from potion_agents.neural.network import Network
+from potion_agents.neural.onnx_export import ILLEGAL_LOGIT
+from potion_agents.neural.policy import POLICY_FILE, Policy
 from potion_cli.main import app
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game

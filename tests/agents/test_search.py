@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from potion_agents import evaluate, load_agent
-from potion_agents.search import MAX_BUDGET
+from potion_agents.scripted.search import MAX_BUDGET
 from potion_envs import poison_v0
 from tests.playing import MODULES, label, positions
 

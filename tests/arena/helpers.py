@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from potion_agents.network import Network
-from potion_agents.policy import Policy
+from potion_agents.neural.network import Network
+from potion_agents.neural.policy import Policy
 from potion_envs.catalogue import make_game
 from potion_training.blueprint import untrained_arrays
 from potion_training.recipes import recipe_for

@@ -3,7 +3,7 @@
 from typer.testing import CliRunner
 
 from potion_cli.main import app
-from potion_envs.parks.card_file import load_cards
+from potion_envs.parks.cards.file import load_cards
 
 
 def potions(*words):

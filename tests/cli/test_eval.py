@@ -7,8 +7,9 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_agents import evaluate
-from potion_cli.main import app
-from potion_training.console import compile_notice, friendly, print_baseline_table
+from potion_agents.arena.comparison import print_baseline_table
+from potion_agents.reports.console import compile_notice, friendly
+from potion_cli.main import COMMANDS, app
 
 
 def potions(words):
@@ -112,3 +113,14 @@ def test_compiling_is_announced_once(capsys):
 def test_help_imports_nothing_heavy():
     code = "import sys, potion_cli.main; print({'numpy', 'numba', 'torch'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_commands_help_loads_no_compiler_and_only_training_needs_its_package(command):
+    code = (
+        "import sys; from potion_cli.main import COMMANDS, app\n"
+        f"app([{command!r}, '--help'], standalone_mode=False)\n"
+        "print(*sorted({'numba', 'torch', 'potion_training'} & set(sys.modules)), end='.')"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1]
+    assert loaded == ("potion_training." if command in ("train", "compare") else ".")

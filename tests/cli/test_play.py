@@ -6,10 +6,10 @@ from typer.testing import CliRunner
 
 from potion_agents import load_agent
 from potion_cli.main import app
-from potion_cli.session import Session
-from potion_envs import extras
+from potion_cli.table.session import Session
 from potion_envs.catalogue import make_game
 from potion_envs.records import load_record
+from potion_envs.util import extras
 
 POISON = "poison --players 3 --rounds 1 --seed 2 --against random"
 

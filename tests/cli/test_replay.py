@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from potion_cli.frames import frames_of
 from potion_cli.main import app
+from potion_cli.table.frames import frames_of
 from potion_envs.records import load_record
 from tests.pictures.games import MARKUP, played
 

@@ -6,8 +6,8 @@ import httpx
 import pytest
 from starlette.testclient import TestClient
 
-from potion_cli.session import Session
-from potion_cli.web import listen, make_app
+from potion_cli.table.session import Session
+from potion_cli.table.web import listen, make_app
 from potion_envs.catalogue import make_game
 from potion_envs.records import load_record
 

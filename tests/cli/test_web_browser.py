@@ -10,11 +10,11 @@ import pytest
 import uvicorn
 from playwright.sync_api import sync_playwright
 
-from potion_cli.frames import frames_of, replay_page
-from potion_cli.session import Session
-from potion_cli.web import listen, make_app
+from potion_cli.table.frames import frames_of, replay_page
+from potion_cli.table.session import Session
+from potion_cli.table.web import listen, make_app
 from potion_envs.catalogue import make_game
-from potion_envs.display import CONFIRM
+from potion_envs.drawing.display import CONFIRM
 from tests.pictures.games import MARKUP, awkward_cards, played, views_on_turn
 
 QUIET = [

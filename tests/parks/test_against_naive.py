@@ -3,9 +3,9 @@
 import pytest
 
 from potion_envs import parks_v0
-from potion_envs.parks.card_file import load_cards
-from potion_envs.parks.card_json import cards_to_json
-from potion_envs.parks.solo import CHALLENGES
+from potion_envs.parks.cards.as_json import cards_to_json
+from potion_envs.parks.cards.file import load_cards
+from potion_envs.parks.rules.solo import CHALLENGES
 from tests.card_sets import CHEAP, FEW, FIVE_BIOMES, TWO_BIOMES, alike_set, drawn_set
 from tests.naive.parks import NaiveParks
 from tests.parks.positions import names

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from potion_envs.parks.card_cells import read_potions
-from potion_envs.parks.card_file import BUILT_IN, MAX_FILE_BYTES, cards_to_csv, load_cards
 from potion_envs.parks.cards import Card
+from potion_envs.parks.cards.cells import read_potions
+from potion_envs.parks.cards.file import BUILT_IN, MAX_FILE_BYTES, cards_to_csv, load_cards
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "cards-v1.csv"
 HEADER = "name,kind,biome,points,extract,potions"

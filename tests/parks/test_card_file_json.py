@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from potion_envs.parks.card_file import load_cards
-from potion_envs.parks.card_json import cards_from_json, cards_to_json
+from potion_envs.parks.cards.as_json import cards_from_json, cards_to_json
+from potion_envs.parks.cards.file import load_cards
 
 
 @pytest.fixture
@@ -36,20 +36,20 @@ def test_order_and_the_case_of_a_biome_are_normalised(data):
 @pytest.mark.parametrize(
     ("key", "value", "cause"),
     [
-        ("name", 7, "expected a string, found a whole number"),
+        ("name", 7, "must be a string, not 7"),
         ("name", "a\nb", "U+000A"),
         ("name", "\ud800", "U+D800"),
         ("name", "CHIPMUNK", "already the name at cards[0].name"),
-        ("kind", "die", "found 'die'"),
+        ("kind", "die", "not 'die'"),
         ("biome", None, "needs a biome"),
         ("biome", "None", "needs a biome"),
-        ("biome", [], "found a list"),
-        ("points", True, "found true or false"),
-        ("points", 1.0, "found a decimal number"),
+        ("biome", [], "must be a string, not []"),
+        ("points", True, "not True"),
+        ("points", 1.0, "not 1.0"),
         ("points", 21, "0 to 20"),
-        ("extract", 1, "expected true or false"),
-        ("potions", "red", "expected a list"),
-        ("potions", ["red", "grey"], "potions[1]: expected one of"),
+        ("extract", 1, "must be true or false"),
+        ("potions", "red", "must be a list"),
+        ("potions", ["red", "grey"], "potions[1] must be one of"),
         ("potions", ["red"] * 9, "not 9"),
     ],
 )
@@ -63,10 +63,10 @@ def test_a_bad_value_names_its_key(data, key, value, cause):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda data: data.pop("dice"), "the key 'dice' is missing"),
-        (lambda data: data.update(deck=[]), "the key 'deck' is unknown"),
-        (lambda data: data["cards"][2].pop("kind"), "cards[2]: the key 'kind' is missing"),
-        (lambda data: data["cards"].insert(0, None), "cards[0]: expected an object, found null"),
+        (lambda data: data.pop("dice"), "lacks the key 'dice'"),
+        (lambda data: data.update(deck=[]), "has the unknown key 'deck'"),
+        (lambda data: data["cards"][2].pop("kind"), "cards[2] lacks the key 'kind'"),
+        (lambda data: data["cards"].insert(0, None), "cards[0] must be a dict, not None"),
         (lambda data: data["cards"].clear(), "cards: a set has 24 to 120 cards, not 0"),
         (lambda data: data["dice"].clear(), "dice: a set has 4 dice, not 0"),
         (lambda data: data["dice"][3].pop(), "dice[3]: a die has 6 faces, not 5"),

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from potion_envs.parks.card_file import cards_to_csv, load_cards
-from potion_envs.parks.card_json import cards_from_json, cards_to_json
 from potion_envs.parks.cards import SYMBOLS
+from potion_envs.parks.cards.as_json import cards_from_json, cards_to_json
+from potion_envs.parks.cards.file import cards_to_csv, load_cards
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 seeds = st.integers(0, 2**32)

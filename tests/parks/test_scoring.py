@@ -2,7 +2,7 @@
 
 import pytest
 
-from potion_envs.parks.solo import CHALLENGES
+from potion_envs.parks.rules.solo import CHALLENGES
 from tests.card_sets import BIOMES
 from tests.parks.positions import card, position, seat, table, trial
 from tests.playing import play

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from potion_envs import parks_v0
-from potion_envs.parks.card_file import load_cards
+from potion_envs.parks.cards.file import load_cards
 from potion_envs.parks.state import ABILITIES
 from tests.card_sets import FEW, alike_set
 from tests.parks.positions import legal, names, own, table

@@ -2,8 +2,8 @@
 
 import pytest
 
-from potion_envs.parks import observation_layout as at
-from potion_envs.parks.needs import SHORT
+from potion_envs.parks.observation import fields as at
+from potion_envs.parks.observation.needs import SHORT
 from tests.parks.positions import card, seat, team, trial
 from tests.playing import play
 

@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from potion_envs import extras, parks_v0, poison_v0
-from potion_envs.display import CONFIRM, SIGNS
+from potion_envs import parks_v0, poison_v0
+from potion_envs.drawing.display import CONFIRM
 from potion_envs.drawing.lettering import width_of, wrapped
 from potion_envs.drawing.raster import rasterise
 from potion_envs.drawing.svg import document, text
-from potion_envs.drawing.tokens import PAINTS
 from potion_envs.parks.cards import COLOURS
+from potion_envs.util import extras
 from tests.pictures.games import MARKUP, TABLES, played, views_on_turn
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -77,8 +77,10 @@ def test_a_cards_name_stays_text():
 
 
 def test_every_colour_has_its_own_symbol():
-    assert set(SIGNS) == set(PAINTS) == {*COLOURS, "poison"}
-    assert len(set(SIGNS.values())) == len({paint.symbol for paint in PAINTS.values()}) == 10
+    paints = {**poison_v0.env().game.display.palette, **parks_v0.env().game.display.palette}
+    assert set(paints) == {*COLOURS, "poison"}
+    signs, outlines = zip(*(paint.shape for paint in paints.values()), strict=True)
+    assert len(set(signs)) == len(set(outlines)) == 10
     env = parks_v0.env(mode="solo", render_mode="ansi")
     env.reset(0, {"rolls": [["red", "white", "green", "any"]]})
     env.step(env.moves.index("swap card 0 for field 0"))
@@ -154,7 +156,7 @@ def test_wrapped_lines_fit(words, most):
 
 
 def test_importing_the_games_draws_nothing():
-    code = "import sys, potion_envs; print(*sys.modules)"
+    code = "import sys; from potion_envs import *; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "potion_envs.parks.rules" in modules
+    assert "potion_envs.parks.rules.course" in modules
     assert not [name for name in modules if re.search(r"picture|resvg|drawing\.svg|^PIL", name)]

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from potion_envs import parks_v0, poison_v0
-from potion_envs.parks.solo import CHALLENGES
+from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import PHASES
 from tests.pictures.games import TABLES, played, views_on_turn
 

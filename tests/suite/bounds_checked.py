@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from potion_agents import load_agent
-from potion_agents.scripted import BASELINES
+from potion_agents.scripted.baselines import BASELINES
 from potion_envs import parks_v0
 from tests.card_sets import CHEAP, EXTREMES, FEW, FIVE_BIOMES
 from tests.playing import (

@@ -10,7 +10,7 @@ SOURCES = {
     "__init__.py": "",
     "amounts.py": "STEP = 1\n",
     "rules.py": """
-from potion_envs.compiled import jit
+from potion_envs.engine.compiled import jit
 from scratch.amounts import (
     STEP,
 )
@@ -20,7 +20,7 @@ def advance(number):
     return number + STEP
 """,
     "loops.py": """
-from potion_envs.compiled import kernel
+from potion_envs.engine.compiled import kernel
 
 def build(rule):
     @kernel

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from potion_envs.parks.card_file import load_cards
-from potion_envs.parks.card_json import cards_to_json
+from potion_envs.parks.cards.as_json import cards_to_json
+from potion_envs.parks.cards.file import load_cards
 from tests.playing import MODULES, TABLES, label
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from potion_agents import load_agent
-from potion_agents.scripted import BASELINES
+from potion_agents.scripted.baselines import BASELINES
 from potion_envs import parks_v0
 from tests.card_sets import EXTREMES
 from tests.playing import (

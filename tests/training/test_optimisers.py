@@ -3,7 +3,10 @@
 import pytest
 import torch
 
+import potion_training
+from potion_envs.util import extras
 from potion_training.optimisers import OPTIMISERS, restore_state, state_arrays
+from potion_training.plan import make_plan
 from potion_training.precision import products
 
 SHAPES = ((5, 3), (3,), (3, 1), (1,))
@@ -61,3 +64,11 @@ def test_bfloat16_reaches_neither_the_optimiser_nor_the_caller():
     optimiser.step()
     look()
     assert seen == ["medium", "highest", "medium", "highest"]
+
+
+def test_only_soap_needs_its_library(monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda name: name != "pytorch_optimizer" or None)
+    assert potion_training.__getattr__("train")
+    make_plan("poison", {"optimiser": "adam"})
+    with pytest.raises(ModuleNotFoundError, match="pytorch_optimizer"):
+        make_plan("poison", {"optimiser": "soap"})

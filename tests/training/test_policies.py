@@ -10,9 +10,9 @@ import pytest
 import torch
 
 from potion_agents import load_agent
-from potion_agents.array_file import read_arrays, write_arrays
-from potion_agents.network import Network
-from potion_agents.policy import Policy, load_policy
+from potion_agents.neural.array_file import read_arrays, write_arrays
+from potion_agents.neural.network import Network
+from potion_agents.neural.policy import Policy, load_policy
 from potion_envs import poison_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game

@@ -18,7 +18,7 @@ import torch
 from matplotlib.figure import Figure
 
 from potion_agents import evaluate
-from potion_agents.policy import load_policy
+from potion_agents.neural.policy import load_policy
 from potion_training import resume, train
 from potion_training.checkpoint import load_checkpoint
 from potion_training.optimisers import OPTIMISERS, state_arrays

@@ -7,9 +7,9 @@ import pytest
 
 from potion_agents import load_agent
 from potion_envs import parks_v0
-from potion_envs.parks.card_file import load_cards
-from potion_envs.parks.card_json import cards_to_json
 from potion_envs.parks.cards import COLOURS
+from potion_envs.parks.cards.as_json import cards_to_json
+from potion_envs.parks.cards.file import load_cards
 from potion_training import train
 
 SHORT = {"batch_games": 16, "rollout": 16, "width": 20, "item_width": 32, "eval_games": 2}

@@ -22,7 +22,7 @@ def __getattr__(name: str) -> Any:
     """Import torch only when it is wanted, so that the command starts quickly."""
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from potion_envs.extras import require
+    from potion_envs.util.extras import require
 
-    require("train", "torch", "sb3_contrib", "pytorch_optimizer", "matplotlib")
+    require("train", "torch", "sb3_contrib", "matplotlib")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

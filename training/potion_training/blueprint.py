@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from potion_agents.network import TRUNK_LAYERS, Arrays
+from potion_agents.neural.network import TRUNK_LAYERS, Arrays
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.structs import Array
 
 # Small first outputs make the first policy nearly uniform.
 _OUTPUT_GAIN = 0.01

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 from potion_training.returns import per_seat_advantages
 from potion_training.vec_env import PotionVecEnv
 

@@ -2,13 +2,17 @@
 
 import shlex
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import potion_training
-from potion_training.console import print_baseline_table, say
-from potion_training.flags import GameFlags, given, option
+from potion_agents.reports.console import Bar, progress_bar, say
+from potion_envs.flags import GameFlags, given
+from potion_envs.util.options import option
 from potion_training.settings import Settings
+
+__all__ = ["FolderFlags", "print_results", "train_from_flags"]
 
 
 @dataclass(frozen=True)
@@ -29,10 +33,11 @@ def train_from_flags(
     if folder.resume is not None and (options or folder.out):
         raise ValueError(f"a resumed run keeps its own settings: drop {next(iter(options), 'out')}")
     try:
-        with _Bar() as bar:
+        with progress_bar("Starting", counting=False) as bar:
+            show = partial(_show, bar)
             if folder.resume is not None:
-                return potion_training.resume(folder.resume, game=game, on_progress=bar.show)
-            return potion_training.train(str(game), out=folder.out, on_progress=bar.show, **options)
+                return potion_training.resume(folder.resume, game=game, on_progress=show)
+            return potion_training.train(str(game), out=folder.out, on_progress=show, **options)
     except KeyboardInterrupt as stop:
         if stop.args:
             say(f"Saved. To go on: potions train --resume {shlex.quote(str(stop.args[0]))}")
@@ -41,34 +46,17 @@ def train_from_flags(
 
 def print_results(folder: Path) -> None:
     """The table of a run's policy against the scripted baselines."""
+    from potion_agents.arena.comparison import print_baseline_table
     from potion_training.run_folder import read_plan
 
     game = read_plan(folder).game
     say(f"The policy, its metrics and its learning curve are in {folder}")
-    print_baseline_table(folder, game.name, **game.options)
+    print_baseline_table(folder, game.env_id, **game.options)
 
 
-class _Bar:
-    """A progress bar on a terminal, and anywhere a line for each evaluation."""
-
-    def __init__(self) -> None:
-        from rich.console import Console
-        from rich.progress import Progress
-
-        console = Console(stderr=True)
-        self._bar = Progress(console=console, transient=True, disable=not console.is_terminal)
-        self._task = self._bar.add_task("Starting", total=1)
-
-    def __enter__(self) -> "_Bar":
-        self._bar.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._bar.stop()
-
-    def show(self, progress: float, row: dict[str, Any]) -> None:
-        pace = f"{row['steps']:,} decisions, {row['samples_per_second']:,} a second"
-        self._bar.update(self._task, completed=progress, description=pace)
-        if "eval_score" in row:
-            results = f"score {row['eval_score']:.1f}, wins {row['eval_win_rate']:.0%}"
-            self._bar.console.print(f"{progress:4.0%}  {pace}; {results}", highlight=False)
+def _show(bar: Bar, progress: float, row: dict[str, Any]) -> None:
+    pace = f"{row['steps']:,} decisions, {row['samples_per_second']:,} a second"
+    bar(progress, 1, pace)
+    if "eval_score" in row:
+        results = f"score {row['eval_score']:.1f}, wins {row['eval_win_rate']:.0%}"
+        say(f"{progress:4.0%}  {pace}; {results}")

@@ -3,10 +3,10 @@
 import numpy as np
 
 from potion_agents.loading import AgentSpec
-from potion_agents.policy import Policy
-from potion_agents.trained import Trained
+from potion_agents.neural.policy import Policy
+from potion_agents.neural.trained import Trained
 from potion_envs.batch import Batch, Outcome
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 from potion_training.plan import Plan
 from potion_training.vec_env import PotionVecEnv
 

@@ -8,8 +8,8 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from potion_agents.agent import Agent
-from potion_agents.network import Arrays
-from potion_envs.structs import Array
+from potion_agents.neural.network import Arrays
+from potion_envs.engine.structs import Array
 from potion_training.buffer import PerSeatBuffer
 from potion_training.league import League
 from potion_training.precision import products

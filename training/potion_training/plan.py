@@ -12,9 +12,9 @@ import torch
 
 from potion_agents.loading import load_agent
 from potion_envs.catalogue import make_game, option_names
-from potion_envs.checks import one_of
-from potion_envs.extras import require
 from potion_envs.game import Game
+from potion_envs.util.checks import one_of
+from potion_envs.util.extras import require
 from potion_training.optimisers import OPTIMISERS
 from potion_training.recipes import SHARED_DEFAULTS, Recipe, recipe_for
 from potion_training.settings import Settings
@@ -91,6 +91,8 @@ def _check(game: Game, recipe: Recipe, settings: Any) -> None:
     for agent in (*settings.against, settings.judge, settings.imitate):
         if agent is not None:
             load_agent(agent, game.name)
+    if settings.optimiser == "soap":
+        require("train", "pytorch_optimizer")
     if settings.tensorboard:
         require("tensorboard", "tensorboard")
     try:

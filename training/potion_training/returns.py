@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 
 
 def per_seat_advantages(
@@ -35,9 +35,9 @@ def per_seat_advantages(
         received[ended] = next_value[ended] = next_advantage[ended] = 0
         known[ended] = True
         received += rewards[step]
-        surprise = received[mover] + gamma * next_value[mover] - values[step]
+        td_error = received[mover] + gamma * next_value[mover] - values[step]
         finished[step] = known[mover]
-        advantages[step] = (surprise + gamma * gae_lambda * next_advantage[mover]) * known[mover]
+        advantages[step] = (td_error + gamma * gae_lambda * next_advantage[mover]) * known[mover]
         received[mover], known[mover] = 0, True
         next_value[mover], next_advantage[mover] = values[step], advantages[step]
     return advantages, finished

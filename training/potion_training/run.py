@@ -13,12 +13,12 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from potion_agents.agent import Agent
-from potion_agents.evaluation import evaluate
+from potion_agents.arena.evaluation import evaluate
 from potion_agents.loading import load_agent
-from potion_agents.network import Arrays, Network
-from potion_agents.policy import POLICY_FILE, Policy
-from potion_agents.trained import NetworkAgent, Trained
-from potion_envs.files import write_atomically
+from potion_agents.neural.network import Arrays, Network
+from potion_agents.neural.policy import POLICY_FILE, Policy
+from potion_agents.neural.trained import NetworkAgent, Trained
+from potion_envs.util.files import write_atomically
 from potion_training.blueprint import untrained_arrays
 from potion_training.checkpoint import Checkpoint
 from potion_training.curve import learning_curve

@@ -12,8 +12,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from potion_envs.catalogue import game_from_json
-from potion_envs.checks import keyed
-from potion_envs.files import StrPath, is_in_use, read_limited, write_atomically
+from potion_envs.util.checks import keyed
+from potion_envs.util.files import StrPath, is_in_use, read_limited, write_atomically
 from potion_training.plan import Plan, make_plan
 
 SETTINGS_FILE = "settings.json"

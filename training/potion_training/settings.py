@@ -1,10 +1,12 @@
 """The options of a training run: one definition for Python, the scripts and the command."""
 
 from dataclasses import dataclass, fields
-from numbers import Integral, Real
-from typing import get_args
+from typing import Any, get_args
 
-from potion_training.flags import option
+from potion_envs.util.checks import any_list, flag, number, string, whole
+from potion_envs.util.options import option
+
+__all__ = ["Settings"]
 
 _SHARE = (0, 1)
 
@@ -67,14 +69,11 @@ class Settings:
             raise ValueError("give minutes or steps, not both")
 
 
-def _check(name: str, value: object, kind: type, limits: tuple[float, float] | None) -> None:
+def _check(name: str, value: object, kind: type, limits: Any) -> None:
     if limits is not None:
-        numbers, words = (Integral, "a whole number") if kind is int else (Real, "a number")
-        low, high = limits
-        if isinstance(value, bool) or not isinstance(value, numbers) or not low <= value <= high:  # type: ignore[operator]
-            raise ValueError(f"{name} must be {words} from {low:,} to {high:,}, not {value!r}")
+        (whole if kind is int else number)(value, name, *limits)
     elif kind in (str, bool):
-        if not isinstance(value, kind):
-            raise ValueError(f"{name} must be a {kind.__name__}, not {value!r}")
-    elif not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-        raise ValueError(f"{name} must be a list of agents' names, not {value!r}")
+        (string if kind is str else flag)(value, name)
+    else:
+        for item in any_list(value, name):
+            string(item, f"each of {name}")

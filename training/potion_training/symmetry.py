@@ -15,8 +15,8 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
-from potion_agents.network import TRUNK_LAYERS, Arrays, groups_of
-from potion_envs.structs import Array
+from potion_agents.neural.network import TRUNK_LAYERS, Arrays, groups_of
+from potion_envs.engine.structs import Array
 from potion_training.torch_policy import TorchNetwork
 
 

@@ -9,7 +9,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
-from potion_agents.network import Arrays, forward, groups_of
+from potion_agents.neural.network import Arrays, forward, groups_of
 from potion_training.optimisers import OPTIMISERS
 
 _ILLEGAL = -1e9

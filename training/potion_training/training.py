@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from potion_envs.files import StrPath
+from potion_envs.util.files import StrPath
 from potion_training.checkpoint import load_checkpoint
 from potion_training.plan import make_plan
 from potion_training.run import OnProgress, Run, first_checkpoint

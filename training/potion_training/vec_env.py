@@ -13,7 +13,7 @@ from potion_agents.loading import AgentSpec, load_agent
 from potion_agents.seating import CALLER, Seating
 from potion_envs.aec import observation_box
 from potion_envs.batch import Batch, Outcome
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 
 
 class SeatStep(NamedTuple):
@@ -60,7 +60,7 @@ class PotionVecEnv(VecEnv):
         for entry, rows in zip(entries, np.split(self._rows, ends[:-1]), strict=True):
             if entry is not None:
                 chairs[rows] = len(agents)
-                agents.append(load_agent(entry, self.batch.game.name, seed=len(agents)))
+                agents.append(load_agent(entry, self.batch.game.env_id, seed=len(agents)))
         chairs[self._rows, self._rows % self.batch.states["players"]] = CALLER
         return Seating(self.batch, agents, chairs)
 

@@ -9,8 +9,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from potion_agents.arena.contest import Contest, Played
-from potion_agents.arena.workers import PARTS_AHEAD, Parts, in_order, pack, play_packed
-from potion_envs.extras import require
+from potion_agents.arena.parts import PARTS_AHEAD, Parts, in_order, pack, play_packed
+from potion_envs.util.extras import require
 
 RETRIES = 5  # of a part whose worker died
 _CONNECT_SECONDS = 5

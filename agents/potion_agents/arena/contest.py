@@ -9,15 +9,15 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
-from potion_agents.bots import AgentError, Bot
+from potion_agents.bots.bot import AgentError, Bot
 from potion_agents.loading import AgentSpec, load_agent
-from potion_agents.scripted import Scripted
+from potion_agents.neural.trained import NetworkAgent
+from potion_agents.scripted.baselines import Scripted
 from potion_agents.seating import CALLER, Seating
-from potion_agents.trained import NetworkAgent
 from potion_envs.batch import Batch
-from potion_envs.checks import whole
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.structs import Array
+from potion_envs.util.checks import whole
 
 MAX_GAMES = 10_000_000
 
@@ -42,6 +42,22 @@ class Played(NamedTuple):
             return self.scores
         totals = self.scores.sum(axis=-1, keepdims=True)
         return (game.players * self.scores - totals) / (game.players - 1)
+
+    def seat_columns(self, game: Game, deals: range) -> dict[str, Array]:
+        """A row for each seat of each game. `agent` holds places among the entrants."""
+        span = slice(deals.start, deals.stop)
+        part = Played(self.chairs[span], self.scores[span], self.wins[span], [])
+        deal, turn, seat = np.indices(part.chairs.shape, np.int32).reshape(3, -1)
+        deal += deals.start
+        return {
+            "game": deal * part.chairs.shape[1] + turn,
+            "deal": deal,
+            "seat": seat,
+            "agent": part.chairs.ravel(),
+            "score": part.scores.ravel(),
+            "margin": part.margins(game).ravel(),
+            "win": part.wins.ravel(),
+        }
 
 
 @dataclass(frozen=True)
@@ -82,7 +98,7 @@ def enter(agents: Sequence[AgentSpec], game: Game, seed: int) -> list[Agent]:
     entrants = []
     for place, agent in enumerate(agents):
         own_seed = seed_for(seed, ENTRANTS, place)
-        entrants.append(copy.copy(load_agent(agent, game.name, seed=own_seed)))
+        entrants.append(copy.copy(load_agent(agent, game.env_id, seed=own_seed)))
         entrants[-1].reseed(own_seed)
     return entrants
 

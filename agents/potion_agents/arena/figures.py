@@ -1,24 +1,11 @@
 """One entrant's score, margin and win rate, with their intervals."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from potion_agents.arena.intervals import Interval, mean_interval, rate_interval, wilson_interval
+from potion_agents.arena.intervals import mean_interval, rate_interval, wilson_interval
+from potion_agents.reports.tables import Evaluation, Interval
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.structs import Array
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    """Means for one seat in one game, each with its 95% interval."""
-
-    games: int
-    score: float
-    score_ci: Interval
-    win_rate: float
-    win_rate_ci: Interval
-    margin: float
-    margin_ci: Interval
 
 
 class Samples(NamedTuple):

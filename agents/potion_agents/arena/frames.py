@@ -6,18 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from potion_agents.arena.columns import seat_columns
 from potion_agents.arena.contest import Played
 from potion_envs.batch import Batch
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.structs import Array
 
 MAX_DECISION_BYTES = 2**31
 _ROW_OVERHEAD = 450  # the Python objects of a row, and its scalar columns
 
 
 def game_frame(game: Game, names: Sequence[str], played: Played) -> pd.DataFrame:
-    columns = seat_columns(game, played, range(len(played.chairs)))
+    columns = played.seat_columns(game, range(len(played.chairs)))
     return pd.DataFrame({**columns, "agent": pd.Categorical.from_codes(columns["agent"], names)})
 
 

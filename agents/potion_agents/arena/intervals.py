@@ -5,9 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from potion_envs.structs import Array
-
-Interval = tuple[float, float]
+from potion_agents.reports.tables import Interval
+from potion_envs.engine.structs import Array
 
 TAIL = 0.025
 _Z = NormalDist().inv_cdf(1 - TAIL)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from potion_agents.arena.contest import Played
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 
 # Beyond this many deals, neighbours are pooled: sums of independent deals resample just as well.
 MAX_BLOCKS = 500

@@ -6,7 +6,7 @@ import numpy as np
 
 from potion_agents.arena.intervals import TAIL
 from potion_agents.arena.meetings import Meetings
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 
 ELO = 400 / math.log(10)
 REPLICATES = 1000

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from potion_agents.arena import saving
 from potion_agents.arena.contest import Contest, Played
 from potion_agents.arena.standings import tabulate
-from potion_envs.checks import whole
-from potion_envs.extras import require
-from potion_envs.files import StrPath
+from potion_agents.reports.standings import print_standings
+from potion_envs.records import Record
+from potion_envs.util.checks import whole
+from potion_envs.util.extras import require
+from potion_envs.util.files import StrPath, write_atomically
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from potion_envs.records import Record
 
 FORMAT_VERSION = 1
 
@@ -71,15 +72,24 @@ class Results:
 
         return decision_frame(self._game, self.agents, self._played, self.seed, self._kept(games))
 
-    def records(self, games: Sequence[int] | None = None) -> Iterator["Record"]:
+    def records(self, games: Sequence[int] | None = None) -> Iterator[Record]:
         """These games, or all, as records to replay. It needs `records=True`."""
         return map(self._record, self._kept(games))
 
     def save(self, folder: StrPath) -> None:
         """Fill a new or empty folder: JSON, CSV, any records, and plots if matplotlib is there."""
-        from potion_agents.arena.saving import save_results
+        folder = saving.prepare_folder(folder)
+        write_atomically(folder / saving.RESULTS_FILE, self.to_json() + "\n")
+        games = saving.games_csv(self._game, self.agents, self._played)
+        write_atomically(folder / saving.GAMES_FILE, games)
+        saving.save_plots(folder, self._tables)
+        if self._played.moves:
+            saving.save_records(folder, self.records())
 
-        save_results(folder, self, self._game, self._played)
+    def print(self) -> None:
+        """The tables, as `potions tournament` prints them."""
+        extent = f"{self.games:,} games on {self.deals:,} deals, seed {self.seed}"
+        print_standings(self._game, self._tables, extent)
 
     def _kept(self, games: Sequence[int] | None) -> Sequence[int]:
         if not self._played.moves:
@@ -88,9 +98,7 @@ class Results:
             return range(self.games)
         return [whole(number, "a game's number", 0, self.games - 1) for number in games]
 
-    def _record(self, number: int) -> "Record":
-        from potion_envs.records import Record
-
+    def _record(self, number: int) -> Record:
         deal, turn = divmod(number, self.games // self.deals)
         moves = [self._game.moves[move] for move in self._played.moves[number]]
         players = [self.agents[place] for place in self._played.chairs[deal, turn]]

@@ -3,20 +3,17 @@
 import csv
 import io
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from potion_agents.arena.columns import seat_columns
 from potion_agents.arena.contest import Played
-from potion_envs.files import StrPath, is_in_use, write_atomically
+from potion_agents.reports.tables import Tables
 from potion_envs.game import Game
-
-if TYPE_CHECKING:
-    from potion_agents.arena.results import Results
+from potion_envs.records import Record
+from potion_envs.util.files import StrPath, is_in_use, write_atomically
 
 RESULTS_FILE = "results.json"
 GAMES_FILE = "games.csv"
@@ -43,22 +40,21 @@ def can_plot() -> bool:
     return find_spec("matplotlib") is not None
 
 
-def save_results(path: StrPath, results: "Results", game: Game, played: Played) -> None:
-    folder = prepare_folder(path)
-    write_atomically(folder / RESULTS_FILE, results.to_json() + "\n")
-    write_atomically(folder / GAMES_FILE, _games_csv(game, results.agents, played))
+def save_plots(folder: Path, tables: Tables) -> None:
     if can_plot():
-        from potion_agents.arena.plots import draw_all
+        from potion_agents.reports.plots import draw_all
 
-        for name, picture in draw_all(results):
+        for name, picture in draw_all(tables):
             write_atomically(folder / f"{name}.png", picture)
-    if played.moves:
-        (folder / RECORDS_FOLDER).mkdir()
-        for number, record in enumerate(results.records()):
-            record.save(folder / RECORDS_FOLDER / f"game-{number:06}.json")
 
 
-def _games_csv(game: Game, names: Sequence[str], played: Played) -> bytes:
+def save_records(folder: Path, records: Iterable[Record]) -> None:
+    (folder / RECORDS_FOLDER).mkdir()
+    for number, record in enumerate(records):
+        record.save(folder / RECORDS_FOLDER / f"game-{number:06}.json")
+
+
+def games_csv(game: Game, names: Sequence[str], played: Played) -> bytes:
     cells = np.array([_as_text(name) for name in names], object)
     deals, per_deal, _ = played.chairs.shape
     step = _GAMES_AT_ONCE // per_deal
@@ -66,7 +62,7 @@ def _games_csv(game: Game, names: Sequence[str], played: Played) -> bytes:
     with io.TextIOWrapper(data, "utf-8", "backslashreplace", newline="") as text:
         writer = csv.writer(text)
         for start in range(0, deals, step):
-            columns = seat_columns(game, played, range(start, start + step))
+            columns = played.seat_columns(game, range(start, start + step))
             columns["agent"] = cells[columns["agent"]]
             for share in ("margin", "win"):
                 columns[share] = columns[share].astype(float).round(_DIGITS)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
 
 # What a run's seed is used for, apart from the deals.
 SEATING, ENTRANTS, BOOTSTRAP = range(3)

@@ -1,13 +1,11 @@
-"""A tournament's tables."""
+"""Working out a tournament's tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations, permutations
 
 from potion_agents.arena.contest import Played
-from potion_agents.arena.figures import Evaluation, Samples, gap_range, scores_are_wins
+from potion_agents.arena.figures import Samples, gap_range, scores_are_wins
 from potion_agents.arena.intervals import (
-    Interval,
     mean_interval,
     rate_difference_interval,
     rate_interval,
@@ -15,59 +13,10 @@ from potion_agents.arena.intervals import (
 from potion_agents.arena.meetings import Meetings, count_meetings
 from potion_agents.arena.ratings import rate
 from potion_agents.arena.schedule import BOOTSTRAP, seed_for
+from potion_agents.reports.tables import Difference, HeadToHead, Seat, Standing, Tables
 from potion_envs.game import Game
 
 _RATING_DIGITS = 2
-
-
-@dataclass(frozen=True)
-class Standing(Evaluation):
-    """An entrant's line on the leaderboard. There are no ratings without opponents."""
-
-    agent: str
-    rating: float | None = None
-    rating_ci: Interval | None = None
-
-
-@dataclass(frozen=True)
-class HeadToHead:
-    """How often an agent finished ahead of an opponent at the same table. A tie counts half."""
-
-    agent: str
-    opponent: str
-    meetings: int
-    ahead: float
-    ahead_ci: Interval
-
-
-@dataclass(frozen=True)
-class Difference:
-    """An agent's results less those of one ranked lower, on the same deals."""
-
-    agent: str
-    other: str
-    score: float
-    score_ci: Interval
-    win_rate: float
-    win_rate_ci: Interval
-
-
-@dataclass(frozen=True)
-class Seat:
-    """How often a seat won: whoever sat there, and for each agent."""
-
-    seat: int
-    win_rate: float
-    win_rate_ci: Interval
-    by_agent: dict[str, float]
-
-
-@dataclass(frozen=True)
-class Tables:
-    leaderboard: list[Standing]
-    head_to_head: list[HeadToHead]
-    differences: list[Difference]
-    seats: list[Seat]
 
 
 def tabulate(game: Game, names: Sequence[str], played: Played, seed: int) -> Tables:

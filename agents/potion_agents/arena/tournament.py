@@ -9,10 +9,10 @@ from potion_agents.arena.contest import Contest, Played, enter
 from potion_agents.arena.results import Results
 from potion_agents.arena.schedule import Carousel, Schedule, Teams
 from potion_agents.arena.workers import OnProgress, play_into
-from potion_agents.bots import Bot
+from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec
 from potion_envs.catalogue import make_game
-from potion_envs.checks import MAX_SEED, flag, whole
+from potion_envs.util.checks import MAX_SEED, flag, whole
 
 MAX_ENTRANTS = 64
 MAX_RECORDS = 100_000
@@ -36,20 +36,20 @@ def tournament(
     number of local processes and `ray` a cluster's address; neither changes the results. `records`
     keeps the moves. After Ctrl-C, the results hold the finished deals and say `interrupted`.
     """
-    table = make_game(game, **options)
+    rules = make_game(game, **options)
     seed = whole(seed, "seed", 0, MAX_SEED)
     if flag(records, "records"):
         whole(games, "with records, games", 1, MAX_RECORDS)
-    entrants = enter(_listed(agents), table, seed)
+    entrants = enter(_listed(agents), rules, seed)
     given = agents if isinstance(agents, Mapping) else (agent.name for agent in entrants)
     names = _distinct(map(str, given))
     for agent, name in zip(entrants, names, strict=True):
         if isinstance(agent, Bot):
             agent.name = name  # for its errors
-    schedule: Schedule = Teams(table.players, len(names))
-    if table.has_opponents:
-        schedule = Carousel(table.players, len(names), seed)
-    contest = Contest(table, entrants, schedule, seed, records)
+    schedule: Schedule = Teams(rules.players, len(names))
+    if rules.has_opponents:
+        schedule = Carousel(rules.players, len(names), seed)
+    contest = Contest(rules, entrants, schedule, seed, records)
     parts: list[Played] = []
     interrupted = False
     try:

@@ -1,25 +1,21 @@
 """Where a contest's parts are played: in this process, in local ones, or on a Ray cluster."""
 
 import signal
-import sys
 import threading
-from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, redirect_stdout
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 
 from threadpoolctl import threadpool_limits
 
+from potion_agents.arena.cluster import play_on_cluster
 from potion_agents.arena.contest import Contest, Played
-from potion_envs.checks import whole
+from potion_agents.arena.parts import PARTS_AHEAD, Parts, in_order, pack, play_packed
+from potion_envs.util.checks import whole
 
 MAX_JOBS = 256
-PARTS_AHEAD = 4  # for each worker, so that one slow part leaves nobody idle
 _IDLE_SECONDS = 60  # a worker whose parent was killed then ends itself
 
 OnProgress = Callable[[int, int], None]  # games played, and games in all
-Parts = Generator[Played, None, None]
 
 
 def play_into(
@@ -34,8 +30,6 @@ def play_into(
     parts = contest.parts(games)
     jobs = whole(jobs, "jobs", 1, MAX_JOBS)
     if ray is not None:
-        from potion_agents.arena.cluster import play_on_cluster
-
         if jobs > 1:
             raise ValueError("give jobs or ray, not both: a cluster uses all its cores")
         results = play_on_cluster(contest, parts, ray)
@@ -50,52 +44,6 @@ def play_into(
         for part, played in zip(parts, results, strict=True):
             finished.append(played)
             report(part.stop * per_deal, parts[-1].stop * per_deal)
-
-
-def pack(contest: Contest) -> bytes:
-    """A contest with its policies and its users' code, for a worker."""
-    import cloudpickle
-
-    for agent in contest.agents:
-        try:
-            cloudpickle.dumps(agent)
-        except Exception as error:
-            raise ValueError(
-                f"the agent {agent.name} cannot be sent to a worker ({error}). "
-                "Put it in a file and name it as my_bot.py:NAME, which each worker loads itself"
-            ) from error
-    return cloudpickle.dumps(contest)
-
-
-def play_packed(packed: bytes, deals: range) -> Played:
-    """A worker's task. What a bot prints stays out of the results on stdout."""
-    with redirect_stdout(sys.stderr):
-        return _unpack(packed).play(deals)
-
-
-def in_order(
-    parts: Sequence[range],
-    submit: Callable[[range], Any],
-    collect: Callable[[Any], Played],
-    ahead: Callable[[], int],
-) -> Parts:
-    """Keep some parts under way, and wait for the earliest, so that even failures repeat."""
-    waiting: deque[Any] = deque()
-    for part in parts:
-        waiting.append(submit(part))
-        while len(waiting) > ahead():
-            yield collect(waiting.popleft())
-    while waiting:
-        yield collect(waiting.popleft())
-
-
-@lru_cache(maxsize=1)
-def _unpack(packed: bytes) -> Contest:
-    import cloudpickle
-
-    contest = cloudpickle.loads(packed)
-    threadpool_limits(1, "blas")
-    return contest
 
 
 def _play_here(contest: Contest, parts: Sequence[range]) -> Parts:

@@ -8,9 +8,9 @@ from gymnasium.error import ResetNeeded
 
 from potion_agents.one_seat.episodes import Episodes
 from potion_envs.aec import observation_box
-from potion_envs.checks import MAX_SEED, one_of, whole
-from potion_envs.game import View
-from potion_envs.structs import Array
+from potion_envs.drawing.rendering import render
+from potion_envs.engine.structs import Array, View
+from potion_envs.util.checks import MAX_SEED, one_of, whole
 
 Info = dict[str, Any]
 
@@ -55,11 +55,7 @@ class OneSeatEnv(gymnasium.Env[Array, Any]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        text = self.game.text(self.view())
-        if self.render_mode == "ansi":
-            return text
-        print(text, end="\n\n")
-        return None
+        return render(self.game.display, self.view(), self.render_mode)
 
     def _seat(self) -> int:
         return int(self._episodes.seats[0])

@@ -13,9 +13,9 @@ from potion_agents.loading import AgentSpec, load_agent
 from potion_agents.seating import CALLER, Seating
 from potion_envs.batch import Batch, Outcome
 from potion_envs.catalogue import make_game
-from potion_envs.checks import MAX_SEED, whole
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.structs import Array
+from potion_envs.util.checks import MAX_SEED, whole
 
 Against = AgentSpec | Sequence[AgentSpec]
 
@@ -122,5 +122,5 @@ def _load_others(against: Against, game: Game) -> tuple[list[Agent], Array]:
     if len(specs) not in (1, others):
         raise ValueError(f"against must be one agent or a list of {others}, not of {len(specs)}")
     # Copies, because a reset reseeds them.
-    agents = [copy.copy(load_agent(spec, game.name)) for spec in specs]
+    agents = [copy.copy(load_agent(spec, game.env_id)) for spec in specs]
     return agents, np.array([CALLER, *(step % len(agents) for step in range(others))])

@@ -9,8 +9,8 @@ from gymnasium.vector.utils import batch_space
 
 from potion_agents.one_seat.episodes import Episodes
 from potion_envs.aec import observation_box
-from potion_envs.checks import MAX_SEED, whole
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
+from potion_envs.util.checks import MAX_SEED, whole
 
 Infos = dict[str, Any]
 

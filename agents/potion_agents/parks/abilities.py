@@ -4,10 +4,10 @@ from potion_agents.parks import weights
 from potion_agents.parks.collecting import best_haul, takes_now
 from potion_agents.parks.goals import days_to_come
 from potion_agents.parks.outlook import Goal, Plan, Terms, outlook
-from potion_envs.compiled import jit, wide
-from potion_envs.parks.moves import CONJURE, TAKE, USE_EFFICIENCY, USE_RESOURCEFUL, WILD
-from potion_envs.parks.payment import eased
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.parks.moves import CONJURE, USE_EFFICIENCY, USE_RESOURCEFUL, WILD, is_ability
 from potion_envs.parks.potions import count, total
+from potion_envs.parks.rules.payment import eased
 from potion_envs.parks.state import (
     COOP,
     EFFICIENCY,
@@ -74,7 +74,7 @@ def best_ability(game: Park, plan: Plan, promise: float) -> int:
     best, most = NONE, promise + _price(game)
     for place in range(game.legal_count):
         move = wide(game.legal[place])
-        if CONJURE <= move < TAKE and _could_help(game, plan, move):
+        if is_ability(move) and _could_help(game, plan, move):
             helped = _plan_after(game, plan, move)
             if game.phase == HEALING:
                 promise = outlook(helped, game.seats[game.turn].kit.potions, 0)

@@ -4,12 +4,17 @@ from typing import NamedTuple
 
 from potion_agents.parks.gaps import CHANGE
 from potion_agents.parks.outlook import Plan, outlook
-from potion_envs.compiled import jit, wide
-from potion_envs.parks.gathering import on_dice
-from potion_envs.parks.moves import BOTTLE, CONJURE, DISCARD, DONE, TAKE
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.parks.moves import (
+    DONE,
+    TAKE,
+    is_discard,
+    is_mix_or_trade,
+)
 from potion_envs.parks.potions import COLOUR_COUNT, NO_COLOUR, PURPLE, RED, WHITE, count, one, total
+from potion_envs.parks.rules.free_actions import supply
+from potion_envs.parks.rules.gathering import on_dice
 from potion_envs.parks.state import DRAFT, NONE, Park
-from potion_envs.parks.supply import supply
 
 _TIE = 1e-6
 
@@ -76,7 +81,7 @@ def best_clearance(game: Park, plan: Plan, potions: int, last: int) -> tuple[int
     best, most = NONE, -1e9
     for place in range(game.legal_count):
         move = wide(game.legal[place])
-        if move < BOTTLE or DISCARD <= move < CONJURE:
+        if is_mix_or_trade(move) or is_discard(move):
             promise = _promise(plan, potions + CHANGE[move], last)
             if promise > most:
                 best, most = move, promise

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from potion_envs.compiled import inline, jit
+from potion_envs.engine.compiled import inline, jit
 from potion_envs.parks.moves import (
     BOTTLE,
     DISCARD,
@@ -16,7 +16,6 @@ from potion_envs.parks.moves import (
     TRADE_SECONDARIES,
     TRADE_SPECIALTIES,
 )
-from potion_envs.parks.payment import Cost, wilds_in
 from potion_envs.parks.potions import (
     ANY,
     COLOUR_COUNT,
@@ -33,6 +32,7 @@ from potion_envs.parks.potions import (
     total,
     without,
 )
+from potion_envs.parks.rules.payment import Cost, wilds_in
 from potion_envs.parks.state import NONE
 
 _PAIRS = 6  # of colours in one tier

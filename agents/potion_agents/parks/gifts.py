@@ -4,11 +4,11 @@ from potion_agents.parks import weights
 from potion_agents.parks.goals import terms_for
 from potion_agents.parks.outlook import Plan, Terms, outlook
 from potion_agents.parks.team import team_goals
-from potion_envs.compiled import jit, wide
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.engine.table import left_of
 from potion_envs.parks.moves import DONE, GIVE, GIVE_EXTRACT, TAKE
 from potion_envs.parks.potions import COLOUR_COUNT, one
 from potion_envs.parks.state import Park
-from potion_envs.table import left_of
 
 
 @jit

@@ -3,11 +3,11 @@
 from potion_agents.parks import weights
 from potion_agents.parks.odds import scarcity_of
 from potion_agents.parks.outlook import Goal, Goals, Terms
-from potion_envs.compiled import jit, wide
+from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import COMPLETE
-from potion_envs.parks.payment import Cost, cost_for
 from potion_envs.parks.potions import NO_COLOUR
-from potion_envs.parks.scoring import BIOME_BONUS, fewest_animals
+from potion_envs.parks.rules.payment import Cost, cost_for
+from potion_envs.parks.rules.scoring import BIOME_BONUS, fewest_animals
 from potion_envs.parks.state import COOP, EFFICIENCY, NONE, Park, Seat, limit_of
 
 

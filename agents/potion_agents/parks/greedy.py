@@ -1,26 +1,27 @@
 """One step ahead: the most points at once, and otherwise the most progress towards its cards."""
 
 from potion_agents.parks.gaps import CHANGE
-from potion_envs.compiled import jit, wide
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.engine.table import left_of
 from potion_envs.parks.moves import (
-    BOTTLE,
     COMPLETE,
-    CONJURE,
-    DISCARD,
     DONE,
-    DRAW,
-    GIVE,
-    PAY,
-    RESCUE,
-    TAKE,
     TAKE_FIELD,
     VISIT,
+    is_ability,
+    is_bottling,
+    is_completion,
+    is_field_take,
+    is_free_action,
+    is_payment,
+    is_rescue,
+    is_take,
+    is_visit,
 )
-from potion_envs.parks.payment import cost_for, met
-from potion_envs.parks.scoring import gain_from
+from potion_envs.parks.rules.free_actions import room
+from potion_envs.parks.rules.payment import cost_for, met
+from potion_envs.parks.rules.scoring import gain_from
 from potion_envs.parks.state import COOP, HEALING, NONE, SLOTS, Park
-from potion_envs.parks.supply import room
-from potion_envs.table import left_of
 
 # A point, or an animal healed in co-op, outweighs any progress.
 _POINT = 100.0
@@ -43,25 +44,30 @@ def _merit(game: Park, move: int) -> float:
     seat = game.seats[game.turn]
     if move == DONE:
         return 0.0
-    if COMPLETE <= move < PAY:
+    if is_completion(move):
         return _POINT * _gain(game, move)
-    if VISIT <= move < TAKE_FIELD:
+    if is_visit(move):
         return _best_in_biome(game, move - VISIT)
-    if TAKE_FIELD <= move < DRAW:
+    if is_field_take(move):
         return _share_met(game, seat.kit.potions, wide(game.field[move - TAKE_FIELD]))
-    if move >= GIVE or CONJURE <= move < TAKE:
+    if is_ability(move) or not _changes_potions(move):
         return -_POINT
     merit = _progress(game, seat.kit.potions + CHANGE[move]) - _progress(game, seat.kit.potions)
-    if BOTTLE <= move < DISCARD:
+    if is_bottling(move):
         merit -= _POINT * seat.experiment_value
     needs_room = game.phase != HEALING and room(seat) == 0
-    return merit + (_NUDGE if move >= TAKE or needs_room else -_NUDGE)
+    return merit + (_NUDGE if not is_free_action(move) or needs_room else -_NUDGE)
+
+
+@jit
+def _changes_potions(move: int) -> bool:
+    return is_free_action(move) or is_take(move) or is_payment(move)
 
 
 @jit
 def _gain(game: Park, move: int) -> float:
     """An experiment counts for something even before there is an extract to multiply it."""
-    if move >= RESCUE:
+    if is_rescue(move):
         return 3.0
     steps, slot = divmod(move - COMPLETE, SLOTS)
     owner = game.seats[left_of(game, game.turn, steps)]

@@ -12,7 +12,8 @@ from potion_agents.parks.outlook import Plan, outlook
 from potion_agents.parks.shopping import choose_card
 from potion_agents.parks.team import entry, plan_visits, team_goals
 from potion_agents.parks.treating import choose_payment, treat
-from potion_envs.compiled import jit, wide
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.engine.table import is_legal
 from potion_envs.parks.moves import DONE, VISIT
 from potion_envs.parks.state import (
     CONJURER,
@@ -31,7 +32,6 @@ from potion_envs.parks.state import (
     Park,
     is_active,
 )
-from potion_envs.table import is_legal
 
 
 @jit

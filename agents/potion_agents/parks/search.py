@@ -5,24 +5,28 @@ import math
 from potion_agents.parks.gaps import gap_to, hardest_colour
 from potion_agents.parks.goals import days_to_come
 from potion_agents.parks.heuristic import heuristic
-from potion_agents.playouts import build_playouts
-from potion_envs.compiled import jit, wide
+from potion_agents.scripted.loops import build_playouts
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.engine.structs import Array
 from potion_envs.parks.moves import (
     BOTTLE,
-    COMPLETE,
     CONJURE,
-    DISCARD,
     DONE,
-    PAY,
-    TAKE,
-    TRADE_SECONDARIES,
     USE_RESOURCEFUL,
-    WILD,
+    is_bottling,
+    is_completion,
+    is_discard,
+    is_free_action,
+    is_mix,
+    is_mix_or_trade,
+    is_take,
+    is_wild,
 )
-from potion_envs.parks.payment import cost_for
-from potion_envs.parks.potions import NO_COLOUR, PURPLE, total
-from potion_envs.parks.rules import list_legal, play, redraw
-from potion_envs.parks.scoring import BIOME_BONUS, fewest_animals
+from potion_envs.parks.potions import NO_COLOUR, total
+from potion_envs.parks.rules.course import list_legal, play, redraw
+from potion_envs.parks.rules.free_actions import room
+from potion_envs.parks.rules.payment import cost_for
+from potion_envs.parks.rules.scoring import BIOME_BONUS, fewest_animals
 from potion_envs.parks.state import (
     COOP,
     DRAFTING,
@@ -36,8 +40,6 @@ from potion_envs.parks.state import (
     Park,
     Seat,
 )
-from potion_envs.parks.supply import room
-from potion_envs.structs import Array
 
 # Utilities are in points. The heuristic's move starts this far ahead for each seat at the table,
 # because larger tables get fewer playouts.
@@ -116,11 +118,11 @@ def _bottles_for_a_card(game: Park, colour: int) -> bool:
 
 @jit
 def _is_rival_in_gathering(game: Park, move: int) -> bool:
-    if move == CONJURE or TAKE <= move < DONE:
+    if move == CONJURE or is_take(move):
         return True
-    if WILD + PURPLE <= move < USE_RESOURCEFUL:  # early enough to gather the wild colour
+    if is_wild(move):  # early enough to gather the wild colour
         return game.roll == 0 and game.taken == NO_COLOUR
-    is_clearance = move < TRADE_SECONDARIES or DISCARD <= move < CONJURE
+    is_clearance = is_mix(move) or is_discard(move)
     return room(game.seats[game.turn]) == 0 and (is_clearance or move in (DONE, USE_RESOURCEFUL))
 
 
@@ -131,9 +133,11 @@ def _is_rival(game: Park, move: int, planned: int) -> bool:
         return _is_rival_in_gathering(game, move)
     if game.phase != HEALING:
         return game.phase != PAYING
-    if BOTTLE <= move < DISCARD:
+    if is_bottling(move):
         return planned == DONE and _bottles_for_a_card(game, move - BOTTLE)
-    return COMPLETE <= move < PAY or (move == DONE and BOTTLE <= planned < TAKE)
+    return is_completion(move) or (
+        move == DONE and is_free_action(planned) and not is_mix_or_trade(planned)
+    )
 
 
 @jit

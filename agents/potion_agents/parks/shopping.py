@@ -5,8 +5,19 @@ from potion_agents.parks.gaps import gap_to
 from potion_agents.parks.goals import biome_worth, card_goal, days_to_come, terms_for
 from potion_agents.parks.odds import hardness_of
 from potion_agents.parks.outlook import Terms, full_worth
-from potion_envs.compiled import jit, wide
-from potion_envs.parks.moves import CLEAR_FIELD, DONE, DRAW, PASS, REPLACE, SWAP, TAKE_FIELD
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.parks.moves import (
+    CLEAR_FIELD,
+    DONE,
+    DRAW,
+    PASS,
+    REPLACE,
+    SWAP,
+    TAKE_FIELD,
+    is_field_take,
+    is_pass,
+    is_replacement,
+)
 from potion_envs.parks.state import COOP, LIMIT, NONE, SETUP, SLOTS, Park
 
 # The deck's tally leaves out the animals' points.
@@ -75,13 +86,13 @@ def _merit(game: Park, terms: Terms, move: int, blind: float) -> float:
     hand = game.seats[game.turn].hand
     if move in (DONE, DRAW):
         return 0.0
-    if move < DRAW:
+    if is_field_take(move):
         return _appeal(game, terms, wide(game.field[move - TAKE_FIELD])) - blind
-    if move < CLEAR_FIELD:
+    if is_replacement(move):
         return blind - _appeal(game, terms, wide(hand[move - REPLACE])) - weights.REPLACE_MARGIN
     if move == CLEAR_FIELD:
         return 0.0
-    if move < SWAP:
+    if is_pass(move):
         return -_appeal(game, terms, wide(hand[move - PASS]))
     own, other = divmod(move - SWAP, SLOTS)
     return _appeal(game, terms, wide(game.field[other])) - _appeal(game, terms, wide(hand[own]))
@@ -96,7 +107,7 @@ def choose_card(game: Park) -> int:
         move = wide(game.legal[place])
         merit = _merit(game, terms, move, blind)
         may_clear |= move == CLEAR_FIELD
-        if TAKE_FIELD <= move < DRAW:
+        if is_field_take(move):
             on_offer += max(0.0, merit)
         if move != CLEAR_FIELD and merit > most:
             best, most = move, merit

@@ -7,9 +7,10 @@ from potion_agents.parks import weights
 from potion_agents.parks.gaps import gap_to
 from potion_agents.parks.goals import days_to_come, no_goal
 from potion_agents.parks.outlook import Goal, Goals
-from potion_envs.compiled import jit, wide
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.engine.table import NOBODY, steps_to
 from potion_envs.parks.moves import COMPLETE, RESCUE
-from potion_envs.parks.patients import (
+from potion_envs.parks.observation.patients import (
     animal_of,
     card_to_pay,
     is_critical,
@@ -17,10 +18,9 @@ from potion_envs.parks.patients import (
     patient_count,
     within_reach,
 )
-from potion_envs.parks.payment import Cost, combined, cost_for
 from potion_envs.parks.potions import NO_COLOUR
+from potion_envs.parks.rules.payment import Cost, combined, cost_for
 from potion_envs.parks.state import GATHERING, LIMIT, NONE, SLOTS, VISITING, Kit, Park
-from potion_envs.table import NOBODY, steps_to
 
 # Three bits hold a seat's biome or a patient's healer, plus one so that zero is none.
 _BITS = 3

@@ -3,14 +3,14 @@
 from potion_agents.parks.collecting import best_clearance
 from potion_agents.parks.gaps import CHANGE, gap_after_mixing, gap_to, hardest_colour
 from potion_agents.parks.outlook import Goal, Plan, net_worth, outlook, prospect_of, together
-from potion_envs.compiled import jit, wide
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.engine.table import steps_to
 from potion_envs.parks.cards import MAX_COST
-from potion_envs.parks.healing import cost_in_hand
 from potion_envs.parks.moves import BOTTLE, COMPLETE, DONE, PAY, RESCUE
-from potion_envs.parks.payment import Cost
 from potion_envs.parks.potions import one, total
+from potion_envs.parks.rules.healing import cost_in_hand
+from potion_envs.parks.rules.payment import Cost
 from potion_envs.parks.state import CRITICAL_ROW, LIMIT, NONE, SLOTS, Park
-from potion_envs.table import steps_to
 
 # Outweighs every other goal, for the card that is being paid.
 _COMMITTED = 1000.0

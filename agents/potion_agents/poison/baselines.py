@@ -1,9 +1,9 @@
 """Poison's scripted agents, by name."""
 
-from potion_agents.chooser import build_chooser
 from potion_agents.poison.greedy import greedy
 from potion_agents.poison.heuristic import heuristic
-from potion_envs.loops import random_move
+from potion_agents.scripted.loops import build_chooser
+from potion_envs.engine.loops import random_move
 
 CHOOSERS = {
     "random": build_chooser(random_move),

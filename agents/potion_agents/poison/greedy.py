@@ -1,6 +1,6 @@
 """The smallest capture, and among equals the highest card."""
 
-from potion_envs.compiled import inline, jit
+from potion_envs.engine.compiled import inline, jit
 from potion_envs.poison.moves import card_in, cauldron_in
 from potion_envs.poison.rules import overflows
 from potion_envs.poison.state import POISON_PENALTY, VALUES, Cauldron, Match, value_of

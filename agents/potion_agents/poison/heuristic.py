@@ -1,7 +1,7 @@
 """Counts cards, weighs majorities and keeps safe cards for later. Merits are in points."""
 
 from potion_agents.poison.greedy import face_penalty
-from potion_envs.compiled import inline, jit
+from potion_envs.engine.compiled import inline, jit
 from potion_envs.poison.moves import card_in, cauldron_in
 from potion_envs.poison.rules import lead, overflows
 from potion_envs.poison.state import (

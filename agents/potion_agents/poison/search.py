@@ -2,13 +2,13 @@
 
 import math
 
-from potion_agents.playouts import build_playouts
 from potion_agents.poison.greedy import greedy
 from potion_agents.poison.heuristic import heuristic
-from potion_envs.compiled import inline
+from potion_agents.scripted.loops import build_playouts
+from potion_envs.engine.compiled import inline
+from potion_envs.engine.rewards import win_share
 from potion_envs.poison.rules import list_legal, play, redraw
 from potion_envs.poison.state import Match
-from potion_envs.rewards import win_share
 
 # A lead of this many points, with one round to go, makes a seat e times likelier to win.
 _TELLING_LEAD = 4.0

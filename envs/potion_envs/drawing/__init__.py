@@ -1,1 +1,1 @@
-"""What the games' pictures share."""
+"""SVG, rasterising, and what a game must supply to be shown."""

@@ -5,8 +5,8 @@ import re
 
 import numpy as np
 
-from potion_envs.extras import require
-from potion_envs.structs import Array
+from potion_envs.engine.structs import Array
+from potion_envs.util.extras import require
 
 # Roboto has Latin, Greek, Cyrillic and punctuation. Only other scripts need the system's fonts.
 _OTHER_SCRIPTS = re.compile("[^\x00-\u052f\u2000-\u206f]")

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from html import escape
 
 from potion_envs.drawing.lettering import shortened, width_of
+from potion_envs.drawing.paints import DARK
 
 FONT = "Roboto"
-INK, FAINT_INK, PAPER = "#2b2622", "#6f6558", "#fbf5e6"
+INK, FAINT_INK, PAPER = DARK, "#6f6558", "#fbf5e6"
 GOLD = "#f6c445"
 # Text that is too long is first made this much smaller, and only then cut short.
 _SMALLEST_SHARE = 0.8

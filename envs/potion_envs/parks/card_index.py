@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from potion_envs.parks.card_json import cards_to_json
+from potion_envs.engine.structs import dtype_of
 from potion_envs.parks.cards import COLOURS, ICONS, SYMBOLS, Card, CardSet
+from potion_envs.parks.cards.as_json import cards_to_json
 from potion_envs.parks.potions import packed
-from potion_envs.parks.scoring import BIOME_BONUS
+from potion_envs.parks.rules.scoring import BIOME_BONUS
 from potion_envs.parks.state import NONE, REMEDY_POINTS, CardFacts
-from potion_envs.structs import dtype_of
 
 
 class CardIndex:

@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable
 
-from potion_envs.display import Display
-from potion_envs.game import View
-from potion_envs.parks.move_words import choices, deed, news
-from potion_envs.parks.picture import picture
-from potion_envs.parks.score_words import scoring
+from potion_envs.drawing.display import Display
+from potion_envs.engine.structs import View
+from potion_envs.parks.picture.scene import picture
 from potion_envs.parks.text import text
-from potion_envs.parks.words import prompt
+from potion_envs.parks.words.colours import PALETTE
+from potion_envs.parks.words.moves import choices, deed, news
+from potion_envs.parks.words.scores import scoring
+from potion_envs.parks.words.things import prompt
 
 
 def secret_stage(view: View) -> Hashable | None:
@@ -17,4 +18,4 @@ def secret_stage(view: View) -> Hashable | None:
     return (view["phase"], view["day"], view["roll"]) if together and not view["over"] else None
 
 
-DISPLAY = Display(text, picture, prompt, choices, deed, news, scoring, secret_stage)
+DISPLAY = Display(PALETTE, text, picture, prompt, choices, deed, news, scoring, secret_stage)

@@ -4,23 +4,25 @@ from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from potion_envs.checks import one_of, whole
-from potion_envs.files import StrPath
-from potion_envs.game import Game, View
-from potion_envs.loops import build_kernels
-from potion_envs.parks import chosen, consistency, restore, rules, view
-from potion_envs.parks.card_file import BUILT_IN, load_cards
+from potion_envs.engine.loops import build_kernels
+from potion_envs.engine.structs import Array, View
+from potion_envs.game import Game
 from potion_envs.parks.card_index import CardIndex, index_of
-from potion_envs.parks.card_json import cards_from_json, cards_to_json
+from potion_envs.parks.cards.as_json import cards_from_json, cards_to_json
+from potion_envs.parks.cards.file import BUILT_IN, load_cards
 from potion_envs.parks.moves import MOVES
-from potion_envs.parks.observation import observe
-from potion_envs.parks.observation_layout import LAYOUT
-from potion_envs.parks.solo import CHALLENGES
+from potion_envs.parks.observation.fields import LAYOUT
+from potion_envs.parks.observation.observe import observe
+from potion_envs.parks.options import ParksOptions
+from potion_envs.parks.rules import course
+from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import DAYS, MAX_DAYS, MAX_PLAYERS, MODES, NONE, PARK, SLOTS
-from potion_envs.structs import Array
+from potion_envs.parks.view import chosen, consistency, describe, restore
+from potion_envs.util.checks import one_of, whole
+from potion_envs.util.files import StrPath
 
 if TYPE_CHECKING:
-    from potion_envs.display import Display
+    from potion_envs.drawing.display import Display
 
 _USUAL_PLAYERS = 3
 
@@ -32,16 +34,11 @@ class Parks(Game):
     moves = MOVES
     layout = LAYOUT
     dtype = PARK
-    kernels = build_kernels(rules.start, rules.list_legal, rules.play, observe, rules.redraw)
+    kernels = build_kernels(course.start, course.list_legal, course.play, observe, course.redraw)
     view_keys = restore.VIEW_KEYS
 
-    def __init__(
-        self,
-        players: int | None = None,
-        mode: str | None = None,
-        cards: StrPath | Mapping[str, Any] = "standard",
-        challenge: str | None = None,
-    ) -> None:
+    def __init__(self, options: ParksOptions) -> None:
+        players, mode, challenge = options.players, options.mode, options.challenge
         if players is not None:
             players = whole(players, "players", 1, MAX_PLAYERS)
         if mode is None:
@@ -55,7 +52,7 @@ class Parks(Game):
         self._challenge = NONE if challenge is None else one_of(challenge, "challenge", CHALLENGES)
         if challenge is not None and mode != "solo":
             raise ValueError(f"a challenge needs the mode solo, not {mode}")
-        self.index, stored_cards = _load(cards)
+        self.index, stored_cards = _load(options.cards)
         if mode == "coop" and len(self.index.animals) < SLOTS * players:
             raise ValueError(
                 f"co-op for {players} needs {SLOTS * players} animals, "
@@ -99,14 +96,14 @@ class Parks(Game):
         chosen.check_script(state)
 
     def describe(self, state: Any, seat: int | None) -> View:
-        return view.describe(state, seat, self.index)
+        return describe.describe(state, seat, self.index)
 
     def restore(self, states: Array, given: Mapping[str, Any]) -> None:
         restore.restore(states[0], given, self.index)
         consistency.check_and_settle(states, self.index)
 
     def result(self, seen: View) -> dict[str, Any]:
-        return view.result(seen)
+        return describe.result(seen)
 
     @property
     def display(self) -> "Display":

@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from potion_envs.engine.compiled import inline
 from potion_envs.parks.cards import COLOURS, MAX_BIOMES
 from potion_envs.parks.potions import (
     BLACK,
@@ -79,3 +80,94 @@ MOVES = tuple(_names)
 _RECIPES = _MIXES + _SECONDARY_TRADES + _SPECIALTY_TRADES
 INGREDIENTS = np.array([packed(pair) for pair, _ in _RECIPES], np.int64)
 PRODUCT = np.array([made for _, made in _RECIPES], np.int64)
+
+
+@inline
+def is_free_action(move: int) -> bool:
+    return move < TAKE
+
+
+@inline
+def is_mix(move: int) -> bool:
+    return move < TRADE_SECONDARIES
+
+
+@inline
+def is_mix_or_trade(move: int) -> bool:
+    return move < BOTTLE
+
+
+@inline
+def is_bottling(move: int) -> bool:
+    return BOTTLE <= move < DISCARD
+
+
+@inline
+def is_discard(move: int) -> bool:
+    return DISCARD <= move < CONJURE
+
+
+@inline
+def is_ability(move: int) -> bool:
+    return CONJURE <= move < TAKE
+
+
+@inline
+def is_efficiency(move: int) -> bool:
+    return USE_EFFICIENCY <= move < WILD + PURPLE
+
+
+@inline
+def is_wild(move: int) -> bool:
+    return WILD + PURPLE <= move < USE_RESOURCEFUL
+
+
+@inline
+def is_take(move: int) -> bool:
+    return TAKE <= move < DONE
+
+
+@inline
+def is_completion(move: int) -> bool:
+    """A rescue is one too."""
+    return COMPLETE <= move < PAY
+
+
+@inline
+def is_rescue(move: int) -> bool:
+    return RESCUE <= move < PAY
+
+
+@inline
+def is_payment(move: int) -> bool:
+    return PAY <= move < GIVE
+
+
+@inline
+def is_gift(move: int) -> bool:
+    return GIVE <= move < VISIT
+
+
+@inline
+def is_extract_gift(move: int) -> bool:
+    return GIVE_EXTRACT <= move < VISIT
+
+
+@inline
+def is_visit(move: int) -> bool:
+    return VISIT <= move < TAKE_FIELD
+
+
+@inline
+def is_field_take(move: int) -> bool:
+    return TAKE_FIELD <= move < DRAW
+
+
+@inline
+def is_replacement(move: int) -> bool:
+    return REPLACE <= move < CLEAR_FIELD
+
+
+@inline
+def is_pass(move: int) -> bool:
+    return PASS <= move < SWAP

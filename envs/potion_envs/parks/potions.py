@@ -5,7 +5,7 @@ A card's icons are counted in the same way, with a tier or ANY in place of the c
 
 from collections.abc import Iterable
 
-from potion_envs.compiled import inline
+from potion_envs.engine.compiled import inline
 
 RED, BLUE, YELLOW, PURPLE, GREEN, ORANGE, WHITE, GRAY, BLACK = range(9)
 COLOUR_COUNT = 9

@@ -1,14 +1,14 @@
-"""The record that holds one game of Parks & Potions, its card set included."""
+"""The state that holds one game of Parks & Potions, its card set included."""
 
 from collections.abc import Sequence
 from typing import Annotated, Protocol
 
 import numpy as np
 
-from potion_envs.compiled import inline
+from potion_envs.engine.compiled import inline
+from potion_envs.engine.structs import Array, Flag, Int8, Int16, Int64, dtype_of
+from potion_envs.engine.table import NOBODY, BaseState, left_of
 from potion_envs.parks.cards import DICE, FACES, MAX_BIOMES, MAX_CARDS
-from potion_envs.structs import Array, Flag, Int8, Int16, Int64, dtype_of
-from potion_envs.table import NOBODY, Table, left_of
 
 MODES = ("base", "solo", "coop", "draft")
 BASE, SOLO, COOP, DRAFT = range(4)
@@ -82,7 +82,7 @@ class Tally(Protocol):
     animals: Annotated[Array, np.int8, MAX_BIOMES]
 
 
-class Park(Table, Protocol):
+class Park(BaseState, Protocol):
     mode: Int64
     phase: Int64
     first: Int64

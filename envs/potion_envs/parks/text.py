@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from potion_envs.display import Names, counted, seat_label, signed
-from potion_envs.game import View
-from potion_envs.parks.score_words import goal
-from potion_envs.parks.words import (
+from potion_envs.drawing.display import Names, counted, seat_label
+from potion_envs.engine.structs import View
+from potion_envs.parks.words.colours import signed
+from potion_envs.parks.words.scores import goal
+from potion_envs.parks.words.things import (
     MODE_TITLES,
     ability_in_words,
     card_being_paid,

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from potion_envs.checks import one_of, whole
-from potion_envs.game import Game, View
-from potion_envs.loops import build_kernels
+from potion_envs.engine.loops import build_kernels
+from potion_envs.engine.structs import Array, View
+from potion_envs.game import Game
 from potion_envs.poison import rules, view
 from potion_envs.poison.moves import MOVES
 from potion_envs.poison.observation import LAYOUT, observe
+from potion_envs.poison.options import PoisonOptions
 from potion_envs.poison.state import (
     EDITIONS,
     MATCH,
@@ -17,10 +18,10 @@ from potion_envs.poison.state import (
     MAX_ROUNDS,
     MIN_PLAYERS,
 )
-from potion_envs.structs import Array
+from potion_envs.util.checks import one_of, whole
 
 if TYPE_CHECKING:
-    from potion_envs.display import Display
+    from potion_envs.drawing.display import Display
 
 
 class Poison(Game):
@@ -34,10 +35,9 @@ class Poison(Game):
     view_keys = view.VIEW_KEYS
     has_opponents = True
 
-    def __init__(
-        self, players: int = 4, edition: str = "zaubertraenke", rounds: int | None = None
-    ) -> None:
-        self.players = whole(players, "players", MIN_PLAYERS, MAX_PLAYERS)
+    def __init__(self, options: PoisonOptions) -> None:
+        edition, rounds = options.edition, options.rounds
+        self.players = whole(options.players, "players", MIN_PLAYERS, MAX_PLAYERS)
         self._edition = one_of(edition, "edition", EDITIONS)
         rounds = None if rounds is None else whole(rounds, "rounds", 1, MAX_ROUNDS)
         self._rounds = rounds or self.players

@@ -1,6 +1,6 @@
 """A move is a kind of card and a cauldron."""
 
-from potion_envs.compiled import inline
+from potion_envs.engine.compiled import inline
 from potion_envs.poison.state import CARD_NAMES, CAULDRONS
 
 MOVES = tuple(f"{card} in {cauldron}" for card in CARD_NAMES for cauldron in range(CAULDRONS))

@@ -4,7 +4,9 @@ from typing import Annotated, Protocol
 
 import numpy as np
 
-from potion_envs.compiled import inline, jit
+from potion_envs.engine.compiled import inline, jit
+from potion_envs.engine.structs import Array
+from potion_envs.engine.table import MAX_SEATS, left_of, steps_to
 from potion_envs.layout import Field, Layout
 from potion_envs.poison.rules import lead, overflows
 from potion_envs.poison.state import (
@@ -23,8 +25,6 @@ from potion_envs.poison.state import (
     Match,
     card_of,
 )
-from potion_envs.structs import Array
-from potion_envs.table import MAX_SEATS, left_of, steps_to
 
 # Counts are scaled so that the differences that matter in play are near 1.
 PER_COPY = 1 / 2

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from potion_envs.display import Names, counted, seat_label
+from potion_envs.drawing.display import Names, counted, seat_label
 from potion_envs.drawing.furniture import CHALK, MARGIN, WIDTH, board, pill, table, well
 from potion_envs.drawing.svg import (
     FAINT_INK,
@@ -18,10 +18,10 @@ from potion_envs.drawing.svg import (
     spot,
     text,
 )
-from potion_envs.drawing.tokens import PAINTS, symbol
-from potion_envs.game import View
+from potion_envs.drawing.tokens import symbol
+from potion_envs.engine.structs import View
 from potion_envs.poison.state import BRIM, POISON_PENALTY
-from potion_envs.poison.words import is_immune, penalty, status, suit_and_value
+from potion_envs.poison.words import PALETTE, is_immune, penalty, status, suit_and_value
 
 HEIGHT = 760
 _FELT = "#33305e"
@@ -55,14 +55,14 @@ def picture(view: View, names: Names = None) -> str:
 def _card(name: str, covered: bool = False) -> str:
     """Drawn around its centre, and readable when only its left half shows."""
     suit, value = suit_and_value(name)
-    paint = PAINTS[suit]
+    paint = PALETTE[suit]
     left, top = -_CARD_WIDTH / 2, -_CARD_HEIGHT / 2
     return (
         rect(left, top, _CARD_WIDTH, _CARD_HEIGHT, PAPER, 7, stroke=INK)
         + rect(left + 3, top + 3, _CARD_WIDTH - 6, _CARD_HEIGHT - 6, paint.fill, 5)
         + text(left + 16, top + 19, value, 26, paint.mark, anchor="middle", bold=True)
-        + symbol(suit, left + 16, top + 44, 8)
-        + ("" if covered else symbol(suit, 9, 24, 15))
+        + symbol(paint, left + 16, top + 44, 8)
+        + ("" if covered else symbol(paint, 9, 24, 15))
     )
 
 
@@ -85,13 +85,13 @@ def _seat(view: View, seat: int, names: Names) -> Iterator[str]:
 
 
 def _pile(suit: str, count: int, immune: bool) -> Iterator[str]:
-    paint = PAINTS[suit]
+    paint = PALETTE[suit]
     if not count:
         yield rect(-17, -22, 34, 45, "none", 5, stroke="#b3a78d", stroke_dasharray="3 3")
-        yield symbol(suit, 0, 0, 8, "#b3a78d")
+        yield symbol(paint, 0, 0, 8, "#b3a78d")
         return
     yield rect(-17, -22, 34, 45, paint.fill, 5, stroke=INK)
-    yield symbol(suit, 0, 12, 7)
+    yield symbol(paint, 0, 12, 7)
     yield text(0, -6, count, 18, paint.mark, anchor="middle", bold=True)
     if immune:
         yield pill(0, 29, "most", 10, _IRON, GOLD)
@@ -100,7 +100,7 @@ def _pile(suit: str, count: int, immune: bool) -> Iterator[str]:
 def _cauldron(cauldron: View, place: int) -> Iterator[str]:
     """Drawn around the middle of its rim, with its cards fanned out above."""
     colour, cards = cauldron["colour"], cauldron["cards"]
-    brew = PAINTS[colour].fill if colour else PAINTS["poison"].fill if cards else "#4a4858"
+    brew = PALETTE[colour].fill if colour else PALETTE["poison"].fill if cards else "#4a4858"
     yield ellipse(0, 160, 112, 13, "#000", fill_opacity=0.3)
     yield path("M-66 118-84 160h20l24-26M66 118 84 160H64L40 134", _IRON)
     flames = "M-50 162q-16-20 2-42 4 16 14 16 4-22 34-26 30 4 34 26 10 0 14-16 18 22 2 42Z"
@@ -116,7 +116,7 @@ def _cauldron(cauldron: View, place: int) -> Iterator[str]:
         yield circle(x, y, radius, "#fff", fill_opacity=0.45)
     yield text(0, 66, cauldron["total"], 50, PAPER, anchor="middle", bold=True)
     if colour:
-        yield symbol(colour, -54, 66, 13, brew) + symbol(colour, 54, 66, 13, brew)
+        yield symbol(PALETTE[colour], -54, 66, 13, brew) + symbol(PALETTE[colour], 54, 66, 13, brew)
     for notch in range(BRIM):
         fill = brew if notch < cauldron["total"] else "#3a3848"
         yield rect(-64 + 10 * notch, 96, 8, 10, fill, 2)

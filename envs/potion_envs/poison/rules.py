@@ -1,7 +1,8 @@
 """The rules of Poison."""
 
-from potion_envs.chance import below, derive, shuffle
-from potion_envs.compiled import inline, jit
+from potion_envs.engine.chance import below, derive, shuffle
+from potion_envs.engine.compiled import inline, jit
+from potion_envs.engine.table import MAX_SEATS, NOBODY, allow_if, left_of, steps_to
 from potion_envs.poison.moves import card_in, cauldron_in, move_of
 from potion_envs.poison.state import (
     BRIM,
@@ -24,7 +25,6 @@ from potion_envs.poison.state import (
     suit_of,
     value_of,
 )
-from potion_envs.table import MAX_SEATS, NOBODY, allow_if, left_of, steps_to
 
 # What a key is derived for. A round's deal takes the round's number.
 _FIRST_DEALER, _REDRAW = -1, -2
@@ -121,7 +121,7 @@ def list_legal(game: Match) -> None:
 
 @inline
 def _allow_colour(game: Match, colour: int, place: int) -> None:
-    # `allow_if` with a local count, which is much faster than the record's.
+    # `allow_if` with a local count, which is much faster than the state's.
     hand, listed = game.hands[game.turn], game.legal_count
     for value in range(1, VALUES + 1):
         card = card_of(colour, value)

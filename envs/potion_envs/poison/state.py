@@ -1,13 +1,13 @@
-"""The cards of Poison, and the record that holds one match."""
+"""The cards of Poison, and the state that holds one match."""
 
 from collections.abc import Sequence
 from typing import Annotated, Protocol
 
 import numpy as np
 
-from potion_envs.compiled import inline
-from potion_envs.structs import Array, Int8, Int64, dtype_of
-from potion_envs.table import MAX_SEATS, Table
+from potion_envs.engine.compiled import inline
+from potion_envs.engine.structs import Array, Int8, Int64, dtype_of
+from potion_envs.engine.table import MAX_SEATS, BaseState
 
 EDITIONS = ("zaubertraenke", "classic")
 ZAUBERTRAENKE, CLASSIC = range(2)
@@ -58,7 +58,7 @@ class Cauldron(Protocol):
     pile: Annotated[Array, np.int8, MAX_PILE]
 
 
-class Match(Table, Protocol):
+class Match(BaseState, Protocol):
     edition: Int64
     rounds: Int64
     round: Int64

@@ -1,9 +1,9 @@
 """A view of Poison in plain text."""
 
-from potion_envs.display import Names, counted, seat_label, signed
-from potion_envs.game import View
+from potion_envs.drawing.display import Names, counted, seat_label
+from potion_envs.engine.structs import View
 from potion_envs.poison.state import BRIM
-from potion_envs.poison.words import is_immune, status
+from potion_envs.poison.words import is_immune, signed, status
 
 
 def text(view: View, names: Names = None) -> str:

@@ -6,9 +6,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from potion_envs.checks import keyed, listed, one_of, whole
-from potion_envs.compiled import kernel
-from potion_envs.game import View
+from potion_envs.engine.compiled import kernel
+from potion_envs.engine.structs import Array, View
+from potion_envs.engine.table import NOBODY
 from potion_envs.poison.rules import deal, dealt_to
 from potion_envs.poison.state import (
     BRIM,
@@ -31,8 +31,7 @@ from potion_envs.poison.state import (
     suit_of,
     value_of,
 )
-from potion_envs.structs import Array
-from potion_envs.table import NOBODY
+from potion_envs.util.checks import keyed, listed, one_of, whole
 
 VIEW_KEYS = ("round", "dealer", "hand", "hand_sizes", "cauldrons", "captured", "unseen", "scores")
 

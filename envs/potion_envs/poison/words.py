@@ -1,10 +1,16 @@
 """Poison's moves, events and scores in plain words."""
 
-from potion_envs.display import Choice, counted, in_a_row, signed, verdict
-from potion_envs.game import View
+from functools import partial
+
+from potion_envs.drawing.display import Choice, counted, in_a_row, verdict
+from potion_envs.drawing.paints import DARK, PRIMARIES, SKULL, Paint, with_sign
+from potion_envs.engine.structs import View
 from potion_envs.poison.state import BRIM, CARD_NAMES, POISON_PENALTY, SUIT_NAMES, value_of
 
 Pile = dict[str, int]
+
+PALETTE = PRIMARIES | {"poison": Paint("#5fb833", DARK, SKULL, 70)}
+signed = partial(with_sign, PALETTE)
 
 
 def suit_and_value(card: str) -> tuple[str, int]:

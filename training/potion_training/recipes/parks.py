@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from potion_agents.trained import CHAMPIONS
+from potion_agents.neural.trained import CHAMPIONS
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.structs import Array
 from potion_training.recipes import Recipe
 from potion_training.recipes.parks_networks import blueprint_for
 from potion_training.recipes.parks_symmetry import renamings

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from itertools import combinations_with_replacement
 
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.parks.cards import COLOURS, MAX_BIOMES
-from potion_envs.parks.observation_layout import COST, EXTRACT, LISTED, POINTS
+from potion_envs.parks.observation.fields import COST, EXTRACT, LISTED, POINTS
 from potion_envs.parks.state import MAX_PLAYERS, SLOTS
-from potion_envs.structs import Array
 from potion_training.blueprint import Blueprint, Group, places, together
 
 Places = dict[str, Array]

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.parks.cards import COLOURS
-from potion_envs.parks.needs import LACKING, MIXABLE, SPARE
-from potion_envs.parks.observation_layout import COST, MATE_LACKS
+from potion_envs.parks.observation.fields import COST, MATE_LACKS
+from potion_envs.parks.observation.needs import LACKING, MIXABLE, SPARE
 from potion_envs.parks.potions import PRIMARY, SECONDARY, SPECIALTY, TIER_SIZE
-from potion_envs.structs import Array
 from potion_training.blueprint import places
 from potion_training.symmetry import Renaming
 

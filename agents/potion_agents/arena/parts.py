@@ -1,0 +1,62 @@
+"""What local workers and a cluster share: sending a contest, and taking its parts back."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from contextlib import redirect_stdout
+from functools import lru_cache
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from potion_agents.arena.contest import Contest, Played
+
+PARTS_AHEAD = 4  # for each worker, so that one slow part leaves nobody idle
+
+Parts = Generator[Played, None, None]
+
+
+def pack(contest: Contest) -> bytes:
+    """A contest with its policies and its users' code, for a worker."""
+    import cloudpickle
+
+    for agent in contest.agents:
+        try:
+            cloudpickle.dumps(agent)
+        except Exception as error:
+            raise ValueError(
+                f"the agent {agent.name} cannot be sent to a worker ({error}). "
+                "Put it in a file and name it as my_bot.py:NAME, which each worker loads itself"
+            ) from error
+    return cloudpickle.dumps(contest)
+
+
+def play_packed(packed: bytes, deals: range) -> Played:
+    """A worker's task. What a bot prints stays out of the results on stdout."""
+    with redirect_stdout(sys.stderr):
+        return _unpack(packed).play(deals)
+
+
+def in_order(
+    parts: Sequence[range],
+    submit: Callable[[range], Any],
+    collect: Callable[[Any], Played],
+    ahead: Callable[[], int],
+) -> Parts:
+    """Keep some parts under way, and wait for the earliest, so that even failures repeat."""
+    waiting: deque[Any] = deque()
+    for part in parts:
+        waiting.append(submit(part))
+        while len(waiting) > ahead():
+            yield collect(waiting.popleft())
+    while waiting:
+        yield collect(waiting.popleft())
+
+
+@lru_cache(maxsize=1)
+def _unpack(packed: bytes) -> Contest:
+    import cloudpickle
+
+    contest = cloudpickle.loads(packed)
+    threadpool_limits(1, "blas")
+    return contest

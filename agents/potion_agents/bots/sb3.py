@@ -1,0 +1,30 @@
+"""A model that sb3-contrib trained, as a bot. We are handed the object, and never load its file."""
+
+import inspect
+from typing import Any
+
+from potion_envs.engine.structs import Array
+
+
+class SB3Bot:
+    """Plays a `MaskablePPO` model's likeliest legal move, wherever an agent is taken.
+
+    `normaliser` is the `VecNormalize` that the model was trained behind, if any.
+    """
+
+    def __init__(self, model: Any, normaliser: Any = None, name: str = "sb3") -> None:
+        predict = getattr(model, "predict", None)
+        if not callable(predict) or "action_masks" not in inspect.signature(predict).parameters:
+            raise ValueError(
+                "SB3Bot needs a model whose predict takes action_masks, such as a MaskablePPO; "
+                f"not a {type(model).__name__}"
+            )
+        self.name = name
+        # Workers are sent the network, without the model's environment and buffers.
+        self._policy = getattr(model, "policy", model)
+        self._normaliser = normaliser
+
+    def act(self, observations: Array, masks: Array) -> Array:
+        if self._normaliser is not None:
+            observations = self._normaliser.normalize_obs(observations)
+        return self._policy.predict(observations, action_masks=masks, deterministic=True)[0]

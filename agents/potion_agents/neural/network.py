@@ -1,0 +1,93 @@
+"""The policy network, written once for numpy, torch and anything else that supplies `Ops`.
+
+Like things, such as the colours or the cards in a hand, form a group whose items share their
+weights. Each item is encoded alone, the encodings are summed into a trunk beside the plain inputs,
+and then each item gives outputs in the light of the trunk. The constant matrix `roles` adds
+outputs up into the moves' logits.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from potion_envs.engine.structs import Array
+
+Arrays = dict[str, Array]
+TRUNK_LAYERS = 2
+
+
+class Ops(Protocol):
+    """Each `name` is that of an array or layer of the network."""
+
+    def take(self, observations: Any, name: str) -> Any:
+        """The inputs that an index array names: (n, inputs) to (n, *its shape)."""
+
+    def linear(self, x: Any, name: str) -> Any: ...
+    def relu(self, x: Any) -> Any: ...
+    def pool(self, items: Any) -> Any:
+        """The sum over axis 1."""
+
+    def spread(self, items: Any, context: Any) -> Any:
+        """(n, items, width) plus (n, width)."""
+
+    def join(self, parts: Sequence[Any]) -> Any:
+        """Each part flattened to (n, -1), side by side."""
+
+    def product(self, x: Any, name: str) -> Any: ...
+
+
+def groups_of(arrays: Mapping[str, Any]) -> list[str]:
+    return sorted(name.removesuffix(".items") for name in arrays if name.endswith(".items"))
+
+
+def forward(ops: Ops, groups: Sequence[str], observations: Any) -> tuple[Any, Any]:
+    """Unmasked logits (n, moves) and values (n, 1)."""
+    encoded = {}
+    for group in groups:
+        items = ops.relu(ops.linear(ops.take(observations, f"{group}.items"), f"{group}.embed"))
+        encoded[group] = ops.relu(ops.linear(items, f"{group}.refine"))
+    trunk = ops.join([ops.take(observations, "plain.inputs"), *map(ops.pool, encoded.values())])
+    for layer in range(TRUNK_LAYERS):
+        trunk = ops.relu(ops.linear(trunk, f"trunk.{layer}"))
+    outputs = [ops.linear(trunk, "plain.out")]
+    for group, items in encoded.items():
+        own, context = ops.linear(items, f"{group}.own"), ops.linear(trunk, f"{group}.context")
+        outputs.append(ops.linear(ops.relu(ops.spread(own, context)), f"{group}.out"))
+    return ops.product(ops.join(outputs), "roles"), ops.linear(trunk, "value")
+
+
+class Network:
+    """The network on numpy."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays = arrays
+        self.groups = groups_of(arrays)
+
+    def __call__(self, observations: Array) -> tuple[Array, Array]:
+        logits, values = forward(self, self.groups, observations)
+        return logits, values[:, 0]
+
+    def take(self, observations: Array, name: str) -> Array:
+        return observations.take(self.arrays[name], axis=1)
+
+    def linear(self, x: Array, name: str) -> Array:
+        # One flat product is much faster than numpy's loop over a third axis.
+        flat = x.reshape(-1, x.shape[-1]) @ self.arrays[f"{name}.weight"]
+        flat += self.arrays[f"{name}.bias"]
+        return flat.reshape(*x.shape[:-1], -1)
+
+    def relu(self, x: Array) -> Array:
+        return np.maximum(x, 0, out=x)
+
+    def pool(self, items: Array) -> Array:
+        return items.sum(axis=1)
+
+    def spread(self, items: Array, context: Array) -> Array:
+        return items + context[:, None]
+
+    def join(self, parts: Sequence[Array]) -> Array:
+        return np.concatenate([part.reshape(len(part), -1) for part in parts], axis=1)
+
+    def product(self, x: Array, name: str) -> Array:
+        return x @ self.arrays[name]

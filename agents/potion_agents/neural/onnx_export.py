@@ -1,0 +1,110 @@
+"""A trained policy as an ONNX model, for apps in other languages."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from potion_agents.neural.network import Arrays, forward
+from potion_agents.neural.policy import Policy
+from potion_envs.catalogue import game_class
+from potion_envs.engine.structs import Array
+
+FORMAT_VERSION = 1
+# Old enough for the runtimes of phones and game engines.
+_OPSET, _IR_VERSION = 13, 7
+# Finite, so that an app can divide by a temperature and subtract without meeting NaN.
+ILLEGAL_LOGIT = -1e9
+
+
+def onnx_model(policy: Policy) -> onnx.ModelProto:
+    game = game_class(policy.game)
+    graph = _Graph(policy.network.arrays)
+    logits, values = forward(graph, policy.network.groups, "observation")
+    legal = graph.node("Cast", "action_mask", to=TensorProto.BOOL)
+    illegal_logit = graph.constant("illegal_logit", np.array(ILLEGAL_LOGIT, np.float32))
+    graph.node("Where", legal, logits, illegal_logit, output="logits")
+    graph.node("Softmax", "logits", output="probabilities", axis=1)
+    unit = graph.constant("value_unit", np.array(policy.value_unit, np.float32))
+    graph.node("Mul", graph.node("Squeeze", values, graph.axis_1), unit, output="value")
+
+    moves = len(game.moves)
+    inputs = [
+        _rows("observation", game.layout.size),
+        _rows("action_mask", moves, kind=TensorProto.INT8),
+    ]
+    outputs = [_rows("logits", moves), _rows("probabilities", moves), _rows("value")]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, game.env_id, inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", _OPSET)],
+        ir_version=_IR_VERSION,
+        producer_name="potion-zoo",
+    )
+    helper.set_model_props(model, _metadata(policy))
+    onnx.checker.check_model(model, full_check=True)
+    return model
+
+
+def _rows(name: str, *shape: int, kind: int = TensorProto.FLOAT) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(name, kind, ["batch", *shape])
+
+
+def _metadata(policy: Policy) -> dict[str, str]:
+    game = game_class(policy.game)
+    layout = {
+        name: {"start": game.layout[name].start, "shape": field.shape, "meaning": field.meaning}
+        for name, field in game.layout.fields.items()
+    }
+    return {
+        "format_version": str(FORMAT_VERSION),
+        "env_id": game.env_id,
+        "options": json.dumps(policy.options),
+        "moves": json.dumps(game.moves),
+        "layout": json.dumps(layout),
+    }
+
+
+class _Graph:
+    """The network's `Ops` on the names of tensors: each adds nodes instead of computing."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._arrays = arrays
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[onnx.TensorProto] = []
+        self.axis_1 = self.constant("axis_1", np.array([1], np.int64))
+
+    def constant(self, name: str, array: Array) -> str:
+        self.constants.append(numpy_helper.from_array(array, name))
+        return name
+
+    def node(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
+        output = output or f"{kind}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output
+
+    def take(self, observations: str, name: str) -> str:
+        return self.node("Gather", observations, self.constant(name, self._arrays[name]), axis=1)
+
+    def linear(self, x: str, name: str) -> str:
+        return self.node("Add", self.product(x, f"{name}.weight"), self._weights(f"{name}.bias"))
+
+    def relu(self, x: str) -> str:
+        return self.node("Relu", x)
+
+    def pool(self, items: str) -> str:
+        return self.node("ReduceSum", items, self.axis_1, keepdims=0)
+
+    def spread(self, items: str, context: str) -> str:
+        return self.node("Add", items, self.node("Unsqueeze", context, self.axis_1))
+
+    def join(self, parts: Sequence[str]) -> str:
+        return self.node("Concat", *(self.node("Flatten", part, axis=1) for part in parts), axis=1)
+
+    def product(self, x: str, name: str) -> str:
+        return self.node("MatMul", x, self._weights(name))
+
+    def _weights(self, name: str) -> str:
+        return self.constant(name, self._arrays[name].astype(np.float32))

@@ -1,0 +1,89 @@
+"""The agents that play by a trained policy, with numpy alone."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from potion_agents.agent import Agent
+from potion_agents.neural.policy import Policy, load_policy
+from potion_envs.batch import ONLY_ROW, Batch
+from potion_envs.catalogue import env_id_of, name_of
+from potion_envs.engine.structs import Array
+from potion_envs.game import Game
+from potion_envs.util.checks import number
+
+CHAMPIONS = Path(__file__).parents[1] / "champions"
+# Rows in one pass through the network: the activations then stay in the processor's cache.
+_CHUNK = 512
+
+
+class NetworkAgent(Agent):
+    """Plays its likeliest move at temperature 0, and samples more freely the higher it is."""
+
+    def __init__(self, name: str, game: str, seed: int | None = 0, temperature: float = 0) -> None:
+        super().__init__(name, game, seed)
+        self.temperature = number(temperature, "temperature", 0)
+
+    @abstractmethod
+    def policy_for(self, game: Game) -> Policy: ...
+
+    def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
+        chunks = range(0, len(rows), _CHUNK)
+        logits = np.concatenate([self._assess(batch, rows[at : at + _CHUNK])[0] for at in chunks])
+        if self.temperature == 0:
+            return logits.argmax(axis=1)
+        cumulative = _softmax(logits, self.temperature).cumsum(axis=1)
+        target = (noise % 2**48) / 2**48 * cumulative[:, -1]
+        return (cumulative <= target[:, None]).sum(axis=1)
+
+    def probabilities(self, view: Mapping[str, Any]) -> dict[str, float]:
+        """Each legal move's probability at the agent's temperature, or as trained if that is 0."""
+        batch = self._batch_from(view)
+        logits = self._assess(batch, ONLY_ROW)[0]
+        shares = _softmax(logits, self.temperature or 1.0)[0]
+        return {batch.moves[m]: float(shares[m]) for m in np.flatnonzero(logits[0] > -np.inf)}
+
+    def value(self, view: Mapping[str, Any]) -> float:
+        """The training reward that the network still expects in this game, in points."""
+        return float(self._assess(self._batch_from(view), ONLY_ROW)[1][0])
+
+    def _assess(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
+        policy = self.policy_for(batch.game)
+        observations, masks, _ = batch.observe(rows)
+        logits, values = policy.network(observations)
+        return np.where(masks, logits, -np.inf), values * policy.value_unit
+
+
+class Trained(NetworkAgent):
+    def __init__(
+        self, name: str, policy: Policy, seed: int | None = 0, temperature: float = 0
+    ) -> None:
+        super().__init__(name, policy.game, seed, temperature)
+        self.policy = policy
+
+    def policy_for(self, game: Game) -> Policy:
+        if (trained_on := env_id_of(self.policy.game)) != game.env_id:
+            raise ValueError(f"{self.name} was trained on {trained_on}, not on {game.env_id}")
+        return self.policy
+
+
+class Champion(NetworkAgent):
+    """The shipped policy for whichever edition or mode is on the table."""
+
+    def policy_for(self, game: Game) -> Policy:
+        return _shipped(game.env_id, game.variant)
+
+
+@cache
+def _shipped(env_id: str, variant: str) -> Policy:
+    return load_policy(CHAMPIONS / f"{name_of(env_id)}-{variant}.safetensors", env_id)
+
+
+def _softmax(logits: Array, temperature: float) -> Array:
+    with np.errstate(over="ignore"):
+        weights = np.exp((logits - logits.max(axis=1, keepdims=True)).astype(float) / temperature)
+    return weights / weights.sum(axis=1, keepdims=True)

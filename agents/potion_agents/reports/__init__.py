@@ -1,0 +1,1 @@
+"""Progress bars, tables and plots, for the scripts and the command alike."""

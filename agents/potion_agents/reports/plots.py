@@ -1,0 +1,101 @@
+"""A tournament's pictures."""
+
+import io
+import warnings
+from collections.abc import Iterator, Sequence
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from potion_agents.reports.tables import Interval, Tables
+from potion_envs.engine.structs import Array
+
+_LONGEST_LABEL = 30
+_MOST_ANNOTATED = 16
+
+
+def draw_all(tables: Tables) -> Iterator[tuple[str, bytes]]:
+    """Each picture's name, and its PNG file."""
+    # A dollar sign in an agent's name is not mathematics, and a missing glyph is no failure.
+    with (
+        mpl.rc_context({"text.parse_math": False, "text.usetex": False}),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        for name, figure in _figures(tables):
+            picture = io.BytesIO()
+            figure.savefig(picture, format="png", dpi=120)
+            yield name, picture.getvalue()
+
+
+def _figures(tables: Tables) -> Iterator[tuple[str, Figure]]:
+    board = tables.leaderboard
+    names = [line.agent for line in board]
+    panels = {
+        "Rating": [(line.rating or 0, line.rating_ci) for line in board if line.rating_ci],
+        "Score": [(line.score, line.score_ci) for line in board],
+        "Win rate": [(line.win_rate, line.win_rate_ci) for line in board],
+    }
+    yield "leaderboard", _intervals(names, panels)
+    if tables.head_to_head:
+        ahead = np.full((len(names), len(names)), np.nan)
+        for pair in tables.head_to_head:
+            ahead[names.index(pair.agent), names.index(pair.opponent)] = pair.ahead
+        title = "How often the row finished ahead of the column"
+        yield "head_to_head", _grid(title, names, names, ahead, "RdBu")
+    if tables.seats:
+        rates = np.array([[seat.by_agent[name] for seat in tables.seats] for name in names])
+        seats = [f"seat {seat.seat}" for seat in tables.seats]
+        yield "seats", _grid("Win rate by seat", names, seats, rates, "Blues")
+    elif behind := [pair for pair in tables.differences if pair.agent == names[0]]:
+        panels = {
+            "Score": [(pair.score, pair.score_ci) for pair in behind],
+            "Win rate": [(pair.win_rate, pair.win_rate_ci) for pair in behind],
+        }
+        figure = _intervals([pair.other for pair in behind], panels)
+        figure.suptitle(f"The lead of {_label(names[0])}, on the same deals")
+        for axes in figure.axes:
+            axes.axvline(0, color="grey")
+        yield "differences", figure
+
+
+def _intervals(names: Sequence[str], panels: dict[str, list[tuple[float, Interval]]]) -> Figure:
+    panels = {title: points for title, points in panels.items() if points}
+    figure = Figure((2 + 3 * len(panels), 1.6 + 0.35 * len(names)), layout="constrained")
+    row = figure.subplots(1, len(panels), sharey=True)
+    places = range(len(names))
+    for axes, (title, points) in zip(row, panels.items(), strict=True):
+        values, intervals = zip(*points, strict=True)
+        axes.hlines(places, *zip(*intervals, strict=True))
+        axes.plot(values, places, "o")
+        axes.set(xlabel=f"{title}, with 95% interval", ylim=(len(names) - 0.5, -0.5))
+        axes.grid(axis="x", alpha=0.3)
+    row[0].set_yticks(places, [_label(name) for name in names])
+    row[-1].xaxis.set_major_formatter(PercentFormatter(1))
+    return figure
+
+
+def _grid(
+    title: str, rows: Sequence[str], columns: Sequence[str], shares: Array, colours: str
+) -> Figure:
+    figure = Figure((4.5 + 0.5 * len(columns), 2.5 + 0.4 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    image = axes.imshow(shares, colours, vmin=0, vmax=1, alpha=0.7, aspect="auto")
+    figure.colorbar(image, format=PercentFormatter(1))
+    figure.suptitle(title)
+    axes.set_yticks(range(len(rows)), [_label(name) for name in rows])
+    axes.set_xticks(
+        range(len(columns)), [_label(name) for name in columns], rotation=30, ha="right"
+    )
+    if len(rows) <= _MOST_ANNOTATED:
+        for row, column in np.argwhere(~np.isnan(shares)):
+            axes.text(column, row, f"{shares[row, column]:.0%}", ha="center", va="center")
+    return figure
+
+
+def _label(name: str) -> str:
+    """The end of a long name, which is what tells paths apart."""
+    label = name if len(name) <= _LONGEST_LABEL else f"…{name[1 - _LONGEST_LABEL :]}"
+    return label.encode(errors="replace").decode()

@@ -1,0 +1,68 @@
+"""The figures that the arena works out, and that reports show."""
+
+from dataclasses import dataclass
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Means for one seat in one game, each with its 95% interval."""
+
+    games: int
+    score: float
+    score_ci: Interval
+    win_rate: float
+    win_rate_ci: Interval
+    margin: float
+    margin_ci: Interval
+
+
+@dataclass(frozen=True)
+class Standing(Evaluation):
+    """An entrant's line on the leaderboard. There are no ratings without opponents."""
+
+    agent: str
+    rating: float | None = None
+    rating_ci: Interval | None = None
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    """How often an agent finished ahead of an opponent at the same table. A tie counts half."""
+
+    agent: str
+    opponent: str
+    meetings: int
+    ahead: float
+    ahead_ci: Interval
+
+
+@dataclass(frozen=True)
+class Difference:
+    """An agent's results less those of one ranked lower, on the same deals."""
+
+    agent: str
+    other: str
+    score: float
+    score_ci: Interval
+    win_rate: float
+    win_rate_ci: Interval
+
+
+@dataclass(frozen=True)
+class Seat:
+    """How often a seat won: whoever sat there, and for each agent."""
+
+    seat: int
+    win_rate: float
+    win_rate_ci: Interval
+    by_agent: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Tables:
+    leaderboard: list[Standing]
+    head_to_head: list[HeadToHead]
+    differences: list[Difference]
+    seats: list[Seat]

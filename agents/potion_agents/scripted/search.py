@@ -1,0 +1,91 @@
+"""The agent that samples games from what it knows, and plays each move out in them."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from potion_agents.agent import Agent
+from potion_agents.scripted.loops import Playouts
+from potion_envs.batch import Batch
+from potion_envs.engine.structs import Array
+from potion_envs.util.checks import whole
+
+MAX_BUDGET = 100_000
+# Compiled code cannot be interrupted, so it returns to Python after this many sampled games.
+_SAMPLES_A_CALL = 64
+
+
+class Search(Agent):
+    """`budget` is the number of sampled games in which the best moves are played out."""
+
+    def __init__(
+        self, name: str, game: str, seed: int | None = 0, budget: int | None = None
+    ) -> None:
+        super().__init__(name, game, seed)
+        given = _playouts_of(game).budget if budget is None else budget
+        self.budget = whole(given, "search's budget", 1, MAX_BUDGET)
+
+    def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
+        moves = np.empty(len(rows), np.int64)
+        for index, (row, key) in enumerate(zip(rows.tolist(), noise.tolist(), strict=True)):
+            decision = _Decision(batch, row, key)
+            forced = len(decision.candidates) == 1
+            samples = self._samples(batch, row)
+            moves[index] = decision.candidates[0] if forced else decision.race(samples)
+        return moves
+
+    def values(self, view: Mapping[str, Any]) -> dict[str, float]:
+        """Each legal move's mean result over all the budget's sampled games. Higher is better."""
+        batch = self._batch_from(view)
+        decision = _Decision(batch, 0, int(self._fresh_noise()[0]))
+        samples = self._samples(batch, 0)
+        decision.play_out(decision.legal, samples)
+        return {batch.moves[m]: float(decision.totals[m] / samples) for m in decision.legal}
+
+    def _samples(self, batch: Batch, row: int) -> int:
+        seats = int(batch.states["players"][row]) if _playouts_of(self.game).divides_budget else 1
+        return max(1, self.budget // seats)
+
+
+class _Decision:
+    """The playouts so far for the seat on turn in one game."""
+
+    def __init__(self, batch: Batch, row: int, noise: int) -> None:
+        self._playouts = _playouts_of(batch.game.name)
+        self._position = (batch.states, row, noise)
+        self._scratch = np.zeros(2, batch.game.dtype)
+        self._samples = 0
+        self._biases = np.zeros(len(batch.moves))
+        self._playouts.fill_biases(*self._position, self._scratch, self._biases)
+        state = batch.states[row]
+        self.legal = np.sort(state["legal"][: state["legal_count"]]).astype(np.int64)
+        self.candidates = self.legal[self._biases[self.legal] > -np.inf]
+        self.totals = np.zeros(len(batch.moves))
+
+    def play_out(self, moves: Array, samples: int) -> None:
+        """Bring these moves up to that many sampled games."""
+        while self._samples < samples:
+            end = min(samples, self._samples + _SAMPLES_A_CALL)
+            self._playouts.add_utilities(
+                *self._position, moves, self._samples, end, self._scratch, self.totals
+            )
+            self._samples = end
+
+    def race(self, budget: int) -> int:
+        """The best move, by successive halving: half the moves go on to twice the samples."""
+        moves = self.candidates
+        halvings = min(self._playouts.halvings, max(0, (len(moves) - 1).bit_length() - 1))
+        for still_to_come in range(halvings, -1, -1):
+            self.play_out(moves, max(1, budget >> still_to_come))
+            merits = self.totals[moves] / self._samples + self._biases[moves]
+            moves = moves[np.argsort(-merits, kind="stable")[: (len(moves) + 1) // 2]]
+        return int(moves[0])
+
+
+@cache
+def _playouts_of(game: str) -> Playouts:
+    # Looked up by name, so that the agent pickles without its compiled code.
+    return import_module(f"potion_agents.{game}.search").PLAYOUTS

@@ -1,0 +1,19 @@
+"""The arguments that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from potion_envs.catalogue import game_names
+
+GAME_NAMES = " or ".join(game_names())
+
+AGENT_KINDS = (
+    "random, greedy, heuristic, search, search:BUDGET, champion, a policy file, a run folder, "
+    "my_bot.py:choose or package.module:name"
+)
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAME_NAMES}.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+Jobs = Annotated[int, typer.Option(help="Local processes to play in. The results stay the same.")]

@@ -1,0 +1,93 @@
+"""`potions cards`: card sets for Parks & Potions."""
+
+from collections import Counter
+from pathlib import Path
+from statistics import mean
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from potion_agents.reports.console import compile_notice, friendly, print_table, say
+from potion_cli.commands.arguments import Seed
+
+if TYPE_CHECKING:
+    from potion_envs.parks.cards import CardSet
+
+cards_command = typer.Typer(
+    no_args_is_help=True, add_completion=False, help="Write and check Parks & Potions card files."
+)
+
+
+@cards_command.command()
+def export(
+    file: Annotated[Path, typer.Argument(help="A new file to write.")] = Path("cards.csv"),
+    cards: Annotated[str, typer.Option(help="standard, hard or a card file.")] = "standard",
+) -> None:
+    """Write a card file to start your own set from."""
+    with friendly():
+        from potion_envs.parks.cards.file import cards_to_csv, load_cards
+        from potion_envs.util.files import write_atomically
+
+        if file.exists():
+            raise ValueError(f"{file} already exists: choose another name")
+        write_atomically(file, cards_to_csv(load_cards(cards)))
+        say(f"Wrote {file}")
+
+
+@cards_command.command()
+def check(
+    file: Annotated[str, typer.Argument(help="A card file, standard or hard.")],
+    games: Annotated[int, typer.Option(help="Games for each figure.")] = 300,
+    seed: Seed = 0,
+) -> None:
+    """Summarise a card set, and show what the scripted baselines score on it."""
+    with friendly(), compile_notice():
+        from potion_envs.parks.cards.file import load_cards
+
+        card_set = load_cards(file)
+        _print_summary(file, card_set)
+        _print_baselines(card_set, games, seed)
+
+
+def _print_summary(name: str, card_set: "CardSet") -> None:
+    rows = []
+    for biome in (*card_set.biomes, None):
+        cards = [card for card in card_set.cards if card.biome == biome]
+        if cards:
+            points, cost = mean(c.points for c in cards), mean(len(c.potions) for c in cards)
+            counts = [str(len(cards)), str(sum(card.extract for card in cards))]
+            rows.append([biome or "experiments", *counts, f"{points:.1f}", f"{cost:.1f}"])
+    headings = ["group", "cards", "extracts", "mean points", "mean cost"]
+    print_table(f"{name}: {len(card_set.cards)} cards", headings, rows)
+    faces = Counter(face for die in card_set.dice for face in die)
+    print("Dice faces:", ", ".join(f"{count} {face}" for face, count in faces.items()), end="\n\n")
+
+
+def _print_baselines(card_set: "CardSet", games: int, seed: int) -> None:
+    from potion_agents import evaluate
+    from potion_agents.reports.console import plus_minus, with_interval
+    from potion_agents.scripted.baselines import BASELINES
+    from potion_envs.parks.cards.as_json import cards_to_json
+    from potion_envs.parks.state import SLOTS
+
+    cards = cards_to_json(card_set)
+    team = min(3, sum(card.biome is not None for card in card_set.cards) // SLOTS)
+    rows = []
+    for agent in BASELINES:
+        solo = evaluate(agent, "parks", agent, games=games, seed=seed, cards=cards, mode="solo")
+        row = [agent, plus_minus(solo.score, solo.score_ci, ".1f"), "too few animals"]
+        if team > 1:
+            coop = evaluate(
+                agent,
+                "parks",
+                agent,
+                games=games,
+                seed=seed,
+                cards=cards,
+                mode="coop",
+                players=team,
+            )
+            row[-1] = with_interval(coop.win_rate, coop.win_rate_ci, ".0%")
+        rows.append(row)
+    headings = ["agent", "solo score", f"co-op wins with {max(2, team)}"]
+    print_table(f"The baselines over {games:,} games, with 95% intervals", headings, rows)

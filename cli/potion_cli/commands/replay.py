@@ -1,0 +1,41 @@
+"""`potions replay`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from potion_agents.reports.console import compile_notice, friendly
+
+
+def replay_command(
+    record: Annotated[Path, typer.Argument(metavar="RECORD", help="A saved game.")],
+    html: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write one page with a slider, instead of stepping here."
+        ),
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(help="See only what this seat saw. By default, follow the mover.")
+    ] = None,
+) -> None:
+    """Step through a saved game, or turn it into a web page."""
+    with friendly(), compile_notice():
+        from potion_cli.table.frames import frames_of, replay_page
+        from potion_cli.table.terminal import prepare_streams, replay_in_terminal, show
+        from potion_envs.records import load_record
+        from potion_envs.util.files import write_atomically
+
+        prepare_streams()
+        loaded = load_record(record)
+        frames = frames_of(loaded, seat)
+        if html is None:
+            replay_in_terminal(loaded, frames)
+            return
+        if html.exists() and (
+            html.suffix.lower() not in (".html", ".htm") or html.samefile(record)
+        ):
+            raise ValueError(f"{html} already exists, and only an HTML page is written over")
+        write_atomically(html, replay_page(loaded, frames))
+        show(f"Wrote {html}")

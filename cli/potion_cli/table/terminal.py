@@ -1,0 +1,137 @@
+"""A game, and a replay, in the terminal."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+import typer
+
+from potion_agents.reports.console import printable
+from potion_cli.table.frames import Frame
+from potion_cli.table.session import Session
+from potion_envs.drawing.display import Choice
+from potion_envs.drawing.paints import Palette, with_sign
+from potion_envs.records import Record
+
+_WIDTH = 100
+_RULE = "-" * 72
+_QUIT = ("q", "quit", "exit")
+
+
+def prepare_streams() -> None:
+    """A terminal that lacks a symbol, or sends a stray byte, must not end the game."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def show(*lines: str, palette: Palette | None = None) -> None:
+    words = printable("\n".join(lines))
+    if palette and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        for colour, paint in palette.items():
+            if paint.terminal is not None:
+                signed = with_sign(palette, colour)
+                words = words.replace(signed, typer.style(signed, paint.terminal))
+    typer.echo(words)
+
+
+def _ask(question: str) -> str | None:
+    """The answer in lower case with single spaces, or None when the input has run out."""
+    try:
+        return " ".join(input(question).lower().split())
+    except EOFError:
+        show("")
+        return None
+
+
+def _number(answer: str, numbers: range) -> int | None:
+    return {str(number): number for number in numbers}.get(answer.rstrip("."))
+
+
+def play_in_terminal(session: Session) -> None:
+    display, told = session.game.display, 0
+    tell = partial(show, palette=display.palette)
+    while True:
+        view = session.view
+        tell("", _RULE, display.text(view, session.names), "")
+        if session.history[told:]:
+            tell("What just happened", *(f"    {line}" for line in session.history[told:]), "")
+        told = len(session.history)
+        if view["over"]:
+            tell("Game over", *(f"    {line}" for line in display.scoring(view)))
+            return
+        tell(display.prompt(view), *_menu(session.choices()))
+        move = _ask_for_move(session)
+        if move is None:
+            return
+        session.play(move)
+
+
+def _menu(choices: Sequence[Choice]) -> list[str]:
+    """The first group has a line for each move. The lesser ones are set in columns."""
+    lines: list[str] = []
+    for heading, group in groupby(enumerate(choices, 1), lambda pair: pair[1].heading):
+        entries = [f"{number:4}. {choice.words}" for number, choice in group]
+        width = max(map(len, entries))
+        across = max(1, _WIDTH // (width + 1)) if lines else 1
+        lines.append(f"  {heading}")
+        for start in range(0, len(entries), across):
+            lines.append(" ".join(e.ljust(width) for e in entries[start : start + across]).rstrip())
+    return lines
+
+
+def _ask_for_move(session: Session) -> str | None:
+    choices = session.choices()
+    moves = [choice.move for choice in choices]
+    while True:
+        answer = _ask(f"Your move (1-{len(moves)}, h for a hint, q to quit): ")
+        if answer is None or answer in _QUIT:
+            return None
+        if number := _number(answer, range(1, len(moves) + 1)):
+            return moves[number - 1]
+        if answer in moves:
+            return answer
+        if answer in ("h", "hint", "?"):
+            _show_hint(session, choices)
+        else:
+            show(f"That is not a move here. Type a number from 1 to {len(moves)}.")
+
+
+def _show_hint(session: Session, choices: Sequence[Choice]) -> None:
+    try:
+        hint = session.hint()
+    except ValueError as error:
+        show(f"There is no hint: {error}")
+    else:
+        show(f"Hint: {choices.index(hint) + 1}. {hint.words}", palette=session.game.display.palette)
+
+
+def replay_in_terminal(record: Record, frames: Sequence[Frame]) -> None:
+    """Step as asked. With nobody to ask, go on to the end."""
+    last, place = len(frames) - 1, 0
+    tell = partial(show, palette=record.game.display.palette)
+    asking = sys.stdout.isatty() or not sys.stdin.isatty()
+    while place <= last:
+        frame = frames[place]
+        tell("", _RULE, record.game.display.text(frame.view, record.players), "")
+        tell(f"Move {place} of {last}", *(f"    {line}" for line in frame.lines))
+        wanted = _ask_for_place(place, last) if asking else None
+        asking = wanted is not None
+        place = place + 1 if wanted is None else wanted
+
+
+def _ask_for_place(place: int, last: int) -> int | None:
+    """The frame to show next, which is past the last for quitting. None if input has run out."""
+    places = {"": place + 1, "n": place + 1, "b": max(0, place - 1), "e": last}
+    places |= dict.fromkeys(_QUIT, last + 1)
+    while True:
+        answer = _ask("Enter for the next, b for back, e for the end, a move's number, q to quit: ")
+        if answer is None:
+            return last + 1 if sys.stdin.isatty() else None
+        wanted = places.get(answer, _number(answer, range(last + 1)))
+        if wanted is not None:
+            return wanted
+        show(f"The moves run from 0 to {last}.")

@@ -1,0 +1,62 @@
+"""Two things that the processor can do and that Numba has no words for."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from potion_envs.engine.compiled import inline, wide
+from potion_envs.engine.structs import Array
+
+LANES = 8
+_CACHE_LINE = 64
+# The arguments of llvm.prefetch.
+_READ, _INTO_SECOND_LEVEL, _DATA = 0, 2, 1
+
+
+@inline
+def prefetch(states: Array, index: int, size: int) -> None:
+    """Ask for a state's first bytes before they are needed. One past the end is harmless."""
+    start = wide(states.ctypes.data) + index * states.strides[0]
+    for offset in range(0, min(size, states.itemsize), _CACHE_LINE):
+        _prefetch_line(start + offset)
+
+
+@inline
+def unpack_lanes(packed: int, bits: int, scale: float, row: Array, start: int) -> None:
+    """Write the lowest LANES counts in an integer, scaled, into a float32 row, all at once."""
+    row[start + LANES - 1] = 0  # where bounds are checked, this checks them
+    _store_lanes(packed, bits, scale, wide(row.ctypes.data) + start * row.itemsize)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch_line(typing_context: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        hints = [cgutils.int32_t(hint) for hint in (_READ, _INTO_SECOND_LEVEL, _DATA)]
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(h.type for h in hints)])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [builder.inttoptr(arguments[0], cgutils.voidptr_t), *hints])
+
+    return types.void(types.int64), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _store_lanes(typing_context: Any, packed: Any, bits: Any, scale: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def in_every_lane(value: Any) -> Any:
+            vector = ir.VectorType(value.type, LANES)(None)
+            for lane in range(LANES):
+                vector = builder.insert_element(vector, value, cgutils.int32_t(lane))
+            return vector
+
+        packed, bits, scale = map(in_every_lane, arguments[:3])
+        ones, lanes = packed.type([1] * LANES), packed.type(list(range(LANES)))
+        mask = builder.sub(builder.shl(ones, bits), ones)
+        counts = builder.and_(builder.lshr(packed, builder.mul(lanes, bits)), mask)
+        narrow = builder.trunc(counts, ir.VectorType(cgutils.int32_t, LANES))
+        floats = builder.fmul(builder.sitofp(narrow, scale.type), scale)
+        builder.store(floats, builder.inttoptr(arguments[3], scale.type.as_pointer()), align=4)
+
+    return types.void(types.int64, types.int64, types.float32, types.int64), emit

@@ -1,0 +1,102 @@
+"""The ways into a game that a module such as `poison_v0` offers."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from potion_envs.aec import Env
+from potion_envs.batch import Batch
+from potion_envs.catalogue import GAMES, game_class, game_of_view, make_game
+from potion_envs.parallel import Parallel
+
+_MEANINGS = {
+    "size": "the number of games.",
+    "seed": "fixes all chance; by default, a new one is drawn.",
+    "reward": "score (the change in a seat's score), margin (in its lead over the others' mean) "
+    "or win (its share of the win, at the end).",
+    "on_illegal": "raise a ValueError, or forfeit the game.",
+    "render_mode": "ansi, human or rgb_array.",
+    "threads": "how many step the games.",
+}
+
+
+class Factories(NamedTuple):
+    env: Callable[..., Env]
+    parallel_env: Callable[..., Parallel]
+    batch: Callable[..., Batch]
+    from_view: Callable[..., Env]
+
+
+def factories(env_id: str, module: str) -> Factories:
+    """The functions of a module, whose signatures and help name the game's own options."""
+
+    def env(
+        *,
+        reward: str = "score",
+        on_illegal: str = "raise",
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> Env:
+        """A PettingZoo AEC environment."""
+        return Env(make_game(env_id, **options), reward, on_illegal, render_mode)
+
+    def parallel_env(**options: Any) -> Parallel:
+        """The same as `env`, for tools that need the Parallel API."""
+        return Parallel(env(**options))
+
+    def batch(
+        size: int,
+        seed: int | None = None,
+        *,
+        reward: str = "score",
+        on_illegal: str = "raise",
+        threads: int = 1,
+        **options: Any,
+    ) -> Batch:
+        """Many games stepped at once."""
+        game = make_game(env_id, **options)
+        return Batch(game, size, seed=seed, reward=reward, on_illegal=on_illegal, threads=threads)
+
+    def from_view(
+        view: Mapping[str, Any],
+        seed: int | None = None,
+        *,
+        reward: str = "score",
+        on_illegal: str = "raise",
+        render_mode: str | None = None,
+    ) -> Env:
+        """An environment in mid-game that agrees with a view, with all it hides drawn afresh."""
+        game = game_of_view(view)
+        if game.env_id != env_id:
+            raise ValueError(f"the view's game is {game.env_id}, not {env_id}")
+        made = Env(game, reward, on_illegal, render_mode)
+        made.load_view(view, seed)
+        return made
+
+    made = Factories(env, parallel_env, batch, from_view)
+    signatures = {function: inspect.signature(function) for function in made}
+    signatures[parallel_env] = signatures[env].replace(return_annotation=Parallel)
+    for function, signature in signatures.items():
+        function.__module__, function.__qualname__ = module, function.__name__  # for pickle
+        _document(function, signature, env_id)
+    return made
+
+
+def _document(function: Any, signature: inspect.Signature, env_id: str) -> None:
+    """Spell `**options` out, and say what each parameter means."""
+    game, options = game_class(env_id), fields(GAMES[env_id].options)
+    own = [each for each in signature.parameters.values() if each.name != "options"]
+    if "options" in signature.parameters:
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        added = [inspect.Parameter(each.name, keyword, default=each.default) for each in options]
+        own = sorted([*added, *own], key=lambda each: each.kind)
+    plain = [each.replace(annotation=each.empty) for each in own]
+    function.__signature__ = signature.replace(parameters=plain)
+    meanings = _MEANINGS | {each.name: each.metadata["meaning"] for each in options}
+    lines = [f"{each.name}: {meanings[each.name]}" for each in own if each.name in meanings]
+    function.__doc__ += (
+        f"\n\nIn {game.title}, an observation is {game.layout.size:,} float32 numbers, named by "
+        f"`layout`.\nAn action is one of {len(game.moves)}, named by `moves`; `action_mask` "
+        "marks the legal ones.\n\n" + "\n".join(lines)
+    )

@@ -1,0 +1,81 @@
+"""Command-line flags from dataclasses, shared by the training scripts and `potions`.
+
+Nothing heavy is imported here, so that `--help` is quick.
+"""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass, make_dataclass
+from functools import wraps
+from typing import Annotated, Any, get_args
+
+import typer
+
+from potion_envs.catalogue import GAMES, name_of
+from potion_envs.util.options import option
+
+
+def _every_games_options() -> Any:
+    """A dataclass of them all, in which None leaves an option to the game."""
+    meanings: dict[str, dict[str, str]] = {}
+    kinds: dict[str, type] = {}
+    for env_id, listing in GAMES.items():
+        for each in fields(listing.options):
+            meanings.setdefault(each.name, {})[name_of(env_id)] = each.metadata["meaning"]
+            kinds[each.name] = int if int in (each.type, *get_args(each.type)) else str
+    helps = {
+        name: " ".join(f"{game.capitalize()}: {meaning}" for game, meaning in by_game.items())
+        for name, by_game in meanings.items()
+    }
+    flags = [(name, kinds[name] | None, option(helps[name])) for name in helps]
+    return make_dataclass("Options", flags, frozen=True)
+
+
+_Options = _every_games_options()
+
+
+@dataclass(frozen=True)
+class GameFlags(_Options):  # type: ignore[valid-type,misc]
+    """Game"""
+
+
+def given(flags: Any) -> dict[str, Any]:
+    """The flags that were not left out."""
+    return {name: value for name, value in vars(flags).items() if value is not None}
+
+
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn each parameter that is a dataclass into a flag for each of its fields.
+
+    The dataclass's docstring begins with the title of its panel in the help.
+    """
+    signature = inspect.signature(command)
+    groups: dict[str, Any] = {
+        n: p.annotation for n, p in signature.parameters.items() if is_dataclass(p.annotation)
+    }
+    parameters = [p for name, p in signature.parameters.items() if name not in groups]
+    parameters += [_parameter(group, each) for group in groups.values() for each in fields(group)]
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{each.name: values.pop(each.name) for each in fields(group)})
+        command(**values)
+
+    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _parameter(group: Any, each: Any) -> inspect.Parameter:
+    flag = typer.Option(
+        each.metadata["flag"] or f"--{each.name.replace('_', '-')}",
+        help=each.metadata["meaning"],
+        rich_help_panel=group.__doc__.splitlines()[0],
+    )
+    return inspect.Parameter(
+        each.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=each.default,
+        annotation=Annotated[each.type, flag],
+    )

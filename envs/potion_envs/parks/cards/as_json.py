@@ -1,0 +1,62 @@
+"""A card set as plain JSON data, which is how records and views carry a custom set."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from potion_envs.parks.cards import MAX_POINTS, SYMBOLS, Card, CardSet
+from potion_envs.parks.cards.builder import CardSetBuilder, located, quoted
+from potion_envs.util.checks import any_list, flag, keyed, one_of, string, whole
+
+_KINDS = ("animal", "experiment")
+_CARD_KEYS = ("name", "kind", "biome", "points", "extract", "potions")
+
+
+def cards_to_json(card_set: CardSet) -> dict[str, Any]:
+    """The set as dicts, lists, strings and numbers."""
+    return {
+        "cards": [
+            {key: getattr(card, key) for key in _CARD_KEYS} | {"potions": list(card.potions)}
+            for card in card_set.cards
+        ],
+        "dice": [list(die) for die in card_set.dice],
+    }
+
+
+def cards_from_json(data: object) -> CardSet:
+    """Read what `cards_to_json` gives, or raise a ValueError that names the key at fault."""
+    fields = _exactly(data, "the card set", ("cards", "dice"))
+    builder = CardSetBuilder()
+    with located("card set"):
+        for index, card in enumerate(any_list(fields["cards"], "cards")):
+            _add_card(builder, card, f"cards[{index}]")
+        for index, die in enumerate(any_list(fields["dice"], "dice")):
+            faces = _symbols(die, f"dice[{index}]")
+            with located(f"dice[{index}]"):
+                builder.add_die(faces)
+        return builder.finish("cards", "dice")
+
+
+def _add_card(builder: CardSetBuilder, data: object, key: str) -> None:
+    fields = _exactly(data, key, _CARD_KEYS)
+    card = Card(
+        name=string(fields["name"], f"{key}.name"),
+        kind=_KINDS[one_of(fields["kind"], f"{key}.kind", _KINDS)],
+        biome=None if fields["biome"] is None else string(fields["biome"], f"{key}.biome"),
+        points=whole(fields["points"], f"{key}.points", 0, MAX_POINTS),
+        extract=flag(fields["extract"], f"{key}.extract"),
+        potions=_symbols(fields["potions"], f"{key}.potions"),
+    )
+    builder.add_card(card, lambda field: f"{key}.{field}")
+
+
+def _symbols(data: object, key: str) -> tuple[str, ...]:
+    items = enumerate(any_list(data, key))
+    return tuple(SYMBOLS[one_of(item, f"{key}[{index}]", SYMBOLS)] for index, item in items)
+
+
+def _exactly(data: object, key: str, names: tuple[str, ...]) -> Mapping[str, Any]:
+    fields = keyed(data, key, names)
+    for name in fields:
+        if name not in names:
+            raise ValueError(f"{key} has the unknown key {quoted(str(name))}")
+    return fields

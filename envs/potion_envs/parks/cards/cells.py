@@ -1,0 +1,154 @@
+"""What the cells of a card file mean, in the spellings that people use."""
+
+import itertools
+import re
+import unicodedata
+from typing import NamedTuple
+
+from potion_envs.parks.cards import COLOURS, MAX_COST, MAX_POINTS, SYMBOLS
+from potion_envs.parks.cards.builder import BLANKS, quoted
+
+KINDS = {
+    "animal": "animal",
+    "animals": "animal",
+    "experiment": "experiment",
+    "experiments": "experiment",
+    "die": "die",
+    "dice": "die",
+}
+# Spreadsheets translate TRUE and FALSE when they save.
+_YES = ("yes", "y", "true", "x", "1", "✓", "✔", "wahr", "vrai", "verdadero", "vero", "waar")
+_NO = ("no", "n", "false", "0", "falsch", "faux", "falso", "onwaar", *BLANKS)
+_NUMBER = re.compile(
+    r"'?([+-]?[0-9]{1,9}(?:[.,][0-9]{1,2})?(?:e[+-]?0?[0-9])?)(?: ?(?:points?|pts?|vp))?"
+)
+
+_SYMBOL_WORDS = {colour: colour for colour in COLOURS} | {
+    "grey": "gray",
+    "primary": "any-primary",
+    "primaries": "any-primary",
+    "secondary": "any-secondary",
+    "secondaries": "any-secondary",
+    "specialty": "any-specialty",
+    "specialties": "any-specialty",
+    "speciality": "any-specialty",
+    "specialities": "any-specialty",
+    "any": "any",
+}
+_BETWEEN_POTIONS = re.compile(r"[,;+&|]|\band\b")
+_TIMES = r"[x*\N{MULTIPLICATION SIGN}]"
+_DASH = r"[-_ \u2010-\u2014]*"
+_TOKEN = re.compile(
+    rf"""\ ?(?:
+        (?:any{_DASH}(?=primar|secondar|special))?
+        (?P<symbol>{"|".join(_SYMBOL_WORDS)})s?
+        (?:{_DASH}colou?rs?)?(?:\ potions?)?(?![a-wyz])
+      | (?:{_TIMES}\ ?|\({_TIMES}?(?=[0-9]+\)))(?P<after>[0-9]+)\)?
+      | (?P<before>[0-9]+)\ ?{_TIMES}(?!\ ?[0-9])
+      | (?P<either>[0-9]+)
+    )""",
+    re.VERBOSE,
+)
+_NEIGHBOURS = {"after": (-1,), "before": (1,), "either": (-1, 1)}
+
+
+class _Count(NamedTuple):
+    times: int
+    positions: tuple[int, ...]  # of the tokens that it could multiply
+
+
+def read_kind(cell: str) -> str:
+    if not cell:
+        raise ValueError("it is empty; write animal, experiment or die, or delete the row")
+    if _plain(cell) not in KINDS:
+        raise ValueError(f"expected animal, experiment or die, found {quoted(cell)}")
+    return KINDS[_plain(cell)]
+
+
+def read_biome(cell: str) -> str | None:
+    return None if cell.lower() in BLANKS else cell
+
+
+def read_points(cell: str) -> int:
+    points = _whole_number(cell)
+    if points is None:
+        found = quoted(cell) if cell else "an empty cell"
+        raise ValueError(f"expected a whole number from 0 to {MAX_POINTS}, found {found}")
+    return points
+
+
+def read_extract(cell: str) -> bool:
+    number = _whole_number(cell)
+    word = _plain(cell) if number is None else str(number)
+    if word not in _YES + _NO:
+        raise ValueError(f"expected yes or no, found {quoted(cell)}")
+    return word in _YES
+
+
+def read_potions(cell: str) -> tuple[str, ...]:
+    """The symbols that a cell lists, with counts such as "2 red" and "red x2" written out."""
+    parts = (part.strip() for part in _BETWEEN_POTIONS.split(_plain(cell)))
+    return tuple(symbol for part in parts for symbol in _read_part(part))
+
+
+def lists_potions(cell: str) -> bool:
+    try:
+        return bool(read_potions(cell))
+    except ValueError:
+        return False
+
+
+def _read_part(part: str) -> tuple[str, ...]:
+    """Try every way to pair the counts with the symbols beside them; all must agree."""
+    symbols, counts = _tokens(part)
+    if len(counts) > MAX_COST:
+        raise ValueError(f"{quoted(part)} lists more than {MAX_COST} potions")
+    readings = set()
+    for positions in itertools.product(*(count.positions for count in counts)):
+        times = {at: count.times for at, count in zip(positions, counts, strict=True)}
+        if len(times) == len(counts) and times.keys() <= symbols.keys():
+            listed = (symbols[at] for at in symbols for _ in range(times.get(at, 1)))
+            readings.add(tuple(sorted(listed)))
+    if not readings:
+        raise ValueError(f"a number in {quoted(part)} belongs to no potion")
+    if len(readings) > 1:
+        raise ValueError(
+            f"{quoted(part)} is ambiguous: a number could count the potion before it or after it; "
+            "put plus signs between the potions"
+        )
+    return readings.pop()
+
+
+def _tokens(part: str) -> tuple[dict[int, str], list[_Count]]:
+    symbols: dict[int, str] = {}
+    counts: list[_Count] = []
+    start = 0
+    while start < len(part):
+        token = _TOKEN.match(part, start)
+        if token is None or token.lastgroup is None:
+            raise ValueError(
+                f"{quoted(part[start:].split()[0])} in {quoted(part)} is not a potion; "
+                f"use {', '.join(SYMBOLS)}"
+            )
+        position, text = len(symbols) + len(counts), token[token.lastgroup]
+        if token.lastgroup == "symbol":
+            symbols[position] = _SYMBOL_WORDS[text]
+        elif 1 <= int(text) <= MAX_COST:
+            neighbours = tuple(position + step for step in _NEIGHBOURS[token.lastgroup])
+            counts.append(_Count(int(text), neighbours))
+        else:
+            raise ValueError(f"a count of potions is 1 to {MAX_COST}, not {quoted(text)}")
+        start = token.end()
+    return symbols, counts
+
+
+def _whole_number(cell: str) -> int | None:
+    if not (written := _NUMBER.fullmatch(_plain(cell))):
+        return None
+    number = float(written[1].replace(",", "."))
+    return int(number) if number.is_integer() else None
+
+
+def _plain(cell: str) -> str:
+    """Lower case, without full-width forms or a closing full stop."""
+    return re.sub(r"(?<=\w)\.$", "", unicodedata.normalize("NFKC", cell).lower())

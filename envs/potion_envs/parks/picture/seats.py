@@ -1,0 +1,99 @@
+"""A player's board in Parks & Potions: inventory and ability, three cards, and what is healed."""
+
+from collections.abc import Iterator
+
+from potion_envs.drawing.display import Names, counted, seat_label
+from potion_envs.drawing.furniture import MARGIN, WIDTH, board, pill
+from potion_envs.drawing.svg import FAINT_INK, GOLD, INK, PAPER, at, circle, rect, spot, text
+from potion_envs.drawing.tokens import flask
+from potion_envs.engine.structs import View
+from potion_envs.parks.picture.cards import (
+    BIOME_SHADES,
+    CARD_STEP,
+    EXPERIMENT_SHADES,
+    beaker,
+    card_place,
+    extract,
+    paw,
+)
+from potion_envs.parks.words.colours import PALETTE
+from potion_envs.parks.words.things import ability_in_words, card_marks
+
+SEAT_HEIGHT = 132
+CARDS_LEFT = 422
+_TALLY_LEFT = CARDS_LEFT + 3 * CARD_STEP + 4
+_HOLLOW = "#d3c6a8"
+
+
+def seat_parts(view: View, number: int, names: Names, top: float) -> Iterator[str]:
+    seat = view["seats"][number]
+    lit = number == view["turn"] or number in view["winners"]
+    yield at(MARGIN, top, board(WIDTH - 2 * MARGIN, SEAT_HEIGHT, lit))
+    yield at(MARGIN + 12, top, *_name_plate(view, number, names), _ability(seat, number))
+    yield at(MARGIN + 12, top + 66, *_inventory(seat, number))
+    for slot, card in enumerate(seat["hand"]):
+        marks = card_marks(view, number, slot)
+        drawn = card_place(f"card:{number}:{slot}", card, view["biomes"], marks)
+        yield at(CARDS_LEFT + slot * CARD_STEP, top + 7, drawn)
+    yield at(_TALLY_LEFT, top, *_tally(view, seat))
+
+
+def _name_plate(view: View, number: int, names: Names) -> Iterator[str]:
+    label = seat_label(view, number, names)
+    plate = rect(-4, 7, 196, 28, "#000", fill_opacity=0.06)
+    yield spot(f"seat:{number}", label, plate, text(4, 21, label, 17, bold=True, room=182))
+    if number == view["first"] and not view["solo"]:
+        yield pill(198, 21, "first player", 11, INK, GOLD, anchor="start")
+    visiting = view["seats"][number]["visiting"]
+    if visiting is not None:
+        place, shade = f"in {view['biomes'][visiting]}", BIOME_SHADES[visiting][0]
+        yield pill(378, 21, place, 12, shade, PAPER, anchor="end", room=86)
+    elif not view["coop"]:
+        score = counted(view["scores"][number], "point")
+        yield text(378, 21, score, 19, anchor="end", bold=True, room=98)
+
+
+def _inventory(seat: View, number: int) -> Iterator[str]:
+    for place in range(seat["limit"]):
+        yield circle(17 + 39 * place, 3, 18, _HOLLOW)
+    for place, colour in enumerate(seat["potions"]):
+        bottle = flask(PALETTE[colour], 17 + 39 * place, -1, 1.1)
+        yield spot(f"potion:{number}:{colour}", f"{colour} potion of seat {number}", bottle)
+    yield spot(
+        f"extract:{number}",
+        counted(seat["extracts"], "extract"),
+        rect(318, -22, 60, 46, _HOLLOW),
+        extract(334, -4),
+        text(360, -5, seat["extracts"], 19, anchor="middle", bold=True, room=32),
+        text(348, 15, "extracts", 11, anchor="middle"),
+    )
+
+
+def _ability(seat: View, number: int) -> str:
+    spent = seat["ability_used"] and not seat["ability_active"]
+    fill, ink = (_HOLLOW, FAINT_INK) if spent else (EXPERIMENT_SHADES[0], PAPER)
+    if seat["ability_active"]:
+        fill, ink = GOLD, INK
+    name, words = seat["ability"].capitalize(), ability_in_words(seat)
+    return spot(
+        f"ability:{number}",
+        f"{name}: {words}",
+        rect(-4, 97, 382, 26, fill),
+        text(6, 110, name, 14, ink, bold=True),
+        text(94, 110, words, 13, ink, room=276),
+    )
+
+
+def _tally(view: View, seat: View) -> Iterator[str]:
+    rows = [
+        (paw, shades[0], biome, count)
+        for shades, biome, count in zip(BIOME_SHADES, view["biomes"], seat["animals"], strict=False)
+    ]
+    if not view["coop"]:
+        rows.append((beaker, EXPERIMENT_SHADES[0], "experiment value", seat["experiment_value"]))
+    yield text(2, 16, "Completed", 12, FAINT_INK, bold=True)
+    step = min(24, 102 / len(rows))
+    for place, (icon, shade, label, count) in enumerate(rows):
+        y = 25 + step * (place + 0.5)
+        yield icon(10, y, shade, 0.75) + text(24, y, label, 13, room=112)
+        yield text(166, y, count, 15, anchor="end", bold=True)

@@ -1,0 +1,128 @@
+"""The things and phases of Parks & Potions in plain words."""
+
+from collections.abc import Iterable
+
+from potion_envs.drawing.display import verdict
+from potion_envs.engine.structs import View
+from potion_envs.parks.cards import COLOURS, SYMBOLS
+from potion_envs.parks.potions import covered_by, unpacked
+from potion_envs.parks.state import LIMIT, RESOURCEFUL_LIMIT, ROLLS_A_DAY
+from potion_envs.parks.words.colours import signed
+
+MODE_TITLES = {"base": "base game", "solo": "solo", "coop": "co-op", "draft": "drafting"}
+_ABILITIES = {
+    "conjurer": "take any two potions at one roll",
+    "efficiency": "pay one colour with anything for a day",
+    "specialist": "one specialty colour is wild for a day",
+    "versatile": "one secondary colour is wild for a day",
+    "resourceful": f"hold {RESOURCEFUL_LIMIT} potions for a day",
+}
+_TASKS = {
+    "gather": "take potions",
+    "draft": "pick a potion",
+    "visit": "choose a biome",
+    "heal": "complete cards",
+    "pay": "pay for a card",
+    "swap": "take a potion back",
+    "refresh": "take new cards",
+}
+_SET_UP_TASKS = {"solo": "swap a card", "coop": "take three animals"}
+
+
+def covered(symbol: str) -> list[str]:
+    """The colours that a die's face or a cost's icon stands for."""
+    return [COLOURS[colour] for colour in unpacked(covered_by(SYMBOLS.index(symbol)))]
+
+
+def potions_in_words(potions: Iterable[str]) -> str:
+    return " ".join(map(signed, potions)) or "none"
+
+
+def ability_in_words(seat: View) -> str:
+    """What a seat's ability does or is doing."""
+    colour = seat["ability_colour"]
+    if not seat["ability_used"]:
+        return _ABILITIES[seat["ability"]]
+    if not seat["ability_active"]:
+        return "used"
+    if colour is None:
+        return f"active: {_ABILITIES[seat['ability']]}"
+    if seat["ability"] == "efficiency":
+        return f"active: anything pays for {colour}"
+    return f"active: {colour} potions are wild"
+
+
+def is_conjuring(seat: View) -> bool:
+    return seat["ability"] == "conjurer" and seat["ability_active"]
+
+
+def card_being_paid(view: View) -> View:
+    owner, slot = view["payment"]["owner"], view["payment"]["slot"]
+    if owner is None:
+        return view["coop"]["critical"][slot]["experiment"]
+    return view["seats"][owner]["hand"][slot]
+
+
+def card_marks(view: View, seat: int, slot: int) -> list[str]:
+    """What is to be said of a card in a hand, beyond what is printed on it."""
+    holder, payment = view["seats"][seat], view["payment"]
+    marks = {
+        "URGENT": holder["urgent"][slot],
+        "SICK": view["coop"] and not holder["urgent"][slot],
+        "passing": holder["passing"] == slot,
+        "replaceable": holder["held_over"][slot] and not view["over"],
+        "paying": payment and (payment["owner"], payment["slot"]) == (seat, slot),
+    }
+    return [mark for mark, applies in marks.items() if applies]
+
+
+def time_of_day(view: View) -> str:
+    day = f"day {view['day'] + 1} of {view['days']}"
+    rolling = view["phase"] in ("gather", "draft")
+    return f"{day}, roll {view['roll'] + 1} of {ROLLS_A_DAY}" if rolling else day
+
+
+def status(view: View) -> str:
+    if not view["over"]:
+        set_up = _SET_UP_TASKS.get(view["options"]["mode"], "pass a card")
+        return f"Seat {view['turn']} to {_TASKS.get(view['phase'], set_up)}"
+    if view["forfeited"] is not None or not (view["coop"] or view["solo"]):
+        return verdict(view)
+    if view["coop"]:
+        return "The team wins" if view["winners"] else "The team loses"
+    return f"{'Won' if view['winners'] else 'Not won'}: {view['solo']['rank']}"
+
+
+def prompt(view: View) -> str:
+    seat, phase = view["seats"][view["turn"]], view["phase"]
+    if phase == "setup":
+        return {
+            "solo": "Swap one of your cards for one in the field.",
+            "coop": "Take three animals from the field. The third starts URGENT.",
+        }.get(view["options"]["mode"], "Choose a card to pass to the next seat.")
+    if phase in ("gather", "draft"):
+        return _gathering_prompt(view, seat)
+    if phase == "visit":
+        return "Choose a biome. Today you can heal only its animals, whoever holds them."
+    if phase == "pay":
+        return f"Choose the potions that pay for {card_being_paid(view)['name']}."
+    if phase == "swap":
+        return f"Seat {view['swap']['receiver']} has no room, so take a potion in return."
+    if phase == "heal":
+        crowded = f" To end your turn, get down to {LIMIT} potions." * (
+            len(seat["potions"]) > LIMIT
+        )
+        return f"Complete the cards that you can pay for, mixing first if need be.{crowded}"
+    if view["coop"]:
+        return "Take animals from the field until you have three."
+    return "Fill your hand to three cards. You may replace those that you kept."
+
+
+def _gathering_prompt(view: View, seat: View) -> str:
+    full = " You have no room: mix or discard first." * (len(seat["potions"]) >= seat["limit"])
+    amount = "one more potion" if view["taken"] else "up to two potions"
+    if is_conjuring(seat):
+        return f"Take {amount} of any colour from the supply.{full}"
+    if view["phase"] == "draft":
+        return f"Take one potion from the pot.{full}"
+    return f"Take {amount} from the dice, one for each die.{full}"

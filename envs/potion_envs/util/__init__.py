@@ -1,0 +1,1 @@
+"""Checks, files and imports: plumbing that knows no game."""
