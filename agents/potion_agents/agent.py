@@ -39,15 +39,18 @@ class Agent(ABC):
         rows = np.flatnonzero(batch.selection(where) & ~batch.states["over"])
         actions = np.zeros(batch.size, np.int64)
         if len(rows):
-            noise = np.empty(len(rows), np.int64)
-            draw_noise(base_states(batch.states), rows, self._key, noise)
-            actions[rows] = self.pick(batch, rows, noise)
+            actions[rows] = self.pick(batch, rows, self._noise_in(batch, rows))
         return actions
 
     def choose(self, view: Mapping[str, Any]) -> str:
         """The name of a move for the seat whose view this is."""
         batch = self._batch_from(view)
         return batch.moves[self.pick(batch, ONLY_ROW, self._fresh_noise())[0]]
+
+    def _noise_in(self, batch: Batch, rows: Array) -> Array:
+        noise = np.empty(len(rows), np.int64)
+        draw_noise(base_states(batch.states), rows, self._key, noise)
+        return noise
 
     def _fresh_noise(self) -> Array:
         return self._rng.integers(2**63, size=1)
@@ -60,8 +63,9 @@ class Agent(ABC):
         batch.load(states_from_view(game, view, seed=0))
         if batch.states[0]["over"]:
             raise ValueError("there is no move to choose: the game is over")
-        if view["turn"] != view["seat"]:
-            raise ValueError(f"it is not seat {view['seat']}'s turn, but seat {view['turn']}'s")
+        seat, turn = int(view["seat"]), int(view["turn"])
+        if turn != seat:
+            raise ValueError(f"it is not seat {seat}'s turn, but seat {turn}'s")
         return batch
 
     def _check_game(self, name: str) -> None:

@@ -1,20 +1,28 @@
 """The PettingZoo turn-by-turn environment: one game of any kind."""
 
-import reprlib
-from collections.abc import Mapping
-from typing import Any
+import copy
+from collections.abc import Mapping, Sequence
+from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from potion_envs.batch import ON_ILLEGAL, ONLY_ROW, illegal_move
-from potion_envs.drawing.raster import require_rasteriser
-from potion_envs.drawing.rendering import RENDER_MODES, render
+from potion_envs.catalogue import GAMES
+from potion_envs.drawing.rendering import RENDER_METADATA, checked_mode, render
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.util.checks import keyed, one_of, seed_key, whole
+from potion_envs.records import Record, record_of
+from potion_envs.util.checks import (
+    action_number,
+    one_of,
+    reset_options,
+    seed_key,
+    step_limit,
+    whole,
+)
 from potion_envs.views import states_from_view, view_of
 
 _ACTIVE = np.ones(1, np.bool_)
@@ -34,11 +42,30 @@ class Picture(str):
         return str(self)
 
 
+class _NotReset(RuntimeError, AttributeError):
+    """An AttributeError too, so that `hasattr` works."""
+
+
+class _SetByReset:
+    """Stands in for an attribute until `reset` gives the env its own."""
+
+    def __get__(self, env: Any, owner: type) -> Any:
+        raise _NotReset("call reset() first")
+
+
 class Env(AECEnv):
     """`reset(seed=s)` deals game 0 of that seed, and each plain `reset()` the next one."""
 
-    terminations: dict[str, bool]
-    _cumulative_rewards: dict[str, float]
+    agents: Any = _SetByReset()
+    rewards: Any = _SetByReset()
+    terminations: Any = _SetByReset()
+    truncations: Any = _SetByReset()
+    infos: Any = _SetByReset()
+    _cumulative_rewards: Any = _SetByReset()
+    # The first release's pickles lack these.
+    max_cycles: int | None = None
+    _set_up: dict[str, Any] | None = None
+    _played: bytearray | None = None  # the actions since the deal, if they are known
 
     def __init__(
         self,
@@ -46,20 +73,17 @@ class Env(AECEnv):
         reward: str = "score",
         on_illegal: str = "raise",
         render_mode: str | None = None,
+        max_cycles: int | None = None,
     ) -> None:
         super().__init__()
-        if render_mode is not None:
-            one_of(render_mode, "render_mode", RENDER_MODES)
-        if render_mode == "rgb_array":
-            require_rasteriser()
         self.game = game
         self.moves = game.moves
         self.layout = game.layout
-        self.render_mode = render_mode
+        self.render_mode = checked_mode(render_mode)
+        self.max_cycles = step_limit(max_cycles, "max_cycles")
         self.metadata = {
             "name": game.env_id.partition("/")[2].replace("-", "_"),
-            "render_modes": list(RENDER_MODES),
-            "render_fps": 2,
+            **copy.deepcopy(RENDER_METADATA),
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
@@ -71,8 +95,7 @@ class Env(AECEnv):
         self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
         self._forfeit_return = game.forfeit_return(reward)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._seed = seed_key(None)
-        self._next_number = 0
+        self._seed, self._next_number = 0, 0  # until the first reset
         self._arranged = False
         self._states: Array | None = None
         # The kernel's arguments, kept because allocating them would cost more than a move does.
@@ -105,40 +128,54 @@ class Env(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Mapping[str, Any] | None = None) -> None:
-        key, number = (self._seed, self._next_number) if seed is None else (seed_key(seed), 0)
-        states = self.game.blank()
-        states["seed"], states["number"] = key, number
-        self.game.kernels.begin(states)
-        if options is not None:
-            self.game.arrange(states, keyed(options, "options", ()))
-            self.game.kernels.relist(states)
-        self._seed, self._next_number, self._arranged = key, number + 1, bool(options)
+        # A missing seed is drawn this late so that copies of an unused env differ.
+        goes_on = seed is None and self._states is not None
+        key, number = (self._seed, self._next_number) if goes_on else (seed_key(seed), 0)
+        set_up = reset_options(options, GAMES[self.game.env_id].set_up_keys)
+        states = self.game.begun(key, number, set_up)
+        self._seed, self._next_number, self._arranged = key, number + 1, bool(set_up)
+        self._set_up, self._played = copy.deepcopy(set_up) if set_up else None, bytearray()
         self._go_on_from(states)
 
     def load_view(self, view: Mapping[str, Any], seed: int | None = None) -> None:
         """Go on from a view, with all that it hides drawn from the seed."""
         states = states_from_view(self.game, view, seed)
         self._seed, self._next_number, self._arranged = int(states["seed"][0]), 0, False
+        self._set_up = self._played = None
         self._go_on_from(states)
 
-    def step(self, action: int | np.integer[Any] | None) -> None:
+    def step(self, action: SupportsIndex | None) -> None:
         states = self.states
         if not self.agents:
             raise RuntimeError("the game is over: call reset()")
         agent = self.agent_selection
-        if self.terminations[agent]:
+        if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        self._move[0] = self._checked(action, states[0])
+        move = self._move[0] = self._checked(action, states[0])
         if self._arranged:
             trial = states.copy()
             self._advance(trial)
             self.game.check_arranged(trial[0])
         self._advance(states)
+        if self._played is not None:
+            self._played.append(move)
+        if self.max_cycles is not None:
+            self.truncate_after(self.max_cycles * self.game.players)
         self.rewards = dict(zip(self.possible_agents, self._paid[0].tolist(), strict=True))
         self._cumulative_rewards[agent] = 0.0
         self._accumulate_rewards()
         self._show_turn()
+
+    def truncate_after(self, moves: int) -> None:
+        """Truncate every agent, if the game has not ended within so many moves."""
+        state = self.states[0]
+        if state["decisions"] >= moves and not state["over"]:
+            self.truncations = dict.fromkeys(self.agents, True)
+
+    def record(self, players: Sequence[str] | None = None) -> Record:
+        """The game so far, to save or replay. `players` names whoever sat in each seat."""
+        return record_of(self.game, self.states[0], self._played, players, self._set_up)
 
     def observe(self, agent: str) -> dict[str, Array]:
         observations, masks, _ = self.game.observe(self.states, ONLY_ROW, self._seat(agent))
@@ -180,11 +217,7 @@ class Env(AECEnv):
         return whole(agent, "the seat", 0, self.game.players - 1)
 
     def _checked(self, action: Any, state: Any) -> int:
-        if isinstance(action, np.ndarray) and action.shape == ():
-            action = action[()]
-        if isinstance(action, bool) or not isinstance(action, int | np.integer):
-            raise ValueError(f"an action must be an integer, not {reprlib.repr(action)}")
-        move = int(action)
+        move = action_number(action)
         if not 0 <= move < len(self.moves) or not (
             self._forfeits or move in state["legal"].tobytes()[: state["legal_count"]]
         ):
@@ -214,7 +247,7 @@ class Env(AECEnv):
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         self._show_turn()
 

@@ -65,7 +65,7 @@ class Batch:
         self.players = self.game.players
         self.moves = self.game.moves
         self.layout = self.game.layout
-        self._seed = seed_key(seed)
+        self._seed = None if seed is None else seed_key(seed)
         self._reward = one_of(reward, "reward", REWARDS)
         self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
         self._forfeit_return = self.game.forfeit_return(reward)
@@ -118,7 +118,7 @@ class Batch:
         states = np.zeros(self.size, self.game.dtype)
         for place, game in enumerate(self._games):
             states[place :: len(self._games)] = game.blank()
-        states["seed"] = self._seed
+        states["seed"] = self._key()
         states["number"] = numbers
         self.game.kernels.begin(states)
         self.load(states)
@@ -158,16 +158,21 @@ class Batch:
     def random_actions(self) -> Array:
         """A uniformly random legal move in each game, fixed by the seed and the position."""
         moves = np.empty(len(self.states), np.int64)
-        self._in_parts(
-            lambda part: draw_random_moves(self._base_states[part], self._seed, moves[part])
-        )
+        key = self._key()
+        self._in_parts(lambda part: draw_random_moves(self._base_states[part], key, moves[part]))
         return moves
 
-    def selection(self, where: ArrayLike | None) -> Array:
+    def selection(self, where: ArrayLike | None, name: str = "where") -> Array:
         """`where` as one flag a game."""
         if where is None:
             return self._everywhere
-        return np.ascontiguousarray(_one_each(where, self.size, "b", "where", "booleans"))
+        return np.ascontiguousarray(_one_each(where, self.size, "b", name, "booleans"))
+
+    def _key(self) -> int:
+        """A missing seed is drawn this late so that copies of an unused batch differ."""
+        if self._seed is None:
+            self._seed = seed_key(None)
+        return self._seed
 
     def _checked(self, actions: ArrayLike, where: ArrayLike | None) -> tuple[Array, Array]:
         given = _one_each(actions, len(self.states), "iu", "actions", "integers")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from potion_envs.parks.options import ParksOptions
 from potion_envs.poison.options import PoisonOptions
-from potion_envs.util.checks import keyed, one_of
+from potion_envs.util.checks import keyed, one_of, with_integers
 
 if TYPE_CHECKING:
     from potion_envs.game import Game
@@ -17,11 +17,16 @@ if TYPE_CHECKING:
 class Listing(NamedTuple):
     game: str  # where its class is; that is imported, with Numba, only when it is wanted
     options: type  # a dataclass of `option` fields
+    set_up_keys: tuple[str, ...] = ()  # what `reset(options=)` may choose
 
 
 GAMES = {
-    "potions/poison-v0": Listing("potion_envs.poison.game:Poison", PoisonOptions),
-    "potions/parks-v0": Listing("potion_envs.parks.game:Parks", ParksOptions),
+    "potions/poison-v0": Listing(
+        "potion_envs.poison.game:Poison", PoisonOptions, ("dealer", "hands")
+    ),
+    "potions/parks-v0": Listing(
+        "potion_envs.parks.game:Parks", ParksOptions, ("first", "abilities", "deck", "rolls")
+    ),
 }
 
 
@@ -80,4 +85,4 @@ def game_from_json(env_id: Any, options: Any) -> "Game":
 
 def game_of_view(view: Mapping[str, Any]) -> "Game":
     keyed(view, "the view", ("game", "options"))
-    return game_from_json(view["game"], view["options"])
+    return game_from_json(view["game"], with_integers(view["options"]))

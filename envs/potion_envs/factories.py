@@ -17,6 +17,7 @@ _MEANINGS = {
     "or win (its share of the win, at the end).",
     "on_illegal": "raise a ValueError, or forfeit the game.",
     "render_mode": "ansi, human or rgb_array.",
+    "max_cycles": "truncates a game after so many Parallel steps, or AEC moves for each seat.",
     "threads": "how many step the games.",
 }
 
@@ -36,14 +37,15 @@ def factories(env_id: str, module: str) -> Factories:
         reward: str = "score",
         on_illegal: str = "raise",
         render_mode: str | None = None,
+        max_cycles: int | None = None,
         **options: Any,
     ) -> Env:
         """A PettingZoo AEC environment."""
-        return Env(make_game(env_id, **options), reward, on_illegal, render_mode)
+        return Env(make_game(env_id, **options), reward, on_illegal, render_mode, max_cycles)
 
-    def parallel_env(**options: Any) -> Parallel:
+    def parallel_env(*, max_cycles: int | None = None, **options: Any) -> Parallel:
         """The same as `env`, for tools that need the Parallel API."""
-        return Parallel(env(**options))
+        return Parallel(env(**options), max_cycles)
 
     def batch(
         size: int,
@@ -65,12 +67,13 @@ def factories(env_id: str, module: str) -> Factories:
         reward: str = "score",
         on_illegal: str = "raise",
         render_mode: str | None = None,
+        max_cycles: int | None = None,
     ) -> Env:
         """An environment in mid-game that agrees with a view, with all it hides drawn afresh."""
         game = game_of_view(view)
         if game.env_id != env_id:
             raise ValueError(f"the view's game is {game.env_id}, not {env_id}")
-        made = Env(game, reward, on_illegal, render_mode)
+        made = Env(game, reward, on_illegal, render_mode, max_cycles)
         made.load_view(view, seed)
         return made
 

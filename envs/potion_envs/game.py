@@ -106,6 +106,16 @@ class Game(ABC):
         self.configure(states[0])
         return states
 
+    def begun(self, key: int, number: int, set_up: Mapping[str, Any] | None) -> Array:
+        """An array of one state: the start of a seed's game of this number, or a chosen one."""
+        states = self.blank()
+        states["seed"], states["number"] = key, number
+        self.kernels.begin(states)
+        if set_up:
+            self.arrange(states, set_up)
+            self.kernels.relist(states)
+        return states
+
     def forfeit_return(self, reward: str) -> float:
         """One less than the lowest return that legal play could bring."""
         lowest, highest = self.score_range

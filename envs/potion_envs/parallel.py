@@ -1,21 +1,26 @@
 """The same game behind PettingZoo's Parallel API: only the seat on turn's action counts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
 from potion_envs.aec import Env, Picture
 from potion_envs.engine.structs import Array, View
-from potion_envs.util.checks import keyed
+from potion_envs.records import Record
+from potion_envs.util.checks import keyed, step_limit
 
 ByAgent = dict[str, Any]
 
 
 class Parallel(ParallelEnv):
-    def __init__(self, env: Env) -> None:
+    max_cycles: int | None = None  # the first release's pickles lack it
+
+    def __init__(self, env: Env, max_cycles: int | None = None) -> None:
         self._env = env
+        self.max_cycles = step_limit(max_cycles, "max_cycles")
         self.game = env.game
         self.moves = env.moves
         self.layout = env.layout
@@ -38,7 +43,8 @@ class Parallel(ParallelEnv):
     ) -> tuple[ByAgent, ByAgent]:
         self._env.reset(seed, options)
         self.agents = list(self.possible_agents)
-        return self._observations(), self._infos()
+        observations = self._observations()
+        return observations, self._infos(observations)
 
     def step(
         self, actions: Mapping[str, Any]
@@ -49,15 +55,21 @@ class Parallel(ParallelEnv):
         if env.agent_selection not in keyed(actions, "actions", ()):
             raise ValueError(f"there is no action for {env.agent_selection}, who is on turn")
         env.step(actions[env.agent_selection])
-        if env.terminations[env.agent_selection]:
+        if self.max_cycles is not None:
+            env.truncate_after(self.max_cycles)
+        if env.terminations[env.agent_selection] or env.truncations[env.agent_selection]:
             self.agents = []
+        observations = self._observations()
         return (
-            self._observations(),
+            observations,
             dict(env.rewards),
             dict(env.terminations),
             dict(env.truncations),
-            self._infos(),
+            self._infos(observations),
         )
+
+    def record(self, players: Sequence[str] | None = None) -> Record:
+        return self._env.record(players)
 
     def view(self, agent: str | int | None) -> View:
         return self._env.view(agent)
@@ -77,6 +89,15 @@ class Parallel(ParallelEnv):
     def _observations(self) -> ByAgent:
         return {agent: self._env.observe(agent) for agent in self.possible_agents}
 
-    def _infos(self) -> ByAgent:
+    def _infos(self, observations: ByAgent) -> ByAgent:
         active = self._env.agent_selection if self.agents else None
-        return {agent: {**info, "active_agent": active} for agent, info in self._env.infos.items()}
+        # Off turn any action will do, and a masked softmax over no actions gives NaN.
+        masks = dict(
+            zip(observations, np.ones((len(observations), len(self.moves)), np.int8), strict=True)
+        )
+        if active is not None:
+            masks[active] = observations[active]["action_mask"].copy()
+        return {
+            agent: {**info, "active_agent": active, "action_mask": masks[agent]}
+            for agent, info in self._env.infos.items()
+        }

@@ -1,42 +1,60 @@
 """A game as a file: what to deal, and the moves that were made."""
 
 import json
+import operator
 import re
 import reprlib
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
 
 from potion_envs.batch import Batch
-from potion_envs.catalogue import game_from_json
+from potion_envs.catalogue import GAMES, game_from_json
 from potion_envs.engine.structs import View
+from potion_envs.engine.table import NOBODY
 from potion_envs.game import Game
-from potion_envs.util.checks import MAX_SEED, any_list, keyed, listed, string, whole
+from potion_envs.util.checks import (
+    MAX_SEED,
+    any_list,
+    keyed,
+    listed,
+    one_of,
+    seed_key,
+    string,
+    whole,
+)
 from potion_envs.util.files import StrPath, read_limited, write_atomically
 from potion_envs.views import view_of
 
 __all__ = ["Record", "load_record"]
 
-FORMAT, VERSION = "potion-zoo-record", 1
+FORMAT = "potion-zoo-record"
 MAX_BYTES = 1_000_000
 MAX_MOVES = 5_000
 MAX_NAME = 200
-_HEAD = ("game", "options", "seed", "number", "players")
-_KEYS = (*_HEAD, "over", "scores", "checks", "moves")
+_FIRST_HEAD = ("game", "options", "seed", "number", "players")
+_HEADS = {1: _FIRST_HEAD, 2: (*_FIRST_HEAD, "set_up", "forfeit")}  # by version
+_BODY = ("over", "scores", "checks", "moves")
 _STRING = re.compile(r'"[^"]*"')
 
 
 @dataclass
 class Record:
-    """`number` is which of the seed's games this is. `players` names whoever sat in each seat."""
+    """A game that can be saved and replayed. `env.record()` makes one.
+
+    `number` is which of the seed's games this is, and `players` names whoever sat in each seat.
+    `set_up` is what `reset(options=)` chose. `forfeit` is an illegal move that followed `moves`.
+    """
 
     game: Game
     seed: int
     number: int
     moves: list[str]
     players: list[str] | None = None
+    set_up: dict[str, Any] | None = None
+    forfeit: str | None = None
 
     def __post_init__(self) -> None:
         self.seed = whole(self.seed, "seed", 0, MAX_SEED)
@@ -47,6 +65,10 @@ class Record:
         if self.players is not None:
             names = _strings(listed(self.players, "players", self.game.players), "players", "name")
             self.players = [name[:MAX_NAME] for name in names]
+        if self.set_up is not None:
+            self.set_up = _plain_set_up(self.set_up, self.game)
+        if self.forfeit is not None and self.forfeit not in self.game.moves:
+            raise ValueError(f"forfeit must be a move's name, not {reprlib.repr(self.forfeit)}")
 
     def views(self, seat: int | None = None) -> Iterator[View]:
         """What a seat, or a spectator, saw at the start and after each move."""
@@ -56,21 +78,40 @@ class Record:
 
     def save(self, path: StrPath) -> None:
         """Write the record as JSON, once it has been found to replay."""
-        head = self._head()
-        data = {"format": FORMAT, "version": VERSION, **head, **self._outcome()}
+        # The oldest version that can hold the game, so that earlier releases open it.
+        version = 1 if self.set_up is None and self.forfeit is None else 2
+        stored = vars(self) | {"game": self.game.env_id, "options": self.game.options}
+        head = {key: stored[key] for key in _HEADS[version]}
+        data = {"format": FORMAT, "version": version, **head, **self._outcome()}
         data["checks"] = _checks(head, self.moves)
         lines = [f" {json.dumps(key)}: {json.dumps(value)}," for key, value in data.items()]
         # The moves come last, so that a file that is cut shows where.
         moves = json.dumps(self.moves, indent=2).replace("\n]", "\n ]")
         write_atomically(path, "\n".join(["{", *lines, f' "moves": {moves}', "}\n"]))
 
-    def _head(self) -> dict[str, Any]:
-        values = (self.game.env_id, self.game.options, self.seed, self.number, self.players)
-        return dict(zip(_HEAD, values, strict=True))
-
     def _outcome(self) -> dict[str, Any]:
         *_, state = positions_of(self)
         return {"over": bool(state["over"]), "scores": view_of(self.game, state, None)["scores"]}
+
+
+def record_of(
+    game: Game,
+    state: Any,
+    actions: Sequence[int] | None,
+    players: Sequence[str] | None,
+    set_up: dict[str, Any] | None = None,
+) -> Record:
+    """The record of the game that these actions, if they are known, brought to this state."""
+    if actions is None:
+        raise ValueError(
+            "this game cannot be recorded, as its earlier moves are unknown: "
+            "it began from a view, or was pickled by release 0.1"
+        )
+    moves = [game.moves[action] for action in actions]
+    forfeit = None if state["forfeited"] == NOBODY else moves.pop()
+    names = None if players is None else list(any_list(players, "players"))
+    seed = int(state["seed"]) % 2**64
+    return Record(game, seed, int(state["number"]), moves, names, set_up, forfeit)
 
 
 def load_record(path: StrPath) -> Record:
@@ -84,20 +125,35 @@ def load_record(path: StrPath) -> Record:
 
 def positions_of(record: Record) -> Iterator[Any]:
     """The engine's own state at the start and after each move. Each replaces the last."""
-    batch = Batch(record.game, 1, seed=record.seed, restart=False)
-    batch.begin([record.number])
-    actions = {name: action for action, name in enumerate(record.game.moves)}
+    game = record.game
+    batch = Batch(game, 1, on_illegal="forfeit", restart=False)
+    batch.load(game.begun(seed_key(record.seed), record.number, record.set_up))
     state = batch.states[0]
     yield state
     for number, move in enumerate(record.moves, 1):
-        try:
-            batch.advance([actions[move]])
-        except (KeyError, ValueError):
-            legal = ", ".join(record.game.legal_names(state)) or "none, as the game is over"
+        if move not in game.legal_names(state):
+            legal = ", ".join(game.legal_names(state)) or "none, as the game is over"
             raise ValueError(
                 f"move {number}, {reprlib.repr(move)}, is illegal; the legal moves are: {legal}"
-            ) from None
+            )
+        batch.advance([game.moves.index(move)])
+        game.check_arranged(state)
         yield state
+    if record.forfeit is not None:
+        batch.advance([game.moves.index(record.forfeit)])
+        if state["forfeited"] == NOBODY:
+            raise ValueError(f"{record.forfeit!r} is no forfeit after move {len(record.moves)}")
+        yield state
+
+
+def _plain_set_up(set_up: Any, game: Game) -> dict[str, Any]:
+    """A copy as JSON data, without tuples or numpy's integers."""
+    for key in keyed(set_up, "set_up", ()):
+        one_of(key, "a key of set_up", GAMES[game.env_id].set_up_keys)
+    try:
+        return json.loads(json.dumps(dict(set_up), default=operator.index))
+    except (TypeError, RecursionError):
+        raise ValueError(f"set_up must be JSON data, not {reprlib.repr(set_up)}") from None
 
 
 def _strings(items: Any, key: str, what: str) -> list[str]:
@@ -135,15 +191,18 @@ def _why_not_json(error: json.JSONDecodeError) -> str:
 def _from_json(data: Any) -> Record:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError(f'it is not a game record, which has "format": "{FORMAT}"')
-    if data.get("version") != VERSION:
+    version: Any = data.get("version")
+    if version not in list(_HEADS):
         raise ValueError(
-            f"its version is {reprlib.repr(data.get('version'))}, "
-            f"and this release of Potion Zoo reads version {VERSION}"
+            f"its version is {reprlib.repr(version)}, "
+            f"and this release of Potion Zoo reads versions 1 to {max(_HEADS)}"
         )
-    keyed(data, "it", _KEYS)
+    keyed(data, f"its version is {version}, but it", (*_HEADS[version], *_BODY))
+    head = {key: data[key] for key in _HEADS[version]}
     game = game_from_json(data["game"], data["options"])
-    record = Record(game, data["seed"], data["number"], data["moves"], data["players"])
-    _compare_checks(record, {key: data[key] for key in _HEAD}, data["checks"])
+    fields = {key: value for key, value in head.items() if key not in ("game", "options")}
+    record = Record(game, moves=data["moves"], **fields)
+    _compare_checks(record, head, data["checks"])
     for key, replayed in record._outcome().items():
         if data[key] != replayed:
             raise ValueError(
@@ -159,10 +218,10 @@ def _compare_checks(record: Record, head: Mapping[str, Any], stored: Any) -> Non
         if found == due:
             continue
         if number == 0:
-            raise ValueError("its game, options, seed, number or players were edited before move 1")
+            raise ValueError(f"it was edited before move 1, in one of {', '.join(head)}")
         if found is None:
             raise ValueError(f"it is cut off after move {number - 1} of {len(written) - 1}")
         # An illegal move is the more helpful thing to report.
-        Record(record.game, record.seed, record.number, record.moves[:number])._outcome()
+        replace(record, moves=record.moves[:number], forfeit=None)._outcome()
         change = "was added" if due is None else "is not the move that was saved"
         raise ValueError(f"it was edited: move {number}, {record.moves[number - 1]!r}, {change}")

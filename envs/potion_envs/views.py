@@ -7,7 +7,7 @@ from typing import Any
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY
 from potion_envs.game import Game
-from potion_envs.util.checks import flag, keyed, seed_key, whole
+from potion_envs.util.checks import flag, keyed, seed_key, whole, with_integers
 
 
 def view_of(game: Game, state: Any, seat: int | None) -> View:
@@ -32,6 +32,7 @@ def view_of(game: Game, state: Any, seat: int | None) -> View:
 def states_from_view(game: Game, view: Mapping[str, Any], seed: int | None) -> Array:
     """One full game that agrees with the view, with all that it hides drawn from the seed."""
     keyed(view, "the view", ("seat", "turn", *game.view_keys))
+    view = {key: with_integers(value) for key, value in view.items() if key != "options"}
     states = game.blank()
     try:
         seat = whole(view["seat"], "seat", 0, game.players - 1)
@@ -64,7 +65,7 @@ def _restore_shared(game: Game, state: Any, view: Mapping[str, Any]) -> None:
 def _check_agreement(given: Mapping[str, Any], rebuilt: View) -> None:
     """Keys that follow from the others may be left out, but not be wrong."""
     for key, expected in rebuilt.items():
-        if key in given and key != "options":
+        if key in given:
             _check_value(given[key], expected, key)
 
 

@@ -1,16 +1,18 @@
 """One game as a Gymnasium environment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
-import numpy as np
 from gymnasium.error import ResetNeeded
 
 from potion_agents.one_seat.episodes import Episodes
+from potion_agents.one_seat.series import checked_seed
 from potion_envs.aec import observation_box
-from potion_envs.drawing.rendering import render
+from potion_envs.drawing.rendering import RENDER_METADATA, checked_mode, render
 from potion_envs.engine.structs import Array, View
-from potion_envs.util.checks import MAX_SEED, one_of, whole
+from potion_envs.records import Record, record_of
+from potion_envs.util.checks import action_number, whole
 
 Info = dict[str, Any]
 
@@ -18,12 +20,10 @@ Info = dict[str, Any]
 class OneSeatEnv(gymnasium.Env[Array, Any]):
     """`reset(seed=s)` deals game 0 of that seed, and each plain `reset()` the next one."""
 
-    metadata = {"render_modes": ["ansi", "human"], "render_fps": 2}  # noqa: RUF012
+    metadata = dict(RENDER_METADATA)  # noqa: RUF012
 
     def __init__(self, game: str, render_mode: str | None = None, **options: Any) -> None:
-        if render_mode is not None:
-            one_of(render_mode, "render_mode", self.metadata["render_modes"])
-        self.render_mode = render_mode
+        self.render_mode = checked_mode(render_mode)
         self._episodes = Episodes(game, 1, **options)
         self.game = self._episodes.game
         self.moves = self.game.moves
@@ -32,16 +32,18 @@ class OneSeatEnv(gymnasium.Env[Array, Any]):
         self.action_space = gymnasium.spaces.Discrete(len(self.moves))
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        super().reset(seed=None if seed is None else whole(seed, "seed", 0, MAX_SEED))
-        self._episodes.reset(seed, options, self.np_random)
+        seed = checked_seed(seed)
+        self._episodes.options_of_reset(options)
+        super().reset(seed=seed)
+        self._episodes.keep_actions()
+        self._episodes.reset(seed, self)
         return self._show()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
         if self._is_over():
             raise ResetNeeded("the game is over: call reset()")
-        number = action[()] if isinstance(action, np.ndarray) else action
-        move = whole(number, "the action", 0, len(self.moves) - 1)
-        rewards = self._episodes.step([move], self.np_random)
+        move = whole(action_number(action), "the action", 0, len(self.moves) - 1)
+        rewards = self._episodes.step([move], self._episodes.states["over"].copy(), self)
         observation, info = self._show()
         return observation, float(rewards[0]), self._is_over(), False, info
 
@@ -50,22 +52,25 @@ class OneSeatEnv(gymnasium.Env[Array, Any]):
 
     def view(self) -> View:
         """All that the learner's seat knows, as plain JSON data."""
-        return self._episodes.batch.view(0, self._seat())
+        return self._episodes.view(0)
+
+    def record(self, players: Sequence[str] | None = None) -> Record:
+        """The game so far, with every seat's moves. `players` names whoever sat in each seat."""
+        return record_of(
+            self.game, self._episodes.states[0], self._episodes.kept_actions(), players
+        )
 
     def render(self) -> Any:
         if self.render_mode is None:
             return None
         return render(self.game.display, self.view(), self.render_mode)
 
-    def _seat(self) -> int:
-        return int(self._episodes.seats[0])
-
     def _is_over(self) -> bool:
         return bool(self._episodes.states[0]["over"])
 
     def _show(self) -> tuple[Array, Info]:
         observations, masks = self._episodes.observe()
-        info: Info = {"action_mask": masks[0], "seat": self._seat()}
+        info: Info = {"action_mask": masks[0], "seat": int(self._episodes.seats[0])}
         if self._is_over():
             info |= {key: column.item() for key, column in self._episodes.results().items()}
         if self.render_mode == "human":

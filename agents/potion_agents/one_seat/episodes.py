@@ -1,7 +1,6 @@
 """The games behind both Gymnasium environments, as the learner's seat meets them."""
 
-import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,14 @@ from numpy.typing import ArrayLike
 
 from potion_agents.agent import Agent
 from potion_agents.loading import AgentSpec, load_agent
+from potion_agents.one_seat.series import Seeded, Series
 from potion_agents.seating import CALLER, Seating
 from potion_envs.batch import Batch, Outcome
-from potion_envs.catalogue import make_game
-from potion_envs.engine.structs import Array
+from potion_envs.catalogue import GAMES, make_game
+from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.util.checks import MAX_SEED, whole
+from potion_envs.util.checks import reset_options, whole
+from potion_envs.views import view_of
 
 Against = AgentSpec | Sequence[AgentSpec]
 
@@ -39,45 +40,82 @@ class Episodes:
         players = self.game.players
         self._fixed_seat = None if seat is None else whole(seat, "seat", 0, players - 1)
         agents, self._chairs_from_learner = _load_others(against, self.game)
-        self._seating = Seating(self.batch, agents, np.full((size, players), CALLER))
+        self._series = Series(size, agents)
+        self._seating = Seating(self.batch, self._series.agents, np.full((size, players), CALLER))
         self._rows = np.arange(size)
         self.seats = np.zeros(size, np.int64)
         # What the others' moves paid the learner before its first one.
         self._owed = np.zeros(size, np.float32)
         self._begun = False
 
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes)
+        if "_series" not in attributes:  # pickled by the first release
+            self._series = Series(self.batch.size, self._seating.agents)
+            self._seating.agents = list(self._series.agents)
+            if self._begun:
+                self._series.keys[:] = self.states["seed"]
+                self._series.numbers[:] = self.states["number"]
+
     @property
     def states(self) -> Array:
-        if not self._begun:
-            raise ResetNeeded("call reset() first")
+        self.require_reset()
         return self.batch.states
 
-    def reset(
-        self, seed: int | None, options: Mapping[str, Any] | None, rng: np.random.Generator
-    ) -> None:
-        """Begin the first games of a seed, or without one the next games."""
-        if options:
-            raise ValueError("reset takes no options: give the game's options to gymnasium.make")
-        if seed is None and self._begun:
-            self._begin_next(self._rows)
-        else:
-            self.batch.reset(seed)
-            for agent in self._seating.agents:
-                agent.reseed(int(rng.integers(MAX_SEED, dtype=np.uint64)))
-        self._begun = True
-        self._take_seats(self._rows, rng)
-        self._owed = self._own_rewards(self._seating.let_agents_play())
+    def require_reset(self) -> None:
+        if not self._begun:
+            raise ResetNeeded("call reset() first")
 
-    def step(self, actions: ArrayLike, rng: np.random.Generator) -> Array:
-        """The learner's rewards up to its next decision. A finished game ignores its action."""
-        over = self.states["over"].copy()
-        outcome = self.batch.advance(actions, ~over)
-        if over.any():
-            self._begin_next(self._rows[over])
-            self._take_seats(self._rows[over], rng)
-        rewards = self._own_rewards(self._seating.let_agents_play(outcome)) + self._owed
-        self._owed = np.where(over, rewards, 0)
-        return np.where(over, 0, rewards)
+    def options_of_reset(self, options: Any, *own_keys: str) -> dict[str, Any]:
+        """The env's own keys. To ignore a chosen set-up would be to play another game."""
+        known = reset_options(options, (*own_keys, *GAMES[self.game.env_id].set_up_keys))
+        for key in known:
+            if key not in own_keys:
+                raise ValueError(f"only the PettingZoo environments' reset can choose {key}")
+        return known
+
+    def reset(
+        self, seeds: int | Sequence[int | None] | None, env: Seeded, where: Array | None = None
+    ) -> None:
+        """Begin the first games of the seeds, or the next games, everywhere or in some places."""
+        rows = self._rows if where is None else self._rows[where]
+        self._series.reset(rows, seeds, env, first=not self._begun)
+        if not self._begun:
+            self.batch.load(np.zeros(self.batch.size, self.game.dtype))
+            self._begun = True
+        self._deal(rows, env)
+        self._play_openings(rows)
+
+    def step(self, actions: ArrayLike, finished: Array, env: Seeded) -> Array:
+        """The learner's rewards up to its next decision.
+
+        A finished game ignores its action, and the next one takes its place.
+        """
+        outcome = self.batch.advance(actions, ~finished)
+        if self._seating.log is not None:
+            self._seating.log.append(np.asarray(actions))
+        if finished.any():
+            self._deal_next(self._rows[finished], env)
+        rewards = self._own_rewards(self._seating.let_agents_play(outcome))
+        rewards += np.where(finished, 0, self._owed)
+        self._owed = np.where(finished, rewards, 0)
+        return np.where(finished, 0, rewards)
+
+    def replace(self, finished: Array, env: Seeded) -> None:
+        """Begin the next games in these places now, without waiting for a step."""
+        self._deal_next(self._rows[finished], env)
+        self._play_openings(self._rows[finished])
+
+    def keep_actions(self) -> None:
+        """Start a new list of every seat's actions, for a batch of one."""
+        self._seating.log = []
+
+    def kept_actions(self) -> list[int] | None:
+        log = self._seating.log
+        return None if log is None else [int(actions[0]) for actions in log]
+
+    def view(self, place: int) -> View:
+        return view_of(self.game, self.states[place], int(self.seats[place]))
 
     def observe(self) -> tuple[Array, Array]:
         """Observations and masks, from the learner's seat even when the game is over."""
@@ -86,6 +124,8 @@ class Episodes:
         for seat in set(self.seats[over].tolist()):
             rows = np.flatnonzero(over & (self.seats == seat))
             observations[rows] = self.game.observe(self.states, rows, seat)[0]
+        # A vectoriser asks for an action there too, and a softmax over no actions gives NaN.
+        masks[over] = 1
         return observations, masks
 
     def results(self) -> dict[str, Array]:
@@ -98,18 +138,22 @@ class Episodes:
             "forfeited": self.states["forfeited"] == self.seats,
         }
 
-    def _begin_next(self, rows: Array) -> None:
-        fresh = self.states[rows]
-        fresh["number"] += self.batch.size
+    def _deal_next(self, rows: Array, env: Seeded) -> None:
+        self._series.go_on(rows)
+        self._deal(rows, env)
+
+    def _deal(self, rows: Array, env: Seeded) -> None:
+        fresh = self.game.blank().repeat(len(rows))
+        fresh["seed"], fresh["number"] = self._series.keys[rows], self._series.numbers[rows]
         self.game.kernels.begin(fresh)
         self.states[rows] = fresh
-
-    def _take_seats(self, rows: Array, rng: np.random.Generator) -> None:
-        players = self.game.players
-        fixed = self._fixed_seat
-        self.seats[rows] = rng.integers(players, size=len(rows)) if fixed is None else fixed
+        players, fixed = self.game.players, self._fixed_seat
+        self.seats[rows] = self._series.draw_seats(rows, players, env) if fixed is None else fixed
         steps_from_learner = (np.arange(players) - self.seats[rows, None]) % players
         self._seating.chairs[rows] = self._chairs_from_learner[steps_from_learner]
+
+    def _play_openings(self, rows: Array) -> None:
+        self._owed[rows] = self._own_rewards(self._seating.let_agents_play())[rows]
 
     def _own_rewards(self, outcome: Outcome) -> Array:
         return outcome.reward[self._rows, self.seats]
@@ -121,6 +165,5 @@ def _load_others(against: Against, game: Game) -> tuple[list[Agent], Array]:
     specs: list[Any] = list(against) if isinstance(against, list | tuple) else [against]
     if len(specs) not in (1, others):
         raise ValueError(f"against must be one agent or a list of {others}, not of {len(specs)}")
-    # Copies, because a reset reseeds them.
-    agents = [copy.copy(load_agent(spec, game.env_id)) for spec in specs]
+    agents = [load_agent(spec, game.env_id) for spec in specs]
     return agents, np.array([CALLER, *(step % len(agents) for step in range(others))])

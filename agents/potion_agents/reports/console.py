@@ -4,10 +4,15 @@ Nothing heavy is imported until it is needed, so that `--help` is quick.
 """
 
 import os
+import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
+
+import mslex
+
+from potion_envs.util.output import encodable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -21,14 +26,21 @@ _UNLIMITED_WIDTH = 10_000
 _SYMMETRIC_WITHIN = 1e-9
 
 
-def printable(text: object) -> str:
-    """Text with its control characters spelt out, so that a terminal won't obey them."""
-    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(text))
+def printable(text: object, stream: TextIO | None = None, ornaments: Iterable[str] = ()) -> str:
+    """Text that stdout, or another stream, can take, and in which a terminal obeys nothing."""
+    inert = "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in str(text))
+    return encodable(inert, stream or sys.stdout, ornaments)
+
+
+def command_line(*words: object) -> str:
+    """A command that can be pasted into this platform's shell: on Windows, cmd.exe."""
+    quote = mslex.quote if sys.platform == "win32" else shlex.quote
+    return " ".join(quote(str(word)) for word in words)
 
 
 def say(message: object) -> None:
     """A line on stderr, where it stays out of the results."""
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(message, sys.stderr), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -79,10 +91,11 @@ class Bar:
 
     def __init__(self, progress: "Progress", label: str) -> None:
         self._progress = progress
-        self._task = progress.add_task(printable(label), total=None)
+        self._task = progress.add_task(printable(label, sys.stderr), total=None)
 
     def __call__(self, done: float, total: float, label: str | None = None) -> None:
-        self._progress.update(self._task, completed=done, total=total, description=label)
+        shown = label and printable(label, sys.stderr)
+        self._progress.update(self._task, completed=done, total=total, description=shown)
 
 
 @contextmanager

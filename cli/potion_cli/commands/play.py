@@ -43,11 +43,11 @@ def play_command(
     """Play a game against agents, in the terminal or the browser."""
     with friendly(), compile_notice(), ExitStack() as stack:
         from potion_cli.table.session import Session
-        from potion_cli.table.terminal import play_in_terminal, prepare_streams, show
+        from potion_cli.table.terminal import play_in_terminal, prepare_input, show
         from potion_envs.catalogue import make_game
         from potion_envs.util.extras import require
 
-        prepare_streams()
+        prepare_input()
         rules = make_game(game, **given(flags))
         if web:
             require("web", "starlette", "uvicorn")

@@ -23,11 +23,11 @@ def replay_command(
     """Step through a saved game, or turn it into a web page."""
     with friendly(), compile_notice():
         from potion_cli.table.frames import frames_of, replay_page
-        from potion_cli.table.terminal import prepare_streams, replay_in_terminal, show
+        from potion_cli.table.terminal import prepare_input, replay_in_terminal, show
         from potion_envs.records import load_record
         from potion_envs.util.files import write_atomically
 
-        prepare_streams()
+        prepare_input()
         loaded = load_record(record)
         frames = frames_of(loaded, seat)
         if html is None:

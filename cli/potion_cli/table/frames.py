@@ -31,9 +31,14 @@ def frames_of(record: Record, seat: int | None = None) -> list[Frame]:
     before = view_of(game, start, None)
     opening = view_of(game, start, before["turn"] if seat is None else seat)
     frames = [Frame(opening, ["The game is set up."])]
-    for move, state in zip(record.moves, positions, strict=True):
+    for move, state in zip([*record.moves, None], positions, strict=False):
         after = view_of(game, state, None)
-        lines = commentary.tell(before, move, after) or [f"Seat {before['turn']} moved in secret."]
+        if move is None:  # the forfeit's name could tell what the seat holds
+            lines = [f"Seat {before['turn']} made an illegal move."]
+        else:
+            lines = commentary.tell(before, move, after) or [
+                f"Seat {before['turn']} moved in secret."
+            ]
         frames.append(Frame(view_of(game, state, before["turn"] if seat is None else seat), lines))
         before = after
     ending = game.display.scoring(before) if before["over"] else ["The game was left unfinished."]

@@ -48,7 +48,6 @@ class Session:
         # The person's own moves only: a count of all would tell how many were made in secret.
         self.decisions = 0
         self._hint: Choice | None = None
-        self._moves: list[str] = []
         self._commentary = Commentary(game, seat, second_person=True)
         self._env = Env(game)
         self._env.reset(self.seed)
@@ -62,7 +61,7 @@ class Session:
     @property
     def record(self) -> Record:
         names = ["person" if n == self.seat else name for n, name in enumerate(self.names)]
-        return Record(self.game, self.seed, 0, self._moves, names)
+        return self._env.record(names)
 
     def choices(self) -> list[Choice]:
         return self.game.display.choices(self.view)
@@ -99,5 +98,4 @@ class Session:
     def _step(self, move: str) -> None:
         before = self._env.view(None)
         self._env.step(self.game.moves.index(move))
-        self._moves.append(move)
         self.history += self._commentary.tell(before, move, self._env.view(None))

@@ -13,7 +13,7 @@ from potion_agents.reports.console import printable
 from potion_cli.table.frames import Frame
 from potion_cli.table.session import Session
 from potion_envs.drawing.display import Choice
-from potion_envs.drawing.paints import Palette, with_sign
+from potion_envs.drawing.paints import Palette, signs_of, with_sign
 from potion_envs.records import Record
 
 _WIDTH = 100
@@ -21,15 +21,14 @@ _RULE = "-" * 72
 _QUIT = ("q", "quit", "exit")
 
 
-def prepare_streams() -> None:
-    """A terminal that lacks a symbol, or sends a stray byte, must not end the game."""
-    for stream in (sys.stdin, sys.stdout):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+def prepare_input() -> None:
+    """A terminal that sends a stray byte must not end the game."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
 
 
 def show(*lines: str, palette: Palette | None = None) -> None:
-    words = printable("\n".join(lines))
+    words = printable("\n".join(lines), ornaments=signs_of(palette or {}))
     if palette and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         for colour, paint in palette.items():
             if paint.terminal is not None:

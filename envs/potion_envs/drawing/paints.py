@@ -44,6 +44,10 @@ PRIMARIES = {
 }
 
 
+def signs_of(palette: Palette) -> list[str]:
+    return [paint.shape.sign for paint in palette.values()]
+
+
 def with_sign(palette: Palette, words: str) -> str:
     """Words that begin with a colour, led by its sign: `▲red 5`."""
     paint = palette.get(words.partition(" ")[0])

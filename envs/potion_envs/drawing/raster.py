@@ -12,13 +12,9 @@ from potion_envs.util.extras import require
 _OTHER_SCRIPTS = re.compile("[^\x00-\u052f\u2000-\u206f]")
 
 
-def require_rasteriser() -> None:
-    require("render", "resvg_py", "font_roboto", "PIL")
-
-
 def rasterise(svg: str) -> Array:
     """The picture as (height, width, 3) bytes."""
-    require_rasteriser()
+    require("render", "resvg_py", "font_roboto", "PIL")
     import resvg_py
     from font_roboto import font_files
     from PIL import Image

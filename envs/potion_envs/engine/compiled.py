@@ -4,6 +4,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -12,6 +13,11 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.extending import register_jitable
+
+from potion_envs.engine.cache import CheckedCache
+
+if numba.config.DISABLE_JIT:
+    raise ValueError("Potion Zoo's games run only as compiled code: unset NUMBA_DISABLE_JIT")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -37,10 +43,10 @@ def kernel(function: Function) -> Function:
     """Compile a function on its first call from Python, and keep the result on disk."""
     # Numba's cache notices edits in the function's own file only, but it files by name.
     function.__qualname__ += "_" + _fingerprint(function)
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    except RuntimeError:  # no cache folder is writable
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no cache folder is writable
+        dispatcher._cache = CheckedCache(function)
+    return cast(Function, dispatcher)
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:

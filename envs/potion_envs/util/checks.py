@@ -1,14 +1,18 @@
 """Checks for what users pass in. Each names the option or key that is wrong."""
 
 import math
+import operator
 import reprlib
+import warnings
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 MAX_SEED = 2**64 - 1
+_JSON_DEPTH = 8  # more than any view has
 
 
 def whole(value: Any, name: str, low: int, high: int) -> int:
@@ -21,6 +25,33 @@ def whole(value: Any, name: str, low: int, high: int) -> int:
             f"{name} must be a whole number from {low:,} to {high:,}, not {reprlib.repr(value)}"
         )
     return int(value)
+
+
+def step_limit(value: Any, name: str) -> int | None:
+    return None if value is None else whole(value, name, 1, 2**63 - 1)
+
+
+def action_number(action: Any) -> int:
+    """Any integer scalar: Python's, numpy's, torch's and so on."""
+    if type(action) is int or isinstance(action, np.integer):
+        return int(action)
+    # torch would also take a boolean, or a list of one, for an index.
+    if getattr(action, "ndim", 0) == 0:
+        scalar = action.item() if hasattr(action, "item") else action
+        if hasattr(scalar, "__index__") and not isinstance(scalar, bool):
+            return operator.index(scalar)
+    raise ValueError(f"an action must be an integer, not {reprlib.repr(action)}")
+
+
+def with_integers(data: Any, depth: int = _JSON_DEPTH) -> Any:
+    """JSON data with 3.0 as 3, because some parsers have only floats."""
+    if isinstance(data, str | int | None) or depth == 0:
+        return data
+    if isinstance(data, list | tuple):
+        return [with_integers(item, depth - 1) for item in data]
+    if isinstance(data, Mapping):
+        return {key: with_integers(value, depth - 1) for key, value in data.items()}
+    return int(data) if isinstance(data, float | np.floating) and data.is_integer() else data
 
 
 def number(value: Any, name: str, low: float, high: float = math.inf) -> float:
@@ -76,6 +107,17 @@ def keyed(value: Any, name: str, keys: Sequence[str]) -> Mapping[str, Any]:
         if key not in value:
             raise ValueError(f"{name} lacks the key {key!r}")
     return value
+
+
+def reset_options(options: Any, known: Sequence[str]) -> dict[str, Any]:
+    """The known keys of `reset(options=)`. Others may be a wrapper's, so they only warn."""
+    given = {} if options is None else keyed(options, "options", ())
+    for key in given:
+        if key not in known:
+            nearest = get_close_matches(str(key).lower(), known, 1)
+            hint = f"Did you mean {nearest[0]!r}?" if nearest else f"It knows {', '.join(known)}."
+            warnings.warn(f"reset ignores the option {reprlib.repr(key)}. {hint}", stacklevel=3)
+    return {key: given[key] for key in known if key in given}
 
 
 def seed_key(seed: Any) -> int:

@@ -1,0 +1,111 @@
+"""Where the chance in each place of a Gymnasium env comes from: deals, seats and agents' moves."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from potion_agents.agent import Agent
+from potion_envs.batch import Batch
+from potion_envs.engine.compiled import kernel
+from potion_envs.engine.loops import noise_for
+from potion_envs.engine.structs import Array
+from potion_envs.engine.table import base_states
+from potion_envs.util.checks import MAX_SEED, seed_key, whole
+
+_MAX_GYMNASIUM_SEED = 2**128 - 1  # what it draws for an env that was never seeded
+
+
+class Seeded(Protocol):
+    """A Gymnasium env, single or vector."""
+
+    @property
+    def np_random(self) -> np.random.Generator: ...
+
+    @property
+    def np_random_seed(self) -> Any: ...
+
+
+def checked_seed(seed: Any) -> int | None:
+    return None if seed is None else whole(seed, "seed", 0, _MAX_GYMNASIUM_SEED)
+
+
+class Series:
+    """Each place plays a series of one seed's games.
+
+    Places that share the env's seed take its games in turn. One that has a seed of its own
+    plays them all, with a generator of its own, as a single env would.
+    """
+
+    def __init__(self, size: int, agents: Sequence[Agent]) -> None:
+        self.agents = [_KeyedByPlace(agent, size) for agent in agents]
+        self.keys = np.zeros(size, np.int64)
+        self.numbers = np.zeros(size, np.int64)
+        self._is_alone = np.zeros(size, np.bool_)
+        self._generators: dict[int, np.random.Generator] = {}
+
+    def reset(
+        self, rows: Array, seeds: int | Sequence[int | None] | None, env: Seeded, first: bool
+    ) -> None:
+        """Turn these places to the first games of their seeds, or without one to the next."""
+        if isinstance(seeds, int):
+            self._is_alone[rows] = False
+            self._start(rows, rows, seeds, env.np_random)
+            return
+        if seeds is not None:
+            has_seed = np.array([seeds[row] is not None for row in rows], np.bool_)
+            for row in rows[has_seed].tolist():
+                self._is_alone[row] = True
+                self._generators[row] = np.random.default_rng(seeds[row])
+                self._start(row, 0, seeds[row], self._generators[row])
+            rows = rows[~has_seed]
+        # An env that was never seeded, or was handed a generator, deals as its generator says.
+        if first or not 0 <= env.np_random_seed <= MAX_SEED:
+            sharing = rows[~self._is_alone[rows]]
+            self._start(sharing, sharing, None, env.np_random)
+            rows = rows[self._is_alone[rows]]
+        self.go_on(rows)
+
+    def go_on(self, rows: Array) -> None:
+        self.numbers[rows] += np.where(self._is_alone[rows], 1, len(self.numbers))
+
+    def draw_seats(self, rows: Array, players: int, env: Seeded) -> Array:
+        alone, seats = self._is_alone[rows], np.empty(len(rows), np.int64)
+        seats[~alone] = env.np_random.integers(players, size=np.count_nonzero(~alone))
+        seats[alone] = [self._generators[row].integers(players) for row in rows[alone].tolist()]
+        return seats
+
+    def _start(
+        self, rows: Array | int, numbers: Array | int, seed: int | None, rng: np.random.Generator
+    ) -> None:
+        self.keys[rows] = _drawn_key(rng) if seed is None or seed > MAX_SEED else seed_key(seed)
+        self.numbers[rows] = numbers
+        for agent in self.agents:
+            agent.keys[rows] = _drawn_key(rng)
+
+
+def _drawn_key(rng: np.random.Generator) -> int:
+    return seed_key(rng.integers(MAX_SEED, dtype=np.uint64))
+
+
+class _KeyedByPlace(Agent):
+    """Another agent, with a seed for each place. The agent itself is never reseeded."""
+
+    def __init__(self, agent: Agent, size: int) -> None:
+        super().__init__(agent.name, agent.game)
+        self._agent = agent
+        self.keys = np.full(size, agent._key)
+
+    def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
+        return self._agent.pick(batch, rows, noise)
+
+    def _noise_in(self, batch: Batch, rows: Array) -> Array:
+        noise = np.empty(len(rows), np.int64)
+        _draw_noise_by_place(base_states(batch.states), rows, self.keys, noise)
+        return noise
+
+
+@kernel
+def _draw_noise_by_place(games: Array, rows: Array, keys: Array, noise: Array) -> None:
+    for index in range(len(rows)):
+        noise[index] = noise_for(games[rows[index]], keys[rows[index]])

@@ -1,0 +1,52 @@
+"""Numba's cache of compiled code, with a checksum at the end of each file.
+
+Numba trusts these files, so one that is cut or changed would crash every later run.
+"""
+
+import hashlib
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+
+
+class CheckedCache(FunctionCache):
+    """A damaged file counts as missing, so its function is compiled and saved again."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+
+class _CheckedFiles(IndexDataCacheFile):
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_intact(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_intact(self._data_path(name)) else None
+
+    @contextmanager
+    def _open_for_write(self, filepath: str) -> Iterator[io.BytesIO]:
+        draft = io.BytesIO()
+        yield draft
+        with super()._open_for_write(filepath) as file:
+            # The files are pickles, whose reader stops before the checksum.
+            file.write(_with_checksum(draft.getvalue()))
+
+
+def _with_checksum(content: bytes) -> bytes:
+    return content + hashlib.sha256(content).digest()
+
+
+def _is_intact(path: str) -> bool:
+    try:
+        stored = Path(path).read_bytes()
+    except OSError:
+        return False
+    return stored == _with_checksum(stored[:-_CHECKSUM_BYTES])
