@@ -1,7 +1,7 @@
 """What a game must provide. An instance is a game with its options; it holds no position."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -58,6 +58,13 @@ class Game(ABC):
     @classmethod  # noqa: B027
     def check_stored_options(cls, options: Mapping[str, Any]) -> None:
         """Refuse options that only a caller may give, such as a path."""
+
+    def drawn(self, seed: int, numbers: Iterable[int]) -> "list[Game]":
+        """What a `Batch` takes to play the seed's deals of these numbers, one in each place.
+
+        Options that stand for a range of games give one game for each number.
+        """
+        return [self]
 
     @abstractmethod
     def configure(self, state: Any) -> None:
