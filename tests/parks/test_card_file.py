@@ -9,7 +9,8 @@ import pytest
 
 from potion_envs.parks.cards import Card
 from potion_envs.parks.cards.cells import read_potions
-from potion_envs.parks.cards.file import BUILT_IN, MAX_FILE_BYTES, cards_to_csv, load_cards
+from potion_envs.parks.cards.file import MAX_FILE_BYTES, cards_to_csv, load_cards
+from potion_envs.parks.cards.named import BUILT_IN
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "cards-v1.csv"
 HEADER = "name,kind,biome,points,extract,potions"

@@ -78,8 +78,7 @@ class Contest:
     def play(self, deals: range) -> Played:
         chairs = self.schedule.chairs(deals)
         numbers = np.repeat(deals, self.schedule.games_per_deal)
-        batch = Batch(self.game, len(numbers), seed=self.seed, restart=False)
-        batch.begin(numbers)
+        batch = dealt(self.game, self.seed, numbers)
         seating = Seating(batch, self.agents, chairs.reshape(len(batch), -1))
         seating.log = [] if self.keeps_moves else None
         try:
@@ -91,6 +90,13 @@ class Contest:
         moves = [log[log != CALLER].astype(np.uint8).tobytes() for log in logs]
         scores, wins = outcome.final_scores, outcome.wins
         return Played(chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), moves)
+
+
+def dealt(game: Game, seed: int, deals: Array) -> Batch:
+    """A batch with the seed's deals of these numbers, which stay over when they end."""
+    batch = Batch(game.drawn(seed, deals), len(deals), seed=seed, restart=False)
+    batch.begin(deals)
+    return batch
 
 
 def enter(agents: Sequence[AgentSpec], game: Game, seed: int) -> list[Agent]:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from potion_agents.arena.contest import Played
-from potion_envs.batch import Batch
+from potion_agents.arena.contest import Played, dealt
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 
@@ -77,8 +76,7 @@ def _replay(
     masks = np.empty((len(actions), len(game.moves)), np.int8)
     seats = np.empty(len(actions), np.int64)
     paid = np.empty(len(actions), np.float32)
-    batch = Batch(game, len(deals), seed=seed, restart=False)
-    batch.begin(deals)
+    batch = dealt(game, seed, deals)
     totals = np.zeros((len(deals), game.players), np.float32)
     starts = lengths.cumsum() - lengths
     for step in range(lengths.max()):

@@ -102,4 +102,5 @@ class Results:
         deal, turn = divmod(number, self.games // self.deals)
         moves = [self._game.moves[move] for move in self._played.moves[number]]
         players = [self.agents[place] for place in self._played.chairs[deal, turn]]
-        return Record(self._game, self.seed, deal, moves, players)
+        (game,) = self._game.drawn(self.seed, [deal])
+        return Record(game, self.seed, deal, moves, players)

@@ -13,6 +13,8 @@ from potion_cli.commands.arguments import Seed
 if TYPE_CHECKING:
     from potion_envs.parks.cards import CardSet
 
+_SETS = "A card file, standard, hard or generated:N"
+
 cards_command = typer.Typer(
     no_args_is_help=True, add_completion=False, help="Write and check Parks & Potions card files."
 )
@@ -21,7 +23,7 @@ cards_command = typer.Typer(
 @cards_command.command()
 def export(
     file: Annotated[Path, typer.Argument(help="A new file to write.")] = Path("cards.csv"),
-    cards: Annotated[str, typer.Option(help="standard, hard or a card file.")] = "standard",
+    cards: Annotated[str, typer.Option(help=f"{_SETS}.")] = "standard",
 ) -> None:
     """Write a card file to start your own set from."""
     with friendly():
@@ -36,7 +38,7 @@ def export(
 
 @cards_command.command()
 def check(
-    file: Annotated[str, typer.Argument(help="A card file, standard or hard.")],
+    file: Annotated[str, typer.Argument(help=f"{_SETS}.")],
     games: Annotated[int, typer.Option(help="Games for each figure.")] = 300,
     seed: Seed = 0,
 ) -> None:

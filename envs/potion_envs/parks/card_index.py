@@ -1,13 +1,14 @@
 """A card set in the forms that the engine and the views need, worked out once."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from potion_envs.engine.structs import dtype_of
-from potion_envs.parks.cards import COLOURS, ICONS, SYMBOLS, Card, CardSet
-from potion_envs.parks.cards.as_json import cards_to_json
+from potion_envs.parks.cards import COLOURS, ICONS, MAX_POINTS, SYMBOLS, Card, CardSet
+from potion_envs.parks.cards.as_json import card_to_json
 from potion_envs.parks.potions import packed
 from potion_envs.parks.rules.scoring import BIOME_BONUS
 from potion_envs.parks.state import NONE, REMEDY_POINTS, CardFacts
@@ -27,10 +28,13 @@ class CardIndex:
         }
         self.facts = np.array([self._facts(card) for card in self.cards], dtype_of(CardFacts))
         self.faces = np.array([[SYMBOLS.index(face) for face in die] for die in card_set.dice])
-        self._json = cards_to_json(card_set)["cards"]
         self._animal_points = sorted((self.cards[n].points for n in self.animals), reverse=True)
         self._values = sorted((c.points for c in self.cards if c.biome is None), reverse=True)
         self._extracts = sum(card.extract for card in self.cards)
+
+    @cached_property
+    def _json(self) -> list[dict[str, Any]]:
+        return [card_to_json(card) for card in self.cards]
 
     def _facts(self, card: Card) -> tuple[int, ...]:
         colours = packed(COLOURS.index(word) for word in card.potions if word in COLOURS)
@@ -52,13 +56,26 @@ class CardIndex:
 
     def highest_score(self, cards: int) -> int:
         """A bound on the points from completing so many cards."""
-        return max(
-            sum(self._animal_points[:animals])
-            + animals
-            + BIOME_BONUS * (animals // len(self.biomes))
-            + sum(self._values[: cards - animals]) * min(animals, self._extracts)
-            for animals in range(cards + 1)
-        )
+        points, biomes = self._animal_points, len(self.biomes)
+        return _highest_score(cards, points, self._values, biomes, self._extracts)
+
+
+def highest_score_of_any_set(cards: int) -> int:
+    points = [MAX_POINTS] * cards
+    return _highest_score(cards, points, points, biomes=1, extracts=cards)
+
+
+def _highest_score(
+    cards: int, animal_points: Sequence[int], values: Sequence[int], biomes: int, extracts: int
+) -> int:
+    """The animals' points and the experiments' values come highest first."""
+    return max(
+        sum(animal_points[:animals])
+        + animals
+        + BIOME_BONUS * (animals // biomes)
+        + sum(values[: cards - animals]) * min(animals, extracts)
+        for animals in range(cards + 1)
+    )
 
 
 @lru_cache(maxsize=16)

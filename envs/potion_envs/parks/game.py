@@ -1,15 +1,16 @@
 """Parks & Potions with its options, as the shared code sees it."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from potion_envs.engine.loops import build_kernels
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.parks.card_index import CardIndex, index_of
+from potion_envs.parks.card_index import CardIndex, highest_score_of_any_set, index_of
 from potion_envs.parks.cards.as_json import cards_from_json, cards_to_json
-from potion_envs.parks.cards.file import BUILT_IN, load_cards
+from potion_envs.parks.cards.file import load_cards
+from potion_envs.parks.cards.named import BUILT_IN, RANGES, drawn_names, is_name
 from potion_envs.parks.moves import MOVES
 from potion_envs.parks.observation.fields import LAYOUT
 from potion_envs.parks.observation.observe import observe
@@ -19,7 +20,6 @@ from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import DAYS, MAX_DAYS, MAX_PLAYERS, MODES, NONE, PARK, SLOTS
 from potion_envs.parks.view import chosen, consistency, describe, restore
 from potion_envs.util.checks import one_of, whole
-from potion_envs.util.files import StrPath
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -52,24 +52,43 @@ class Parks(Game):
         self._challenge = NONE if challenge is None else one_of(challenge, "challenge", CHALLENGES)
         if challenge is not None and mode != "solo":
             raise ValueError(f"a challenge needs the mode solo, not {mode}")
-        self.index, stored_cards = _load(options.cards)
-        if mode == "coop" and len(self.index.animals) < SLOTS * players:
-            raise ValueError(
-                f"co-op for {players} needs {SLOTS * players} animals, "
-                f"but the cards have {len(self.index.animals)}"
-            )
-        self.options = {
-            "players": players,
-            "mode": mode,
-            "cards": stored_cards,
-            "challenge": challenge,
-        }
+        cards: Any = options.cards
+        if not is_name(cards):
+            card_set = cards_from_json(cards) if isinstance(cards, Mapping) else load_cards(cards)
+            # Views and files hold the whole set, so that they never depend on a path.
+            self.index, cards = index_of(card_set), cards_to_json(card_set)
+        self.options = {"players": players, "mode": mode, "cards": cards, "challenge": challenge}
+        if not self._is_range:
+            animals = len(self.index.animals)
+            if mode == "coop" and animals < SLOTS * players:
+                raise ValueError(
+                    f"co-op for {players} needs {SLOTS * players} animals, "
+                    f"but the cards have {animals}"
+                )
 
     @classmethod
     def check_stored_options(cls, options: Mapping[str, Any]) -> None:
         cards = options.get("cards", "standard")
-        if not isinstance(cards, Mapping):
-            one_of(cards, "options.cards, unless it is a whole card set,", BUILT_IN)
+        if not isinstance(cards, Mapping) and not is_name(cards):
+            names = (*BUILT_IN, "generated:N")
+            one_of(cards, "options.cards, unless it is a whole card set,", names)
+
+    @cached_property
+    def index(self) -> CardIndex:
+        """A range has none: whatever needs one set gets an error that says what to write."""
+        return _named(self.options["cards"])
+
+    @property
+    def _is_range(self) -> bool:
+        cards = self.options["cards"]
+        return is_name(cards) and cards in RANGES
+
+    def drawn(self, seed: int, numbers: Iterable[int]) -> list[Game]:
+        if not self._is_range:
+            return [self]
+        names = drawn_names(self.options["cards"], seed, numbers)
+        games = {name: Parks(ParksOptions(**self.options | {"cards": name})) for name in set(names)}
+        return [games[name] for name in names]
 
     @property
     def variant(self) -> str:
@@ -81,7 +100,10 @@ class Parks(Game):
 
     @property
     def score_range(self) -> tuple[int, int]:
-        return 0, 1 if self.variant == "coop" else self.index.highest_score(SLOTS * self._days)
+        if self.variant == "coop":
+            return 0, 1
+        highest = highest_score_of_any_set if self._is_range else self.index.highest_score
+        return 0, highest(SLOTS * self._days)
 
     def configure(self, state: Any) -> None:
         state["mode"], state["days"], state["challenge"] = self._mode, self._days, self._challenge
@@ -116,14 +138,6 @@ def _limits(sizes: range) -> tuple[int, int]:
     return sizes[0], sizes[-1]
 
 
-def _load(cards: StrPath | Mapping[str, Any]) -> tuple[CardIndex, Any]:
-    """The set, and what stands for it in views and files: a built-in name, or the whole set."""
-    if isinstance(cards, str) and cards in BUILT_IN:
-        return _built_in(cards), cards
-    card_set = cards_from_json(cards) if isinstance(cards, Mapping) else load_cards(cards)
-    return index_of(card_set), cards_to_json(card_set)
-
-
-@cache
-def _built_in(name: str) -> CardIndex:
-    return index_of(load_cards(name))
+@lru_cache(maxsize=1024)  # room for the test range
+def _named(name: str) -> CardIndex:
+    return CardIndex(load_cards(name))

@@ -12,5 +12,8 @@ from potion_envs.util.options import option
 class ParksOptions:
     players: int | None = option("2 to 5 seats, or 1 for solo; by default, 3.")
     mode: str | None = option("base, solo, coop or draft; by default, base, or solo for one.")
-    cards: StrPath | Mapping[str, Any] = option("standard, hard or a card file.", "standard")
+    cards: StrPath | Mapping[str, Any] = option(
+        "standard, hard, a card file, generated:N, or a range: generated:test or generated:train.",
+        "standard",
+    )
     challenge: str | None = option("in solo, the challenge that counts as the win.")

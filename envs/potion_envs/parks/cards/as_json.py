@@ -14,12 +14,13 @@ _CARD_KEYS = ("name", "kind", "biome", "points", "extract", "potions")
 def cards_to_json(card_set: CardSet) -> dict[str, Any]:
     """The set as dicts, lists, strings and numbers."""
     return {
-        "cards": [
-            {key: getattr(card, key) for key in _CARD_KEYS} | {"potions": list(card.potions)}
-            for card in card_set.cards
-        ],
+        "cards": [card_to_json(card) for card in card_set.cards],
         "dice": [list(die) for die in card_set.dice],
     }
+
+
+def card_to_json(card: Card) -> dict[str, Any]:
+    return {key: getattr(card, key) for key in _CARD_KEYS} | {"potions": list(card.potions)}
 
 
 def cards_from_json(data: object) -> CardSet:

@@ -68,14 +68,14 @@ class CardSetBuilder:
         with located(place("potions")):
             if not 1 <= len(card.potions) <= MAX_COST:
                 raise ValueError(f"a card needs 1 to {MAX_COST} potions, not {len(card.potions)}")
-        self.cards.append(replace(card, name=name, biome=biome, potions=_in_order(card.potions)))
+        self.cards.append(replace(card, name=name, biome=biome, potions=in_order(card.potions)))
 
     def add_die(self, faces: Sequence[str]) -> None:
         if len(self.dice) == DICE:
             raise ValueError(f"a set has {DICE} dice, and this is one more")
         if len(faces) != FACES:
             raise ValueError(f"a die has {FACES} faces, not {len(faces)}")
-        self.dice.append(_in_order(faces))
+        self.dice.append(in_order(faces))
 
     def finish(self, cards_place: str, dice_place: str) -> CardSet:
         with located(cards_place):
@@ -129,5 +129,5 @@ def _label(text: str) -> str:
     return label
 
 
-def _in_order(symbols: Iterable[str]) -> tuple[str, ...]:
+def in_order(symbols: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(symbols, key=SYMBOLS.index))

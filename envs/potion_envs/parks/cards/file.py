@@ -8,23 +8,26 @@ from typing import TypeVar
 
 from potion_envs.parks.cards import Card, CardSet, cells
 from potion_envs.parks.cards.builder import BLANKS, CardSetBuilder, located, quoted
+from potion_envs.parks.cards.generator import generate
+from potion_envs.parks.cards.named import BUILT_IN, is_name, number_of
 from potion_envs.parks.cards.sheet import Row, read_table, write_table
 from potion_envs.util.files import StrPath, read_limited
 
-BUILT_IN = ("standard", "hard")
 MAX_FILE_BYTES = 250_000
 
 _Value = TypeVar("_Value")
 
 
 def load_cards(source: StrPath) -> CardSet:
-    """A built-in set by its name, or the set in a card file.
+    """A built-in or generated set by its name, or the set in a card file.
 
     A fault in the file raises a ValueError that names the row, the column and the cause.
     """
-    if isinstance(source, str) and source in BUILT_IN:
-        return _built_in(source)
-    choices = f"cards must be {', '.join(map(repr, BUILT_IN))} or the path of a card file"
+    if isinstance(source, str) and is_name(source):
+        if source in BUILT_IN:
+            return _built_in(source)
+        return generate(number_of(source), _built_in("standard").dice)
+    choices = "cards must be 'generated:N', 'standard', 'hard' or the path of a card file"
     if not isinstance(source, str | os.PathLike) or source == "":
         raise ValueError(f"{choices}, not {quoted(str(source))}")
     try:
