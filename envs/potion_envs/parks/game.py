@@ -1,6 +1,7 @@
 """Parks & Potions with its options, as the shared code sees it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -87,7 +88,8 @@ class Parks(Game):
         if not self._is_range:
             return [self]
         names = drawn_names(self.options["cards"], seed, numbers)
-        games = {name: Parks(ParksOptions(**self.options | {"cards": name})) for name in set(names)}
+        options = ParksOptions(**self.options)
+        games = {name: Parks(replace(options, cards=name)) for name in set(names)}
         return [games[name] for name in names]
 
     @property
