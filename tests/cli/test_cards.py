@@ -33,3 +33,14 @@ def test_check_names_the_row_and_the_cause(tmp_path):
     assert checked.exit_code == 2
     assert "row 2" in checked.stderr
     assert "mauve" in checked.stderr
+
+
+def test_check_names_the_encoding_the_ignored_columns_and_the_dearest_cards(tmp_path):
+    file = tmp_path / "mine.csv"
+    potions("cards", "export", file, "--cards", "standard")
+    text = file.read_text().replace("card file version 1", "artist")
+    text = text.replace("blue yellow,", "7 blue,Zoë", 1).replace("red blue,", "6 red,", 1)
+    file.write_text(text, encoding="cp1252")
+    said = potions("cards", "check", file, "--games", 1).stdout
+    assert "CSV in Windows-1252\nIgnored columns: 'artist'\n" in said
+    assert "only Resourceful can pay for Chipmunk\n" in said

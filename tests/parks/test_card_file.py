@@ -142,7 +142,7 @@ def test_spellings_of_potions(cell, potions):
         ("Fox\u202e,animal,sea,1,no,red", "name", "U+202E"),
         ('"Fox,animal,sea,1,no,red', "name", "quotation mark is not closed"),
         ("Fox,plant,sea,1,no,red", "kind", "'plant'"),
-        ("Total,,,24,,", "kind", "delete the row"),
+        ("Fox,,sea,1,no,red", "kind", "delete the row"),
         ("Fox,animal,,1,no,red", "biome", "needs a biome"),
         ("Test,experiment,sea,1,no,red", "biome", "has no biome"),
         ("Fox,animal,sea,,no,red", "points", "an empty cell"),
@@ -192,7 +192,7 @@ FAULTS = {
         "Fox,animal,sea,1,no,red, blue", header=HEADER + ",notes"
     ),
     "row 2, column 8: .*more cells": with_rows("Fox,animal,a,1,,red,b,c", header=HEADER + ",notes"),
-    "row 26, column 7: a quotation mark": (
+    "row 26, column 'notes': a quotation mark": (
         with_rows(header=HEADER + ",notes") + '\nFox,animal,a,1,no,red,"sly\nElk,animal,a,1,no,red'
     ),
     "row 2: a cell is far too long": with_rows("x" * 200_000),

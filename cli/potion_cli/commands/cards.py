@@ -44,11 +44,32 @@ def check(
 ) -> None:
     """Summarise a card set, and show what the scripted baselines score on it."""
     with friendly(), compile_notice():
-        from potion_envs.parks.cards.file import load_cards
-
-        card_set = load_cards(file)
+        card_set = _load_and_say_how(file)
         _print_summary(file, card_set)
+        _warn_of_dear_cards(card_set)
         _print_baselines(card_set, games, seed)
+
+
+def _load_and_say_how(file: str) -> "CardSet":
+    from potion_envs.parks.cards.file import load_cards, read_card_file
+    from potion_envs.parks.cards.named import is_name
+
+    if is_name(file):
+        return load_cards(file)
+    card_set, form, ignored = read_card_file(file)
+    print(f"Read as: {form}\nIgnored columns: {', '.join(ignored) or 'none'}", end="\n\n")
+    return card_set
+
+
+def _warn_of_dear_cards(card_set: "CardSet") -> None:
+    from potion_envs.parks.state import LIMIT
+
+    if dear := [card.name for card in card_set.cards if len(card.potions) > LIMIT]:
+        print(
+            f"Warning: an inventory holds {LIMIT} potions, so only Resourceful can pay for "
+            + ", ".join(dear),
+            end="\n\n",
+        )
 
 
 def _print_summary(name: str, card_set: "CardSet") -> None:

@@ -5,9 +5,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from potion_envs.parks.cards import COLOURS, MAX_COST, MAX_POINTS, SYMBOLS
+from potion_envs.parks.cards import COLOURS, MAX_CARDS, MAX_COST, MAX_POINTS, SYMBOLS
 from potion_envs.parks.cards.builder import BLANKS, quoted
 
+MAX_CELL_LENGTH = 200
 KINDS = {
     "animal": "animal",
     "animals": "animal",
@@ -16,9 +17,11 @@ KINDS = {
     "die": "die",
     "dice": "die",
 }
+_TICKS = ("x", "✓", "✔")
 # Spreadsheets translate TRUE and FALSE when they save.
-_YES = ("yes", "y", "true", "x", "1", "✓", "✔", "wahr", "vrai", "verdadero", "vero", "waar")
+_YES = ("yes", "y", "true", "1", "wahr", "vrai", "verdadero", "vero", "waar", *_TICKS)
 _NO = ("no", "n", "false", "0", "falsch", "faux", "falso", "onwaar", *BLANKS)
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
 _NUMBER = re.compile(
     r"'?([+-]?[0-9]{1,9}(?:[.,][0-9]{1,2})?(?:e[+-]?0?[0-9])?)(?: ?(?:points?|pts?|vp))?"
 )
@@ -57,6 +60,14 @@ class _Count(NamedTuple):
     positions: tuple[int, ...]  # of the tokens that it could multiply
 
 
+def tidy(cell: str) -> str:
+    return " ".join(_INVISIBLE.sub("", cell).split())
+
+
+def is_blank(cell: str) -> bool:
+    return cell.lower() in BLANKS
+
+
 def read_kind(cell: str) -> str:
     if not cell:
         raise ValueError("it is empty; write animal, experiment or die, or delete the row")
@@ -66,11 +77,11 @@ def read_kind(cell: str) -> str:
 
 
 def read_biome(cell: str) -> str | None:
-    return None if cell.lower() in BLANKS else cell
+    return None if is_blank(cell) else cell
 
 
 def read_points(cell: str) -> int:
-    points = _whole_number(cell)
+    points = whole_number(cell)
     if points is None:
         found = quoted(cell) if cell else "an empty cell"
         raise ValueError(f"expected a whole number from 0 to {MAX_POINTS}, found {found}")
@@ -78,11 +89,29 @@ def read_points(cell: str) -> int:
 
 
 def read_extract(cell: str) -> bool:
-    number = _whole_number(cell)
+    number = whole_number(cell)
     word = _plain(cell) if number is None else str(number)
     if word not in _YES + _NO:
         raise ValueError(f"expected yes or no, found {quoted(cell)}")
     return word in _YES
+
+
+def read_count(cell: str) -> int:
+    """How many potions of one symbol."""
+    count = 0 if is_blank(cell) else 1 if _plain(cell) in _TICKS else whole_number(cell)
+    if count is None or not 0 <= count <= MAX_COST:
+        raise ValueError(
+            f"expected a count of potions from 0 to {MAX_COST}, found {quoted(cell)}; "
+            "rename the column if it is no part of the cost"
+        )
+    return count
+
+
+def read_copies(cell: str) -> int:
+    copies = whole_number(_plain(cell).strip("x\N{MULTIPLICATION SIGN} ")) if cell else 1
+    if copies is None or not 0 <= copies <= MAX_CARDS:
+        raise ValueError(f"expected 0 to {MAX_CARDS} copies, found {quoted(cell)}")
+    return copies
 
 
 def read_potions(cell: str) -> tuple[str, ...]:
@@ -91,11 +120,12 @@ def read_potions(cell: str) -> tuple[str, ...]:
     return tuple(symbol for part in parts for symbol in _read_part(part))
 
 
-def lists_potions(cell: str) -> bool:
+def potions_in(cell: str) -> tuple[str, ...]:
+    """The symbols that a cell lists, or none if it is anything else."""
     try:
-        return bool(read_potions(cell))
+        return read_potions(cell[:MAX_CELL_LENGTH])
     except ValueError:
-        return False
+        return ()
 
 
 def _read_part(part: str) -> tuple[str, ...]:
@@ -142,7 +172,7 @@ def _tokens(part: str) -> tuple[dict[int, str], list[_Count]]:
     return symbols, counts
 
 
-def _whole_number(cell: str) -> int | None:
+def whole_number(cell: str) -> int | None:
     if not (written := _NUMBER.fullmatch(_plain(cell))):
         return None
     number = float(written[1].replace(",", "."))

@@ -1,62 +1,54 @@
-"""A card file as a table: its encoding, separator, header and version."""
+"""A card file as a table: its header, its version, and the rows that hold cards or dice."""
 
-import codecs
 import csv
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from potion_envs.parks.cards.builder import quoted
-from potion_envs.parks.cards.cells import KINDS, lists_potions
+from potion_envs.parks.cards.cells import KINDS, MAX_CELL_LENGTH, potions_in, tidy
+from potion_envs.parks.cards.columns import COLUMNS, Columns, columns_of, key_of, repeated_column
+from potion_envs.parks.cards.grid import Grid, Line, grids_of
 
 VERSION = 1
-COLUMNS = ("name", "kind", "biome", "points", "extract", "potions")
-MAX_CELL_LENGTH = 200
 MAX_TITLE_ROWS = 50
 
-# A column's own name comes first, and wins over the others, which may then head extra columns.
-_HEADINGS = {
-    "name": ("name", "names", "cardname", "card"),
-    "kind": ("kind", "kinds", "cardkind", "cardtype", "type"),
-    "biome": ("biome", "biomes", "habitat"),
-    "points": ("points", "point", "pts", "vp"),
-    "extract": ("extract", "extracts"),
-    "potions": ("potions", "potion", "cost", "requirements"),
-}
-_SEPARATORS = ",;\t|"
 _VERSION_MARK = re.compile(r"card[ _-]?file[ _-]?version[ _-]?([0-9]{1,9})", re.IGNORECASE)
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
 # A cell also starts after a semicolon, to a spreadsheet that expects those as separators.
 _CELL_START, _FORMULA = r"(?:^|(?<=;))", r"""(?=['" ]*[-=+@])"""
+_TOTALS_LABEL = re.compile(r"(?:.*totals?|sums?|averages?|mean)(?:[0-9]*cards)?[0-9]*")
+_FIGURE = re.compile(r"[0-9.,]*")
+_ADVICE = "put plus signs between potions, and quotation marks round a cell with a separator"
+
+
+class Header(NamedTuple):
+    grid: Grid
+    number: int
+    headings: list[str]  # the version's is empty
+    columns: Columns
+
+    def name_of(self, position: int) -> str:
+        """A column, for a message."""
+        names = {at: column for column, at in self.columns.named.items()}
+        heading = self.headings[position] if position < len(self.headings) else ""
+        return names.get(position) or (quoted(heading) if heading else str(position + 1))
 
 
 class Row(NamedTuple):
+    header: Header
     number: int  # as a spreadsheet shows it
-    cells: dict[str, str]
-
-    def place(self, column: str) -> str:
-        return f"row {self.number}, column {column}"
-
-
-class _Line(NamedTuple):
-    number: int
     cells: list[str]
 
+    def cell(self, column: str) -> str:
+        """Empty where the file has no such column."""
+        position = self.header.columns.named.get(column)
+        return "" if position is None else self.cells[position]
 
-class _Header(NamedTuple):
-    line: _Line
-    separator: str
-    positions: dict[str, int]
+    def place(self, column: str | int) -> str:
+        name = column if isinstance(column, str) else self.header.name_of(column)
+        return f"row {self.number}, column {name}"
 
 
 def write_table(rows: Iterable[Sequence[str]]) -> str:
@@ -71,177 +63,134 @@ def write_table(rows: Iterable[Sequence[str]]) -> str:
     return text if text.isascii() else "\ufeff" + text
 
 
-def read_table(data: bytes) -> Iterator[Row]:
-    """The rows below the header, without those that are empty, comments or the header again."""
-    text = _decode(data)
-    header = _find_header(text)
-    for line in _lines(text, header.separator):
+def read_table(data: bytes) -> tuple[Header, list[Row]]:
+    """The rows below the header, less those that are empty, comments, totals or the header."""
+    header = _find_header(grids_of(data))
+    rows = []
+    for line in header.grid.lines():
         _refuse_swallowed_rows(line, header)
-        if _positions(line) == header.positions:
+        cells = [tidy(cell) for cell in line.cells]
+        if _is_header(cells, header):
             _refuse_newer_version(line)
-        elif line.number > header.line.number and not _is_comment(line):
-            yield _row(line, header)
+        elif line.number > header.number and not _is_comment(cells):
+            rows.append(_row(line.number, cells, header))
+    return header, [row for row in rows if not _is_totals(row, is_last=row is rows[-1])]
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith(_WORKBOOK_MARKS):
-        raise ValueError("this is a workbook or an archive; save the sheet as CSV")
-    try:
-        # Ctrl-Z ends the files of some old programs.
-        text = data.decode(_encoding(data)).removesuffix("\x1a")
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(error.encoding, errors="ignore")
-        raise _not_text(before, "a byte that does not fit the file's encoding") from None
-    if "\0" in text:
-        raise _not_text(text.partition("\0")[0], "a NUL character")
-    return text
-
-
-def _not_text(before: str, cause: str) -> ValueError:
-    line = len(re.findall(r"\r\n?|\n", before)) + 1
-    return ValueError(f"line {line} holds {cause}; save the file as CSV in UTF-8")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if data.count(0) > len(data) // 4:
-        return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    # A file that is partly UTF-8 must be wholly so, or one biome could read as two.
-    if not data.decode(errors="ignore").isascii():
-        return "utf-8"
-    # Only Excel's "CSV (Macintosh)" ends its lines with a bare carriage return.
-    return "cp1252" if b"\n" in data else "mac-roman"
-
-
-def _lines(text: str, separator: str) -> Iterator[_Line]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            if _tidy("".join(cells)):
-                yield _Line(number, cells)
-    except csv.Error:
-        raise ValueError(
-            f"row {number + 1}: a cell is far too long, or a quotation mark is not closed"
-        ) from None
-
-
-def _tidy(cell: str) -> str:
-    return " ".join(_INVISIBLE.sub("", cell).split())
-
-
-def _find_header(text: str) -> _Header:
-    candidates = []
-    for separator in _SEPARATORS:
-        for line in itertools.islice(_lines(text, separator), MAX_TITLE_ROWS + 1):
-            _refuse_newer_version(line)
-            candidates.append(_Header(line, separator, _positions(line)))
-            if len(candidates[-1].positions) == len(COLUMNS):
-                _refuse_repeated_columns(candidates[-1])
-                return candidates[-1]
+def _find_header(grids: Sequence[Grid]) -> Header:
+    candidates: list[Header] = []
+    for grid in grids:
+        candidates += _nearest_header(grid)
+        if grid.separator and candidates and not candidates[-1].columns.missing:
+            break
     if not candidates:
         raise ValueError("the file is empty")
-    nearest = max(candidates, key=lambda header: len(header.positions))
-    needed = f"a header names the columns {', '.join(COLUMNS)}"
-    if len(nearest.positions) < 2:
-        raise ValueError(f"no header found; {needed}, parted by commas, semicolons or tabs")
-    missing = ", ".join(column for column in COLUMNS if column not in nearest.positions)
-    raise ValueError(f"row {nearest.line.number}, column {missing}: missing; {needed}")
-
-
-def _headings(line: _Line) -> list[str]:
-    """Each cell's letters and digits, less any remark in brackets."""
-    return [re.sub(r"\([^()]*\)|[\W_]", "", cell.lower()) for cell in line.cells]
-
-
-def _positions(line: _Line) -> dict[str, int]:
-    headings = _headings(line)
-    return {
-        column: headings.index(spelling)
-        for column, spellings in _HEADINGS.items()
-        for spelling in reversed(spellings)
-        if spelling in headings
-    }
-
-
-def _refuse_repeated_columns(header: _Header) -> None:
-    headings = _headings(header.line)
-    for column, position in header.positions.items():
-        if headings.count(headings[position]) > 1:
+    header, *others = sorted(candidates, key=lambda each: len(each.columns.missing))
+    missing, needed = header.columns.missing, f"a header names the columns {', '.join(COLUMNS)}"
+    if len(missing) > len(COLUMNS) - 2:
+        parted = ", parted by commas, semicolons or tabs" if header.grid.separator else ""
+        raise ValueError(f"no header found; {needed}{parted}")
+    if missing:
+        raise ValueError(f"row {header.number}, column {', '.join(missing)}: missing; {needed}")
+    for other in others:
+        if other.grid.separator is None and len(other.columns.missing) <= len(COLUMNS) // 2:
             raise ValueError(
-                f"row {header.line.number}, column {column}: the header names it more than once"
+                f"both {header.grid.form} and {other.grid.form} seem to hold cards; "
+                "put the set on one sheet, and hide or delete the other"
             )
+    if column := repeated_column(header.columns, header.headings):
+        raise ValueError(
+            f"row {header.number}, column {column}: the header names it more than once"
+        )
+    return header
 
 
-def _refuse_newer_version(line: _Line) -> None:
+def _nearest_header(grid: Grid) -> list[Header]:
+    """The line that is most like a header, unless the grid is empty."""
+    candidates = []
+    for line in itertools.islice(grid.lines(), MAX_TITLE_ROWS + 1):
+        _refuse_newer_version(line)
+        headings = ["" if _VERSION_MARK.fullmatch(cell) else cell for cell in map(tidy, line.cells)]
+        candidates.append(Header(grid, line.number, headings, columns_of(headings)))
+        if not candidates[-1].columns.missing:
+            break
+    return sorted(candidates, key=lambda each: len(each.columns.missing))[:1]
+
+
+def _refuse_newer_version(line: Line) -> None:
     for position, cell in enumerate(line.cells):
-        if (mark := _VERSION_MARK.search(_tidy(cell))) and int(mark[1]) > VERSION:
+        if (mark := _VERSION_MARK.search(tidy(cell))) and int(mark[1]) > VERSION:
             raise ValueError(
                 f"row {line.number}, column {position + 1}: this is card file version {mark[1]}, "
                 f"and this Potion Zoo reads up to version {VERSION}; upgrade potion-zoo"
             )
 
 
-def _refuse_swallowed_rows(line: _Line, header: _Header) -> None:
+def _refuse_swallowed_rows(line: Line, header: Header) -> None:
     """An open quotation mark, even in a column that is ignored, takes in the cards below it."""
+    if (separator := header.grid.separator) is None:
+        return
     for position, cell in enumerate(line.cells):
         for inner_line in cell.splitlines()[1:]:
-            inner = [word.strip(' "').lower() for word in inner_line.split(header.separator)]
+            inner = [word.strip(' "').lower() for word in inner_line.split(separator)]
             if len(inner) >= len(COLUMNS) and not KINDS.keys().isdisjoint(inner):
                 raise ValueError(
-                    f"row {line.number}, column {_column_name(position, header)}: "
+                    f"row {line.number}, column {header.name_of(position)}: "
                     "a quotation mark is not closed"
                 )
 
 
-def _column_name(position: int, header: _Header) -> str:
-    names = {at: column for column, at in header.positions.items()}
-    return names.get(position, str(position + 1))
+def _is_header(cells: Sequence[str], header: Header) -> bool:
+    kind = header.columns.named["kind"]
+    if kind >= len(cells) or key_of(cells[kind]) in KINDS:
+        return False
+    return columns_of(cells)._replace(totals=[]) == header.columns._replace(totals=[])
 
 
-def _is_comment(line: _Line) -> bool:
-    first, *others = filter(None, map(_tidy, line.cells))
+def _is_comment(cells: Sequence[str]) -> bool:
+    first, *others = filter(None, cells)
     return first.startswith("#") and not others
 
 
-def _row(line: _Line, header: _Header) -> Row:
-    cells = [_tidy(cell) for cell in line.cells]
-    cells += [""] * (len(header.line.cells) - len(cells))
-    row = Row(line.number, {column: cells[at] for column, at in header.positions.items()})
-    row.cells["potions"] = _potions_cell(row, cells, header)
-    for column, cell in row.cells.items():
-        if len(cell) > MAX_CELL_LENGTH:
+def _is_totals(row: Row, is_last: bool) -> bool:
+    """A row of no kind that is labelled as totals, or a last row of figures alone."""
+    if key_of(row.cell("kind")) in KINDS or any(map(potions_in, row.cells)):
+        return False
+    labelled = any(_TOTALS_LABEL.fullmatch(key_of(cell[:MAX_CELL_LENGTH])) for cell in row.cells)
+    return labelled or (is_last and all(map(_FIGURE.fullmatch, row.cells)))
+
+
+def _row(number: int, cells: list[str], header: Header) -> Row:
+    row = Row(header, number, cells + [""] * (len(header.headings) - len(cells)))
+    _join_run_on(row)
+    columns = header.columns
+    for position in (*columns.named.values(), *columns.numbered, *columns.counts):
+        if len(cell := row.cells[position]) > MAX_CELL_LENGTH:
             raise ValueError(
-                f"{row.place(column)}: {quoted(cell)} is longer than the limit of "
+                f"{row.place(position)}: {quoted(cell)} is longer than the limit of "
                 f"{MAX_CELL_LENGTH} characters for a cell"
             )
-        row.cells[column] = re.sub(_CELL_START + "'" + _FORMULA, "", cell)
+        row.cells[position] = re.sub(_CELL_START + "'" + _FORMULA, "", cell)
     return row
 
 
-def _potions_cell(row: Row, cells: list[str], header: _Header) -> str:
+def _join_run_on(row: Row) -> None:
     """Potions typed with bare separators between them run on into the next cells."""
-    start = header.positions["potions"]
-    titled = [
-        position
-        for position, cell in enumerate(map(_tidy, header.line.cells))
-        if cell and not _VERSION_MARK.fullmatch(cell)
-    ]
-    if start == titled[-1]:
-        return ", ".join(filter(None, cells[start:]))
-    advice = "put plus signs between potions, and quotation marks round a cell with a separator"
-    if lists_potions(cells[start + 1][:MAX_CELL_LENGTH]) and (
-        start + 1 not in header.positions.values()
-    ):
+    headings, columns, cells = row.header.headings, row.header.columns, row.cells
+    last = max(position for position, heading in enumerate(headings) if heading)
+    if last in columns.lists:
+        cells[last:] = [", ".join(filter(None, cells[last:])), *[""] * (len(headings) - last - 1)]
+    known = {*columns.named.values(), *columns.numbered}
+    for start in columns.lists:
+        for position in range(start + 1, last + 1):
+            if position not in known and potions_in(cells[position]):
+                raise ValueError(
+                    f"{row.place(start)}: {quoted(cells[position])} in the next column may be one "
+                    f"of this row's potions; move that column, or {_ADVICE}"
+                )
+            if headings[position]:
+                break
+    if any(cells[len(headings) :]):
         raise ValueError(
-            f"{row.place('potions')}: {quoted(cells[start + 1])} in the next column may be one "
-            f"of this row's potions; move that column, or {advice}"
+            f"{row.place(len(headings))}: the row has more cells than the header; {_ADVICE}"
         )
-    if any(cells[len(header.line.cells) :]):
-        raise ValueError(
-            f"{row.place(str(len(header.line.cells) + 1))}: "
-            f"the row has more cells than the header; {advice}"
-        )
-    return cells[start]
