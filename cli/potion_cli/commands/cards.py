@@ -13,6 +13,8 @@ from potion_cli.commands.arguments import Seed
 if TYPE_CHECKING:
     from potion_envs.parks.cards import CardSet
 
+_SETS = "A card file, standard, hard or generated:N"
+
 cards_command = typer.Typer(
     no_args_is_help=True, add_completion=False, help="Write and check Parks & Potions card files."
 )
@@ -21,7 +23,7 @@ cards_command = typer.Typer(
 @cards_command.command()
 def export(
     file: Annotated[Path, typer.Argument(help="A new file to write.")] = Path("cards.csv"),
-    cards: Annotated[str, typer.Option(help="standard, hard or a card file.")] = "standard",
+    cards: Annotated[str, typer.Option(help=f"{_SETS}.")] = "standard",
 ) -> None:
     """Write a card file to start your own set from."""
     with friendly():
@@ -36,17 +38,38 @@ def export(
 
 @cards_command.command()
 def check(
-    file: Annotated[str, typer.Argument(help="A card file, standard or hard.")],
+    file: Annotated[str, typer.Argument(help=f"{_SETS}.")],
     games: Annotated[int, typer.Option(help="Games for each figure.")] = 300,
     seed: Seed = 0,
 ) -> None:
     """Summarise a card set, and show what the scripted baselines score on it."""
     with friendly(), compile_notice():
-        from potion_envs.parks.cards.file import load_cards
-
-        card_set = load_cards(file)
+        card_set = _load_and_say_how(file)
         _print_summary(file, card_set)
+        _warn_of_dear_cards(card_set)
         _print_baselines(card_set, games, seed)
+
+
+def _load_and_say_how(file: str) -> "CardSet":
+    from potion_envs.parks.cards.file import load_cards, read_card_file
+    from potion_envs.parks.cards.named import is_name
+
+    if is_name(file):
+        return load_cards(file)
+    card_set, form, ignored = read_card_file(file)
+    print(f"Read as: {form}\nIgnored columns: {', '.join(ignored) or 'none'}", end="\n\n")
+    return card_set
+
+
+def _warn_of_dear_cards(card_set: "CardSet") -> None:
+    from potion_envs.parks.state import LIMIT
+
+    if dear := [card.name for card in card_set.cards if len(card.potions) > LIMIT]:
+        print(
+            f"Warning: an inventory holds {LIMIT} potions, so only Resourceful can pay for "
+            + ", ".join(dear),
+            end="\n\n",
+        )
 
 
 def _print_summary(name: str, card_set: "CardSet") -> None:
