@@ -4,6 +4,8 @@ from potion_agents.parks import weights
 from potion_agents.parks.collecting import best_haul, takes_now
 from potion_agents.parks.goals import days_to_come
 from potion_agents.parks.outlook import Goal, Plan, Terms, outlook
+from potion_agents.parks.progress import forfeits
+from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import CONJURE, USE_EFFICIENCY, USE_RESOURCEFUL, WILD, is_ability
 from potion_envs.parks.potions import count, total
@@ -28,13 +30,13 @@ def _price(game: Park) -> float:
         return _TIE
     if game.mode == COOP:
         return weights.COOP_ABILITY_PRICE
-    return weights.ABILITY_PRICE + weights.ABILITY_PRICE_A_DAY * (days - 1)
+    return taste_of(game).ability_price + weights.ABILITY_PRICE_A_DAY * (days - 1)
 
 
 @jit
 def _eased(goal: Goal, ability: int, colour: int) -> Goal:
     cost = eased(goal.cost.colours, goal.cost.icons, goal.cost.size, ability, colour)
-    return Goal(cost, goal.worth, goal.extracts, goal.experiment_value, goal.move)
+    return Goal(cost, goal.worth, goal.extracts, goal.experiment_value, goal.move, goal.slots)
 
 
 @jit
@@ -74,7 +76,7 @@ def best_ability(game: Park, plan: Plan, promise: float) -> int:
     best, most = NONE, promise + _price(game)
     for place in range(game.legal_count):
         move = wide(game.legal[place])
-        if is_ability(move) and _could_help(game, plan, move):
+        if is_ability(move) and not forfeits(game, move) and _could_help(game, plan, move):
             helped = _plan_after(game, plan, move)
             if game.phase == HEALING:
                 promise = outlook(helped, game.seats[game.turn].kit.potions, 0)

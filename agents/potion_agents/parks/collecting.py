@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from potion_agents.parks.gaps import CHANGE
 from potion_agents.parks.outlook import Plan, outlook
+from potion_agents.parks.progress import forfeits
+from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import (
     DONE,
@@ -81,8 +83,10 @@ def best_clearance(game: Park, plan: Plan, potions: int, last: int) -> tuple[int
     best, most = NONE, -1e9
     for place in range(game.legal_count):
         move = wide(game.legal[place])
-        if is_mix_or_trade(move) or is_discard(move):
+        if is_mix_or_trade(move) or (is_discard(move) and not forfeits(game, move)):
             promise = _promise(plan, potions + CHANGE[move], last)
+            if is_discard(move) and not game.discarded:
+                promise -= taste_of(game).discard_price
             if promise > most:
                 best, most = move, promise
     return best, most

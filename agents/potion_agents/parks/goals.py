@@ -3,6 +3,9 @@
 from potion_agents.parks import weights
 from potion_agents.parks.odds import scarcity_of
 from potion_agents.parks.outlook import Goal, Goals, Terms
+from potion_agents.parks.progress import BACK_TO_BASICS
+from potion_agents.parks.stakes import Stakes, feat_counts, stakes_of, winning_sets
+from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import COMPLETE
 from potion_envs.parks.potions import NO_COLOUR
@@ -19,14 +22,23 @@ def days_to_come(game: Park) -> int:
 @jit
 def terms_for(game: Park, seat: Seat, takes: int) -> Terms:
     days, held = days_to_come(game), wide(seat.kit.extracts)
-    extracts = held + weights.EXTRACTS_A_DAY * days
-    experiment_value = seat.experiment_value + weights.EXPERIMENT_VALUE_A_DAY * days
-    tomorrow = weights.TOMORROW
+    taste, stakes = taste_of(game), stakes_of(game)
+    extracts = stakes.experiment_point * (held + taste.extracts_a_day * days)
+    experiment_value = seat.experiment_value + taste.experiment_value_a_day * days
+    experiment_value = stakes.experiment_point * experiment_value + stakes.extract
+    tomorrow = taste.tomorrow
     if game.mode == COOP:
         experiment_value, tomorrow = weights.COOP_EXTRACT * (days > 0), weights.COOP_TOMORROW
     tomorrow *= days > 0
     return Terms(
-        limit_of(seat), takes, held, extracts, experiment_value, tomorrow, scarcity_of(game)
+        limit_of(seat),
+        takes,
+        held * (game.challenge != BACK_TO_BASICS),
+        extracts,
+        experiment_value,
+        tomorrow,
+        scarcity_of(game),
+        winning_sets(game),
     )
 
 
@@ -38,33 +50,39 @@ def biome_worth(game: Park, seat: Seat, biome: int, days: int) -> float:
     if days == 0:
         return set_bonus + BIOME_BONUS * (fewest_animals(game, seat, biome) - fewest)
     is_weakest = seat.animals[biome] == fewest
-    return set_bonus + (weights.WEAKEST_BIOME if is_weakest else weights.OTHER_BIOME)
+    return set_bonus + (taste_of(game).weakest_biome if is_weakest else weights.OTHER_BIOME)
 
 
 @jit
 def no_goal(seat: Seat) -> Goal:
     wild = NO_COLOUR if seat.ability == EFFICIENCY else wide(seat.kit.ability_colour)
-    return Goal(Cost(0, 0, 0, wild), 0.0, 0, 0, NONE)
+    return Goal(Cost(0, 0, 0, wild), 0.0, 0, 0, NONE, 0)
 
 
 @jit
-def card_goal(game: Park, card: int, move: int) -> Goal:
-    """A card, or NONE, as a goal for points of the seat on turn."""
+def card_goal(game: Park, stakes: Stakes, card: int, slot: int) -> Goal:
+    """A card, or NONE, as a goal of the seat on turn, who would hold it in that slot."""
     seat = game.seats[game.turn]
     if card == NONE:
         return no_goal(seat)
-    facts = game.cards[card]
+    facts, days = game.cards[card], days_to_come(game)
+    worth, extracts, value = taste_of(game).free_slot * (days > 0), 0, 0
     if facts.biome == NONE:
-        return Goal(cost_for(seat, facts), 0.0, 0, wide(facts.points), move)
-    worth = facts.points + biome_worth(game, seat, wide(facts.biome), days_to_come(game))
-    return Goal(cost_for(seat, facts), worth, wide(facts.extract), 0, move)
+        value = facts.points * (stakes.experiment_point > 0)
+    else:
+        points = facts.points + biome_worth(game, seat, wide(facts.biome), days)
+        worth += stakes.animal_point * points
+        if stakes.animal > 0:
+            worth += stakes.animal * feat_counts(game, card)
+        extracts = facts.extract * (game.challenge != BACK_TO_BASICS)
+    return Goal(cost_for(seat, facts), worth, extracts, value, COMPLETE + slot, 1 << slot)
 
 
 @jit
 def hand_goals(game: Park) -> Goals:
-    hand = game.seats[game.turn].hand
+    hand, stakes = game.seats[game.turn].hand, stakes_of(game)
     return (
-        card_goal(game, wide(hand[0]), COMPLETE),
-        card_goal(game, wide(hand[1]), COMPLETE + 1),
-        card_goal(game, wide(hand[2]), COMPLETE + 2),
+        card_goal(game, stakes, wide(hand[0]), wide(0)),
+        card_goal(game, stakes, wide(hand[1]), wide(1)),
+        card_goal(game, stakes, wide(hand[2]), wide(2)),
     )

@@ -9,12 +9,13 @@ from potion_agents.parks.collecting import best_haul, collect
 from potion_agents.parks.gifts import best_gift, choose_return
 from potion_agents.parks.goals import hand_goals, terms_for
 from potion_agents.parks.outlook import Plan, outlook
+from potion_agents.parks.progress import forfeits
 from potion_agents.parks.shopping import choose_card
 from potion_agents.parks.team import entry, plan_visits, team_goals
 from potion_agents.parks.treating import choose_payment, treat
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import is_legal
-from potion_envs.parks.moves import DONE, VISIT
+from potion_envs.parks.moves import DONE, VISIT, is_completion
 from potion_envs.parks.state import (
     CONJURER,
     COOP,
@@ -39,9 +40,16 @@ def heuristic(game: Park, noise: int) -> int:
     if game.legal_count == 1:
         return wide(game.legal[0])
     move = _intention(game)
-    # A drafting bag can run out of a colour that the plan counts on.
-    if is_legal(game, move):
-        return move
+    return move if is_legal(game, move) and not forfeits(game, move) else _make_do(game)
+
+
+@jit
+def _make_do(game: Park) -> int:
+    """A drafting bag can lack a colour that the plan counts on, and a challenge can ban a move."""
+    if game.challenge != NONE:
+        for place in range(game.legal_count):
+            if is_completion(wide(game.legal[place])):
+                return wide(game.legal[place])
     return DONE if is_legal(game, DONE) else wide(game.legal[0])
 
 

@@ -6,7 +6,7 @@ from potion_agents.parks import weights
 from potion_agents.parks.gaps import gap_after_mixing, tier_total
 from potion_agents.parks.odds import Scarcity, chance, fading, hardness_of
 from potion_envs.engine.compiled import inline, jit
-from potion_envs.parks.potions import PRIMARY, SECONDARY, SPECIALTY, total
+from potion_envs.parks.potions import PRIMARY, SECONDARY, SPECIALTY, count, total
 from potion_envs.parks.rules.payment import Cost, combined
 
 
@@ -18,6 +18,7 @@ class Goal(NamedTuple):
     extracts: int
     experiment_value: int
     move: int  # the move that completes a single card
+    slots: int  # a bit for each of the player's own cards
 
 
 Goals = tuple[Goal, Goal, Goal]
@@ -31,6 +32,7 @@ class Terms(NamedTuple):
     final_experiment_value: float
     tomorrow: float  # the share of its worth that a card keeps by waiting
     scarcity: Scarcity
+    winning_sets: int
 
 
 class Plan(NamedTuple):
@@ -42,9 +44,10 @@ class Prospect(NamedTuple):
     """How a goal stands."""
 
     worth: float
+    net_worth: float  # less the bottles, and with a challenge that is won or lost by it
     extracts: int
     bottles: int  # the fewest that could complete it today
-    bottle_price: float
+    bottle_price: float  # of one more
     chance: float
     chance_with_another_bottle: float
     tomorrow: float
@@ -58,6 +61,7 @@ def together(goal: Goal, other: Goal) -> Goal:
         goal.extracts + other.extracts,
         goal.experiment_value + other.experiment_value,
         goal.move,
+        goal.slots | other.slots,
     )
 
 
@@ -78,11 +82,16 @@ def prospect_of(goal: Goal, terms: Terms, potions: int, last: int) -> Prospect:
     if terms.takes > 0:
         likely = chance(hardness, gap.size, bottles, 1 / terms.takes)
         likelier = chance(hardness, gap.size, bottles + 1, 1 / terms.takes)
+    price = terms.final_experiment_value + goal.experiment_value
+    too_many = count(terms.winning_sets, goal.slots)
+    wins = (bottles < too_many) - (count(terms.winning_sets, 0) > 0)
+    worth = full_worth(goal, terms)
     return Prospect(
-        full_worth(goal, terms),
+        worth,
+        worth - bottles * price + weights.WIN_WORTH * wins,
         goal.extracts,
         bottles,
-        terms.final_experiment_value + goal.experiment_value,
+        price + weights.WIN_WORTH * (bottles + 1 == too_many),
         likely,
         likelier,
         terms.tomorrow * fading(weights.TOMORROW_HASTE * hardness.whole),
@@ -90,16 +99,11 @@ def prospect_of(goal: Goal, terms: Terms, potions: int, last: int) -> Prospect:
 
 
 @inline
-def net_worth(prospect: Prospect) -> float:
-    return prospect.worth - prospect.bottles * prospect.bottle_price
-
-
-@inline
 def _step(before: Prospect, after: Prospect, held: int) -> float:
     """What one more card promises. The extracts of those before it can be bottled for it."""
     waiting = after.tomorrow * (after.worth - before.worth)
     to_spare = held + before.extracts - after.bottles
-    gain = net_worth(after) - net_worth(before) - waiting
+    gain = after.net_worth - before.net_worth - waiting
     today = after.chance * max(0.0, gain) * (to_spare >= 0)
     saved = after.chance_with_another_bottle - after.chance
     return waiting + today + saved * max(0.0, gain - after.bottle_price) * (to_spare > 0)
@@ -121,7 +125,7 @@ def outlook(plan: Plan, potions: int, last: int) -> float:
     the one to be taken last, and otherwise the empty set.
     """
     (first, second, third), terms, held = plan.goals, plan.terms, plan.terms.extracts
-    none = Prospect(0.0, 0, 0, 0.0, 1.0, 1.0, 0.0)
+    none = Prospect(0.0, 0.0, 0, 0, 0.0, 1.0, 1.0, 0.0)
     a = prospect_of(first, terms, potions, last)
     b = prospect_of(second, terms, potions, last)
     c = prospect_of(third, terms, potions, last)

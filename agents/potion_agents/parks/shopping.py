@@ -5,6 +5,9 @@ from potion_agents.parks.gaps import gap_to
 from potion_agents.parks.goals import biome_worth, card_goal, days_to_come, terms_for
 from potion_agents.parks.odds import hardness_of
 from potion_agents.parks.outlook import Terms, full_worth
+from potion_agents.parks.progress import forfeits
+from potion_agents.parks.stakes import Stakes, stakes_of
+from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import (
     CLEAR_FIELD,
@@ -25,34 +28,36 @@ _USUAL_POINTS = 2.0
 
 
 @jit
-def _terms(game: Park) -> Terms:
-    """The stakes of the days to come, the next of which is partly known from the hand."""
-    seat = game.seats[game.turn]
+def _terms(game: Park, stakes: Stakes) -> Terms:
+    """The terms of the days to come, the next of which is partly known from the hand."""
+    seat, taste = game.seats[game.turn], taste_of(game)
     terms = terms_for(game, seat, 0)
-    unknown = (game.phase == SETUP) - weights.NEXT_DAY_COUNTS
-    extracts = terms.final_extracts + unknown * weights.EXTRACTS_A_DAY
-    experiment_value = terms.final_experiment_value + unknown * weights.EXPERIMENT_VALUE_A_DAY
+    unknown = stakes.experiment_point * ((game.phase == SETUP) - weights.NEXT_DAY_COUNTS)
+    in_hand = stakes.experiment_point * weights.HAND_COUNTS
+    extracts = terms.final_extracts + unknown * taste.extracts_a_day
+    experiment_value = terms.final_experiment_value + unknown * taste.experiment_value_a_day
     for slot in range(SLOTS):
-        goal = card_goal(game, wide(seat.hand[slot]), NONE)
-        extracts += weights.HAND_COUNTS * goal.extracts
-        experiment_value += weights.HAND_COUNTS * goal.experiment_value
-    return Terms(LIMIT, 0, terms.extracts, extracts, experiment_value, 0.0, terms.scarcity)
+        goal = card_goal(game, stakes, wide(seat.hand[slot]), slot)
+        extracts += in_hand * goal.extracts
+        experiment_value += in_hand * goal.experiment_value
+    return Terms(LIMIT, 0, terms.extracts, extracts, experiment_value, 0.0, terms.scarcity, 0)
 
 
 @jit
-def _appeal(game: Park, terms: Terms, card: int) -> float:
-    seat, goal = game.seats[game.turn], card_goal(game, card, NONE)
+def _appeal(game: Park, stakes: Stakes, terms: Terms, card: int) -> float:
+    seat, goal = game.seats[game.turn], card_goal(game, stakes, card, wide(0))
     hardness = hardness_of(gap_to(seat.kit.potions, goal.cost), terms.scarcity).whole
     if game.mode == COOP:
         appeal = weights.COOP_EXTRACT_APPEAL * goal.extracts - goal.cost.size
         crowd = weights.SAME_BIOME_PRICE * _due_with(game, card)
         return appeal - weights.COOP_HARDNESS_PRICE * hardness - crowd
-    appeal = full_worth(goal, terms) - weights.SIZE_PRICE * goal.cost.size
+    taste = taste_of(game)
+    appeal = full_worth(goal, terms) - taste.size_price * goal.cost.size
     for other in seat.hand:
         if other not in (NONE, card):
             excess = goal.cost.size + game.cards[other].size - LIMIT
-            appeal -= weights.OVERSIZE_PRICE * max(0, excess)
-    return appeal - weights.HARDNESS_PRICE * hardness
+            appeal -= taste.oversize_price * max(0, excess)
+    return appeal - taste.hardness_price * hardness
 
 
 @jit
@@ -81,34 +86,50 @@ def _blind_appeal(game: Park, terms: Terms) -> float:
 
 
 @jit
-def _merit(game: Park, terms: Terms, move: int, blind: float) -> float:
+def _mean_appeal(game: Park, stakes: Stakes, terms: Terms) -> float:
+    """Of the cards that could be on top of the deck."""
+    first = wide(game.known_bottom) if game.known_bottom < game.deck_size else game.deck_size - 1
+    # Whole numbers add up alike in any order, so the sum tells nothing of the deck's.
+    thousandths = 0
+    for place in range(max(0, first), game.deck_size):
+        thousandths += int(1000 * _appeal(game, stakes, terms, wide(game.deck[place])))
+    return thousandths / 1000 / (game.deck_size - first) - taste_of(game).blind_price
+
+
+@jit
+def _merit(game: Park, stakes: Stakes, terms: Terms, move: int, blind: float) -> float:
     """Against drawing blind, or against ending the turn."""
     hand = game.seats[game.turn].hand
-    if move in (DONE, DRAW):
+    if move in (DONE, DRAW, CLEAR_FIELD):
         return 0.0
     if is_field_take(move):
-        return _appeal(game, terms, wide(game.field[move - TAKE_FIELD])) - blind
+        return _appeal(game, stakes, terms, wide(game.field[move - TAKE_FIELD])) - blind
     if is_replacement(move):
-        return blind - _appeal(game, terms, wide(hand[move - REPLACE])) - weights.REPLACE_MARGIN
-    if move == CLEAR_FIELD:
-        return 0.0
+        kept = _appeal(game, stakes, terms, wide(hand[move - REPLACE]))
+        return blind - kept - taste_of(game).replace_margin
     if is_pass(move):
-        return -_appeal(game, terms, wide(hand[move - PASS]))
+        return -_appeal(game, stakes, terms, wide(hand[move - PASS]))
     own, other = divmod(move - SWAP, SLOTS)
-    return _appeal(game, terms, wide(game.field[other])) - _appeal(game, terms, wide(hand[own]))
+    given = _appeal(game, stakes, terms, wide(hand[own]))
+    return _appeal(game, stakes, terms, wide(game.field[other])) - given
 
 
 @jit
 def choose_card(game: Park) -> int:
-    terms = _terms(game)
-    blind = _blind_appeal(game, terms)
+    stakes = stakes_of(game)
+    terms = _terms(game, stakes)
+    # The tally's estimate suits play for points alone.
+    for_points = game.challenge == NONE
+    blind = _blind_appeal(game, terms) if for_points else _mean_appeal(game, stakes, terms)
     best, most, on_offer, may_clear = DONE, -1e9, 0.0, False
     for place in range(game.legal_count):
         move = wide(game.legal[place])
-        merit = _merit(game, terms, move, blind)
+        if forfeits(game, move):
+            continue
+        merit = _merit(game, stakes, terms, move, blind)
         may_clear |= move == CLEAR_FIELD
         if is_field_take(move):
             on_offer += max(0.0, merit)
         if move != CLEAR_FIELD and merit > most:
             best, most = move, merit
-    return CLEAR_FIELD if may_clear and on_offer < weights.CLEAR_MARGIN else best
+    return CLEAR_FIELD if may_clear and on_offer < taste_of(game).clear_margin else best

@@ -143,7 +143,7 @@ def _patient_goal(game: Park, seat: int, patient: int, worth: float) -> Goal:
     else:
         move = COMPLETE + SLOTS * steps_to(game, seat, patient // SLOTS) + patient % SLOTS
     cost = cost_for(game.seats[seat], game.cards[card])
-    return Goal(cost, worth, wide(game.cards[animal].extract), 0, move)
+    return Goal(cost, worth, wide(game.cards[animal].extract), 0, move, 0)
 
 
 @jit

@@ -2,7 +2,7 @@
 
 from potion_agents.parks.collecting import best_clearance
 from potion_agents.parks.gaps import CHANGE, gap_after_mixing, gap_to, hardest_colour
-from potion_agents.parks.outlook import Goal, Plan, net_worth, outlook, prospect_of, together
+from potion_agents.parks.outlook import Goal, Plan, outlook, prospect_of, together
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import steps_to
 from potion_envs.parks.cards import MAX_COST
@@ -19,7 +19,7 @@ _COMMITTED = 1000.0
 @jit
 def _united(plan: Plan, chosen: int) -> Goal:
     """The goals whose bits are set, as one."""
-    whole = Goal(Cost(0, 0, 0, plan.goals[0].cost.wild), 0.0, 0, 0, NONE)
+    whole = Goal(Cost(0, 0, 0, plan.goals[0].cost.wild), 0.0, 0, 0, NONE, 0)
     for slot in range(SLOTS):
         if chosen >> slot & 1:
             whole = together(whole, plan.goals[slot])
@@ -39,7 +39,7 @@ def _best_set(plan: Plan, potions: int) -> int:
             is_card = before != chosen and plan.goals[last].move != NONE
             if is_card and reachable >> before & 1 and prospect.bottles <= extracts:
                 reachable |= 1 << chosen
-        gain = net_worth(prospect) - prospect.tomorrow * prospect.worth
+        gain = prospect.net_worth - prospect.tomorrow * prospect.worth
         if reachable >> chosen & 1 and gain > most:
             best, most = chosen, gain
     return best
@@ -97,7 +97,7 @@ def choose_payment(game: Park, plan: Plan) -> int:
         if gap.colours != gap_to(game.paid, cost).colours:
             return move
         rest = Cost(gap.colours, gap.icons, gap.size, cost.wild)
-        owed = Goal(rest, _COMMITTED, paying.extracts, paying.experiment_value, paying.move)
+        owed = Goal(rest, _COMMITTED, *paying[2:])
         goals = owed, plan.goals[(slot + 1) % SLOTS], plan.goals[(slot + 2) % SLOTS]
         promise = outlook(Plan(goals, plan.terms), potions + CHANGE[move], 0)
         if promise > most:

@@ -61,3 +61,11 @@ COOP_EXTRACT_APPEAL = 1.0
 SAME_BIOME_PRICE = 0.4
 RANK_SIZE_OFFSET = 4.0  # the larger, the less size counts in choosing three goals
 GIFT_PRICE = 3.3
+
+# Solo challenges. Those that differ by challenge are in `tastes`.
+WIN_WORTH = 30.0  # of the cards that meet the challenge on the last day
+MOST_BEHIND = 2.5  # the pace still needed, against an even one, beyond which urgency stops growing
+LEAST_URGENCY = 0.1
+CLAIM_IN_HAND = 0.9  # what an animal not yet healed adds to its biome's claim to be the favourite
+CLAIM_IN_FIELD = 0.6
+CARDS_SEEN_A_DAY = 4.0

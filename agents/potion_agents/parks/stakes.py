@@ -1,0 +1,123 @@
+"""What a solo challenge makes of points, animals and extracts, as the game stands."""
+
+from typing import NamedTuple
+
+from potion_agents.parks import weights
+from potion_agents.parks.progress import (
+    ADVANCED_ALCHEMIST,
+    BACK_TO_BASICS,
+    BIOME_BIAS,
+    EXPERT_EXTRACTION,
+    HABITAT_HERO,
+    MAD_SCIENTIST,
+    RANGER_READY,
+    feat_share,
+    holdings_after,
+    holdings_now,
+    points_share,
+    progress,
+)
+from potion_agents.parks.tastes import taste_of
+from potion_envs.engine.compiled import jit, wide
+from potion_envs.parks.cards import MAX_BIOMES
+from potion_envs.parks.potions import one
+from potion_envs.parks.rules.solo import (
+    HABITAT_HERO_ANIMALS,
+    MAD_SCIENTIST_POINTS,
+)
+from potion_envs.parks.state import LIMIT, NONE, REFRESHING, SETUP, SLOTS, Park
+
+
+class Stakes(NamedTuple):
+    """The worth of one of each."""
+
+    animal_point: float
+    experiment_point: float
+    extract: float  # apart from its points
+    animal: float  # that the feat counts, apart from its points
+
+
+@jit
+def stakes_of(game: Park) -> Stakes:
+    """Of the feat and the points, whichever is further behind time counts for more."""
+    if game.challenge == NONE:
+        return Stakes(1.0, 1.0, 0.0, 0.0)
+    # Of the hard feats, extracts go best with the experiments of `mad-scientist`.
+    is_alchemist = game.challenge == ADVANCED_ALCHEMIST
+    challenge = EXPERT_EXTRACTION if is_alchemist else wide(game.challenge)
+    taste, held = taste_of(game), holdings_now(game)
+    points, feat = points_share(challenge, held), feat_share(challenge, held)
+    point = _urgency(game, points, taste.points_pace)
+    if feat == 1:
+        point = max(1.0, point)
+    elif points == 1:
+        point = 0.0
+    experiment = point * taste.experiments * (challenge != BACK_TO_BASICS)
+    if (is_alchemist or challenge == MAD_SCIENTIST) and held.experiments < MAD_SCIENTIST_POINTS:
+        experiment += taste.experiment_feat
+    worth = taste.feat * _urgency(game, feat, taste.feat_pace)
+    if challenge == EXPERT_EXTRACTION:
+        return Stakes(point, experiment, worth, 0.0)
+    return Stakes(point, experiment, 0.0, worth * (feat < 1))
+
+
+@jit
+def _urgency(game: Park, share: float, pace: float) -> float:
+    """1 when the share reached keeps up with the days gone."""
+    time_left = (game.days - game.day - (game.phase == REFRESHING)) / game.days
+    behind = min(weights.MOST_BEHIND, (1 - share) / time_left)
+    return max(weights.LEAST_URGENCY, 1 + pace * (behind - 1))
+
+
+@jit
+def in_hand(game: Park, biome: int, apart_from: int) -> int:
+    animals, hand = 0, game.seats[0].hand
+    for slot in range(SLOTS):
+        if hand[slot] != NONE and hand[slot] != apart_from:
+            animals += game.cards[hand[slot]].biome == biome
+    return animals
+
+
+@jit
+def _claim(game: Park, biome: int) -> float:
+    """How many of a biome's animals the player can count on."""
+    claim = game.seats[0].animals[biome] + weights.CLAIM_IN_HAND * in_hand(game, biome, wide(NONE))
+    for slot in range(SLOTS):
+        if game.field[slot] != NONE and game.cards[game.field[slot]].biome == biome:
+            claim += weights.CLAIM_IN_FIELD
+    to_draw = weights.CARDS_SEEN_A_DAY * (game.days - 1 - game.day)
+    return claim + game.tally.animals[biome] * min(1.0, to_draw / max(1, game.deck_size))
+
+
+@jit
+def feat_counts(game: Park, card: int) -> float:
+    """How far an animal can be expected to count for the feat, from 0 to 1."""
+    biome = wide(game.cards[card].biome)
+    if game.challenge == HABITAT_HERO:
+        healed = game.seats[0].animals[biome]
+        lacking = HABITAT_HERO_ANIMALS - healed
+        if game.phase in (SETUP, REFRESHING):
+            lacking -= in_hand(game, biome, card)
+        return 0.0 if lacking <= 0 else 1 - taste_of(game).focus * (HABITAT_HERO_ANIMALS - lacking)
+    if game.challenge == BIOME_BIAS:
+        favourite = 0.0
+        for other in range(MAX_BIOMES):
+            if other < game.biomes:
+                favourite = max(favourite, _claim(game, other))
+        return max(0.0, 1 - taste_of(game).focus * (favourite - _claim(game, biome)))
+    return 1.0 * (game.challenge == RANGER_READY)
+
+
+@jit
+def winning_sets(game: Park) -> int:
+    """On the last day, for each set of the hand's cards: 0 if completing it would not win, and
+    otherwise one more than the extracts that it could spare. They are packed like potions.
+    """
+    packed = 0
+    if game.challenge != NONE and game.day == game.days - 1:
+        for slots in range(2**SLOTS):
+            for bottles in range(LIMIT):
+                if progress(game, holdings_after(game, slots, bottles)) < 1:
+                    break
+                packed += one(slots)
+    return packed
