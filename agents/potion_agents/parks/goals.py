@@ -3,8 +3,8 @@
 from potion_agents.parks import weights
 from potion_agents.parks.odds import scarcity_of
 from potion_agents.parks.outlook import Goal, Goals, Terms
-from potion_agents.parks.progress import BACK_TO_BASICS
-from potion_agents.parks.stakes import Stakes, feat_counts, stakes_of, winning_sets
+from potion_agents.parks.progress import BACK_TO_BASICS, Hand, hand_of
+from potion_agents.parks.stakes import Stakes, bonuses_to_come, feat_counts, stakes_of, winning_sets
 from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import COMPLETE
@@ -38,7 +38,7 @@ def terms_for(game: Park, seat: Seat, takes: int) -> Terms:
         experiment_value,
         tomorrow,
         scarcity_of(game),
-        winning_sets(game),
+        winning_sets(game, hand_of(game)),
     )
 
 
@@ -50,7 +50,7 @@ def biome_worth(game: Park, seat: Seat, biome: int, days: int) -> float:
     if days == 0:
         return set_bonus + BIOME_BONUS * (fewest_animals(game, seat, biome) - fewest)
     is_weakest = seat.animals[biome] == fewest
-    return set_bonus + (taste_of(game).weakest_biome if is_weakest else weights.OTHER_BIOME)
+    return set_bonus + (weights.WEAKEST_BIOME if is_weakest else weights.OTHER_BIOME)
 
 
 @jit
@@ -70,19 +70,21 @@ def card_goal(game: Park, stakes: Stakes, card: int, slot: int) -> Goal:
     if facts.biome == NONE:
         value = facts.points * (stakes.experiment_point > 0)
     else:
-        points = facts.points + biome_worth(game, seat, wide(facts.biome), days)
-        worth += stakes.animal_point * points
+        if game.challenge == NONE or days == 0:
+            bonuses = biome_worth(game, seat, wide(facts.biome), days)
+        else:
+            bonuses = bonuses_to_come(game, card, slot)
+        worth += stakes.animal_point * (facts.points + bonuses)
         if stakes.animal > 0:
-            worth += stakes.animal * feat_counts(game, card)
+            worth += stakes.animal * feat_counts(game, card, slot)
         extracts = facts.extract * (game.challenge != BACK_TO_BASICS)
     return Goal(cost_for(seat, facts), worth, extracts, value, COMPLETE + slot, 1 << slot)
 
 
 @jit
-def hand_goals(game: Park) -> Goals:
-    hand, stakes = game.seats[game.turn].hand, stakes_of(game)
+def hand_goals(game: Park, stakes: Stakes, hand: Hand) -> Goals:
     return (
-        card_goal(game, stakes, wide(hand[0]), wide(0)),
-        card_goal(game, stakes, wide(hand[1]), wide(1)),
-        card_goal(game, stakes, wide(hand[2]), wide(2)),
+        card_goal(game, stakes, hand[0], wide(0)),
+        card_goal(game, stakes, hand[1], wide(1)),
+        card_goal(game, stakes, hand[2], wide(2)),
     )

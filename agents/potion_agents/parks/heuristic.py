@@ -9,8 +9,9 @@ from potion_agents.parks.collecting import best_haul, collect
 from potion_agents.parks.gifts import best_gift, choose_return
 from potion_agents.parks.goals import hand_goals, terms_for
 from potion_agents.parks.outlook import Plan, outlook
-from potion_agents.parks.progress import forfeits
+from potion_agents.parks.progress import forfeits, hand_of
 from potion_agents.parks.shopping import choose_card
+from potion_agents.parks.stakes import stakes_of
 from potion_agents.parks.team import entry, plan_visits, team_goals
 from potion_agents.parks.treating import choose_payment, treat
 from potion_envs.engine.compiled import jit, wide
@@ -61,7 +62,10 @@ def _intention(game: Park) -> int:
         return VISIT + entry(plan_visits(game), game.turn)
     if game.phase == SWAPPING:
         return choose_return(game)
-    goals = team_goals(game, game.turn) if game.mode == COOP else hand_goals(game)
+    if game.mode == COOP:
+        goals = team_goals(game, game.turn)
+    else:
+        goals = hand_goals(game, stakes_of(game), hand_of(game))
     plan = Plan(goals, terms_for(game, game.seats[game.turn], _takes_after_these(game)))
     if game.phase == PAYING:
         return choose_payment(game, plan)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from potion_agents.parks import weights
 from potion_agents.parks.gaps import Gap, lacking_in, tier_total
+from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import inline, jit, wide
 from potion_envs.parks.cards import DICE, FACES
 from potion_envs.parks.moves import INGREDIENTS, MIX, PRODUCT, TRADE_SECONDARIES
@@ -46,7 +47,8 @@ def _scarcity(game: Park, faces: int, tier: int) -> float:
     showing = 0.0
     for colour in range(tier * TIER_SIZE, (tier + 1) * TIER_SIZE):
         showing += count(faces, colour) / TIER_SIZE
-    return 1 / ((weights.POT_FACES if game.mode == DRAFT else showing) + weights.OTHER_WAYS)
+    ways = (weights.POT_FACES if game.mode == DRAFT else showing) + weights.OTHER_WAYS
+    return taste_of(game).haste / ways
 
 
 @inline

@@ -27,6 +27,9 @@ from potion_envs.parks.state import NONE, READY, SLOTS, Park
 ) = range(len(solo.CHALLENGES))
 
 
+Hand = tuple[int, int, int]
+
+
 class Holdings(NamedTuple):
     """What the challenges count."""
 
@@ -57,19 +60,25 @@ def _fill_progress(games: Array, shares: Array) -> None:
 
 
 @jit
-def holdings_now(game: Park) -> Holdings:
-    return holdings_after(game, wide(0), wide(0))
+def hand_of(game: Park) -> Hand:
+    hand = game.seats[game.turn].hand
+    return wide(hand[0]), wide(hand[1]), wide(hand[2])
 
 
 @jit
-def holdings_after(game: Park, slots: int, bottles: int) -> Holdings:
-    """After completing the hand's cards whose bits are set, and bottling so many extracts."""
+def holdings_now(game: Park) -> Holdings:
+    return holdings_after(game, hand_of(game), wide(0), wide(0))
+
+
+@jit
+def holdings_after(game: Park, hand: Hand, slots: int, bottles: int) -> Holdings:
+    """After completing a hand's cards whose bits are set, and bottling so many extracts."""
     seat = game.seats[0]
     score, value = wide(seat.animal_points), wide(seat.experiment_value)
     extracts, healed = seat.kit.extracts - bottles, 0
     for slot in range(SLOTS):
-        if slots >> slot & 1 and seat.hand[slot] != NONE:
-            card = game.cards[seat.hand[slot]]
+        if slots >> slot & 1 and hand[slot] != NONE:
+            card = game.cards[hand[slot]]
             extracts += card.extract
             if card.biome == NONE:
                 value += card.points

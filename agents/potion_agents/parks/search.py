@@ -5,6 +5,7 @@ import math
 from potion_agents.parks.gaps import gap_to, hardest_colour
 from potion_agents.parks.goals import days_to_come
 from potion_agents.parks.heuristic import heuristic
+from potion_agents.parks.progress import forfeits, holdings_now, progress
 from potion_agents.scripted.loops import build_playouts
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.structs import Array
@@ -45,6 +46,8 @@ from potion_envs.parks.state import (
 # because larger tables get fewer playouts.
 _HEAD_START = 0.15
 _WIN = 20.0  # of a co-op game or a solo challenge
+_PROGRESS = 20.0  # from none to all of a challenge, so that a near miss beats a far one
+_CHALLENGE_HEAD_START = 0.3  # as a win or a loss is a noisier result than a score
 
 # What a day adds to the heuristic's holdings, and what its means are worth for the days to come.
 _EXTRACTS_A_DAY = 1.0
@@ -95,10 +98,12 @@ def _team_health(game: Park) -> float:
 
 @jit
 def _utility(game: Park, seat: int) -> float:
-    """Points, less the mean of the opponents'."""
+    """Points, less the mean of the opponents'. Co-op and the challenges go by the win."""
     if game.mode == COOP:
         return _WIN * game.won[seat] if game.over else _team_health(game)
-    utility = _WIN * game.won[seat] * (game.challenge != NONE)
+    if game.challenge != NONE:
+        return _WIN * game.won[seat] + _PROGRESS * progress(game, holdings_now(game))
+    utility = 0.0
     for other in range(game.players):
         points = game.scores[other] if game.over else _expected_points(game, game.seats[other])
         utility += points if other == seat else -points / (game.players - 1)
@@ -145,8 +150,9 @@ def _favour_the_plan(game: Park, noise: int, biases: Array) -> None:
     planned = heuristic(game, noise)
     for place in range(game.legal_count):
         move = wide(game.legal[place])
-        biases[move] = 0.0 if _is_rival(game, move, planned) else -math.inf
-    biases[planned] = _HEAD_START * game.players
+        is_rival = _is_rival(game, move, planned) and not forfeits(game, move)
+        biases[move] = 0.0 if is_rival else -math.inf
+    biases[planned] = _HEAD_START * game.players if game.challenge == NONE else _CHALLENGE_HEAD_START
 
 
 PLAYOUTS = build_playouts(

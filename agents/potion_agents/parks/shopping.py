@@ -2,11 +2,11 @@
 
 from potion_agents.parks import weights
 from potion_agents.parks.gaps import gap_to
-from potion_agents.parks.goals import biome_worth, card_goal, days_to_come, terms_for
+from potion_agents.parks.goals import biome_worth, card_goal, days_to_come, hand_goals, terms_for
 from potion_agents.parks.odds import hardness_of
-from potion_agents.parks.outlook import Terms, full_worth
-from potion_agents.parks.progress import forfeits
-from potion_agents.parks.stakes import Stakes, stakes_of
+from potion_agents.parks.outlook import Plan, Terms, full_worth, outlook
+from potion_agents.parks.progress import forfeits, hand_of
+from potion_agents.parks.stakes import Stakes, stakes_of, winning_sets
 from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import (
@@ -21,7 +21,8 @@ from potion_envs.parks.moves import (
     is_pass,
     is_replacement,
 )
-from potion_envs.parks.state import COOP, LIMIT, NONE, SETUP, SLOTS, Park
+from potion_envs.parks.rules.deck import empty_slot
+from potion_envs.parks.state import COOP, LIMIT, NONE, ROLLS_A_DAY, SETUP, SLOTS, TAKES_A_ROLL, Park
 
 # The deck's tally leaves out the animals' points.
 _USUAL_POINTS = 2.0
@@ -40,12 +41,14 @@ def _terms(game: Park, stakes: Stakes) -> Terms:
         goal = card_goal(game, stakes, wide(seat.hand[slot]), slot)
         extracts += in_hand * goal.extracts
         experiment_value += in_hand * goal.experiment_value
-    return Terms(LIMIT, 0, terms.extracts, extracts, experiment_value, 0.0, terms.scarcity, 0)
+    tomorrow = terms.tomorrow * (days_to_come(game) > 1)
+    takes = ROLLS_A_DAY * TAKES_A_ROLL
+    return Terms(LIMIT, takes, terms.extracts, extracts, experiment_value, tomorrow, terms.scarcity, 0)
 
 
 @jit
-def _appeal(game: Park, stakes: Stakes, terms: Terms, card: int) -> float:
-    seat, goal = game.seats[game.turn], card_goal(game, stakes, card, wide(0))
+def _appeal(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> float:
+    seat, goal = game.seats[game.turn], card_goal(game, stakes, card, slot)
     hardness = hardness_of(gap_to(seat.kit.potions, goal.cost), terms.scarcity).whole
     if game.mode == COOP:
         appeal = weights.COOP_EXTRACT_APPEAL * goal.extracts - goal.cost.size
@@ -57,7 +60,19 @@ def _appeal(game: Park, stakes: Stakes, terms: Terms, card: int) -> float:
         if other not in (NONE, card):
             excess = goal.cost.size + game.cards[other].size - LIMIT
             appeal -= taste.oversize_price * max(0, excess)
+    if game.challenge != NONE and (taste.fit > 0 or days_to_come(game) == 1):
+        appeal += (taste.fit if days_to_come(game) > 1 else weights.LAST_FIT) * _fit(game, stakes, terms, card, slot)
     return appeal - taste.hardness_price * hardness
+
+
+@jit
+def _fit(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> float:
+    """The promise of tomorrow's hand, with this card in that slot."""
+    a, b, c = hand_of(game)
+    hand = card if slot == 0 else a, card if slot == 1 else b, card if slot == 2 else c
+    terms = Terms(*terms[:7], winning_sets(game, hand))
+    plan = Plan(hand_goals(game, stakes, hand), terms)
+    return outlook(plan, game.seats[game.turn].kit.potions, 0)
 
 
 @jit
@@ -86,41 +101,43 @@ def _blind_appeal(game: Park, terms: Terms) -> float:
 
 
 @jit
-def _mean_appeal(game: Park, stakes: Stakes, terms: Terms) -> float:
+def _mean_appeal(game: Park, stakes: Stakes, terms: Terms, slot: int) -> float:
     """Of the cards that could be on top of the deck."""
+    if game.challenge == NONE:
+        return _blind_appeal(game, terms)
     first = wide(game.known_bottom) if game.known_bottom < game.deck_size else game.deck_size - 1
     # Whole numbers add up alike in any order, so the sum tells nothing of the deck's.
     thousandths = 0
     for place in range(max(0, first), game.deck_size):
-        thousandths += int(1000 * _appeal(game, stakes, terms, wide(game.deck[place])))
+        thousandths += int(1000 * _appeal(game, stakes, terms, wide(game.deck[place]), slot))
     return thousandths / 1000 / (game.deck_size - first) - taste_of(game).blind_price
 
 
 @jit
 def _merit(game: Park, stakes: Stakes, terms: Terms, move: int, blind: float) -> float:
     """Against drawing blind, or against ending the turn."""
-    hand = game.seats[game.turn].hand
+    seat = game.seats[game.turn]
+    hand = seat.hand
     if move in (DONE, DRAW, CLEAR_FIELD):
         return 0.0
     if is_field_take(move):
-        return _appeal(game, stakes, terms, wide(game.field[move - TAKE_FIELD])) - blind
+        return _appeal(game, stakes, terms, wide(game.field[move - TAKE_FIELD]), empty_slot(seat)) - blind
     if is_replacement(move):
-        kept = _appeal(game, stakes, terms, wide(hand[move - REPLACE]))
-        return blind - kept - taste_of(game).replace_margin
+        kept = _appeal(game, stakes, terms, wide(hand[move - REPLACE]), move - REPLACE)
+        return _mean_appeal(game, stakes, terms, move - REPLACE) - kept - taste_of(game).replace_margin
     if is_pass(move):
-        return -_appeal(game, stakes, terms, wide(hand[move - PASS]))
+        return -_appeal(game, stakes, terms, wide(hand[move - PASS]), move - PASS)
     own, other = divmod(move - SWAP, SLOTS)
-    given = _appeal(game, stakes, terms, wide(hand[own]))
-    return _appeal(game, stakes, terms, wide(game.field[other])) - given
+    given = _appeal(game, stakes, terms, wide(hand[own]), own)
+    return _appeal(game, stakes, terms, wide(game.field[other]), own) - given
 
 
 @jit
 def choose_card(game: Park) -> int:
     stakes = stakes_of(game)
     terms = _terms(game, stakes)
-    # The tally's estimate suits play for points alone.
-    for_points = game.challenge == NONE
-    blind = _blind_appeal(game, terms) if for_points else _mean_appeal(game, stakes, terms)
+    slot = empty_slot(game.seats[game.turn])
+    blind = 0.0 if slot == NONE else _mean_appeal(game, stakes, terms, slot)
     best, most, on_offer, may_clear = DONE, -1e9, 0.0, False
     for place in range(game.legal_count):
         move = wide(game.legal[place])

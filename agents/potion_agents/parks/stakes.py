@@ -1,5 +1,6 @@
 """What a solo challenge makes of points, animals and extracts, as the game stands."""
 
+import math
 from typing import NamedTuple
 
 from potion_agents.parks import weights
@@ -11,6 +12,7 @@ from potion_agents.parks.progress import (
     HABITAT_HERO,
     MAD_SCIENTIST,
     RANGER_READY,
+    Hand,
     feat_share,
     holdings_after,
     holdings_now,
@@ -62,9 +64,14 @@ def stakes_of(game: Park) -> Stakes:
 
 
 @jit
+def _days_left(game: Park) -> int:
+    return game.days - game.day - (game.phase == REFRESHING)
+
+
+@jit
 def _urgency(game: Park, share: float, pace: float) -> float:
     """1 when the share reached keeps up with the days gone."""
-    time_left = (game.days - game.day - (game.phase == REFRESHING)) / game.days
+    time_left = _days_left(game) / game.days
     behind = min(weights.MOST_BEHIND, (1 - share) / time_left)
     return max(weights.LEAST_URGENCY, 1 + pace * (behind - 1))
 
@@ -73,7 +80,7 @@ def _urgency(game: Park, share: float, pace: float) -> float:
 def in_hand(game: Park, biome: int, apart_from: int) -> int:
     animals, hand = 0, game.seats[0].hand
     for slot in range(SLOTS):
-        if hand[slot] != NONE and hand[slot] != apart_from:
+        if hand[slot] != NONE and slot != apart_from:
             animals += game.cards[hand[slot]].biome == biome
     return animals
 
@@ -90,14 +97,14 @@ def _claim(game: Park, biome: int) -> float:
 
 
 @jit
-def feat_counts(game: Park, card: int) -> float:
+def feat_counts(game: Park, card: int, slot: int) -> float:
     """How far an animal can be expected to count for the feat, from 0 to 1."""
     biome = wide(game.cards[card].biome)
     if game.challenge == HABITAT_HERO:
         healed = game.seats[0].animals[biome]
         lacking = HABITAT_HERO_ANIMALS - healed
         if game.phase in (SETUP, REFRESHING):
-            lacking -= in_hand(game, biome, card)
+            lacking -= in_hand(game, biome, slot)
         return 0.0 if lacking <= 0 else 1 - taste_of(game).focus * (HABITAT_HERO_ANIMALS - lacking)
     if game.challenge == BIOME_BIAS:
         favourite = 0.0
@@ -109,15 +116,32 @@ def feat_counts(game: Park, card: int) -> float:
 
 
 @jit
-def winning_sets(game: Park) -> int:
-    """On the last day, for each set of the hand's cards: 0 if completing it would not win, and
+def bonuses_to_come(game: Park, card: int, slot: int) -> float:
+    """What an animal is likely to earn beside its points, given the others in hand."""
+    seat, biome = game.seats[0], game.cards[card].biome
+    own, weakest_other = 0.0, 1.0 * SLOTS * game.days
+    for other in range(MAX_BIOMES):
+        if other < game.biomes:
+            animals = seat.animals[other] + weights.HAND_COUNTS * in_hand(game, other, slot)
+            if other == biome:
+                own = animals
+            else:
+                weakest_other = min(weakest_other, animals)
+    lead = weights.BALANCE_SLOPE * (own + 0.5 - weakest_other) / math.sqrt(_days_left(game))
+    set_bonus = 1.0 if seat.animals[biome] > 0 else weights.FIRST_IN_BIOME
+    return set_bonus + taste_of(game).balance * (1 - lead / (1 + abs(lead)))
+
+
+@jit
+def winning_sets(game: Park, hand: Hand) -> int:
+    """For the last day, and each set of a hand's cards: 0 if completing it would not win, and
     otherwise one more than the extracts that it could spare. They are packed like potions.
     """
     packed = 0
-    if game.challenge != NONE and game.day == game.days - 1:
+    if game.challenge != NONE and _days_left(game) == 1:
         for slots in range(2**SLOTS):
             for bottles in range(LIMIT):
-                if progress(game, holdings_after(game, slots, bottles)) < 1:
+                if progress(game, holdings_after(game, hand, slots, bottles)) < 1:
                     break
                 packed += one(slots)
     return packed

@@ -63,7 +63,9 @@ RANK_SIZE_OFFSET = 4.0  # the larger, the less size counts in choosing three goa
 GIFT_PRICE = 3.3
 
 # Solo challenges. Those that differ by challenge are in `tastes`.
-WIN_WORTH = 30.0  # of the cards that meet the challenge on the last day
+WIN_WORTH = 60.0  # of the cards that meet the challenge on the last day
+LAST_FIT = 0.5  # a taste's `fit` at the last refresh, where a hand's promise includes the win
+BALANCE_SLOPE = 1.5  # how fast the biome bonus fades with a biome's lead over the weakest
 MOST_BEHIND = 2.5  # the pace still needed, against an even one, beyond which urgency stops growing
 LEAST_URGENCY = 0.1
 CLAIM_IN_HAND = 0.9  # what an animal not yet healed adds to its biome's claim to be the favourite
