@@ -28,7 +28,7 @@ install: .venv/installed-dev
 	@touch $@
 
 train: .venv/installed-train
-	$(BIN)/potions train poison
+	$(BIN)/potions train poison --workers 0
 
 test: lint
 	$(BIN)/python -m tests.warm_up

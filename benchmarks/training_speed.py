@@ -1,7 +1,20 @@
-"""Training samples a second on one core: python -m benchmarks.training_speed"""
+"""Training samples a second: python -m benchmarks.training_speed
 
+The first release comes from git, and is compiled the first time. Trainers take turns, an update
+each, so that a slow spell hits them alike.
+"""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
 import tempfile
 import time
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
 from typing import Any
 
 import gymnasium
@@ -12,7 +25,26 @@ from sb3_contrib import MaskablePPO
 from benchmarks.peers import connect_four_env
 from benchmarks.timing import use_cores
 from potion_agents.reports.console import print_table
+
+ROOT = Path(__file__).parents[1]
+FIRST_RELEASE = "6dbc61e"
+UPDATES = 12
+# What the first release trained with by default, with the same networks.
+AS_FIRST = {
+    "poison": {"optimiser": "adam", "batch_games": 512, "rollout": 64, "minibatch": 1024},
+    "parks": {"optimiser": "adam", "batch_games": 512, "rollout": 64, "minibatch": 512},
+}
+TRAINER = """
+import json, os, sys
 from potion_training import train
+
+def take_turn(progress, row):
+    print(row["samples_per_second"], flush=True)
+    if not sys.stdin.readline():
+        os._exit(0)
+
+train(**json.loads(sys.argv[1]), steps=10**12, evaluations=1, eval_games=2, on_progress=take_turn)
+"""
 
 
 class OneTrajectory(gymnasium.Env[Any, Any]):
@@ -49,24 +81,58 @@ def stock_connect_four() -> float:
     return model.num_timesteps / (time.perf_counter() - started)
 
 
-def ours(game: str) -> float:
-    speeds = []
-    with tempfile.TemporaryDirectory() as folder:
-        train(
-            game,
-            out=folder,
-            minutes=0.2,
-            evaluations=1,
-            on_progress=lambda _, row: speeds.append(row["samples_per_second"]),
-        )
-    return float(np.median(speeds))
+def first_release() -> Path:
+    folder = Path(sys.prefix, f"release-{FIRST_RELEASE}")
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
+        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")  # noqa: SIM115
+    return folder
+
+
+def speeds(trainers: dict[str, tuple[Path, dict[str, Any]]]) -> dict[str, float]:
+    """The median speed of each trainer: a source tree, and keywords for its `train`."""
+    with ExitStack() as stack:
+        scratch, running = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
+        for number, (name, (tree, options)) in enumerate(trainers.items()):
+            sources = os.pathsep.join(str(tree / part) for part in ("envs", "agents", "training"))
+            keywords = json.dumps(options | {"out": str(scratch / str(number))})
+            running[name] = stack.enter_context(
+                subprocess.Popen(
+                    [sys.executable, "-c", TRAINER, keywords],
+                    env=os.environ | {"PYTHONPATH": sources},
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    bufsize=0,
+                )
+            )
+            running[name].stdout.readline()  # its first update warms up
+        rounds = [{name: _update(each) for name, each in running.items()} for _ in range(UPDATES)]
+    return {name: median(each[name] for each in rounds) for name in trainers}
+
+
+def _update(trainer: Any) -> float:
+    trainer.stdin.write(b"\n")
+    return float(trainer.stdout.readline())
+
+
+def print_speeds(title: str, found: dict[str, float]) -> None:
+    first = next(iter(found.values()))
+    rows = [[name, f"{speed:,.0f}", f"{speed / first:.2f}"] for name, speed in found.items()]
+    print_table(title, ["", "samples/s", "x the first"], rows)
 
 
 if __name__ == "__main__":
     use_cores(1)
     torch.set_num_threads(1)
-    stock = stock_connect_four()
-    speeds = {"MaskablePPO's defaults on connect_four": stock}
-    speeds |= {f"potions train {game}": ours(game) for game in ("poison", "parks")}
-    rows = [[name, f"{speed:,.0f}", f"{speed / stock:.0f}"] for name, speed in speeds.items()]
-    print_table("Training on one core", ["", "samples/s", "x stock"], rows)
+    print(f"MaskablePPO's defaults on connect_four: {stock_connect_four():,.0f} samples/s")
+    for game, old_settings in AS_FIRST.items():
+        use_cores(1)
+        trainers = {
+            "the first release": (first_release(), {"game": game}),
+            "this one, with its settings": (ROOT, {"game": game, **old_settings}),
+            "this one": (ROOT, {"game": game}),
+        }
+        print_speeds(f"\n{game}, on one core", speeds(trainers))
+        use_cores(2)
+        trainers = {f"workers={n}": (ROOT, {"game": game, "workers": n}) for n in (1, 2)}
+        print_speeds(f"\n{game}, on two cores", speeds(trainers))

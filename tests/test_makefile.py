@@ -37,7 +37,7 @@ def make_train(folder, old=0, offline=0, nvidia=False):
 def test_only_what_training_needs_is_installed(tmp_path, offline, nvidia):
     done, calls = make_train(tmp_path, offline=offline, nvidia=nvidia)
     assert done.returncode == 0
-    assert calls.endswith("--editable .[train]\ntrain poison\n")
+    assert calls.endswith("--editable .[train]\ntrain poison --workers 0\n")
     assert ("/whl/cpu torch" in calls) != nvidia
     assert ("out of reach" in done.stdout) == (offline and not nvidia)
 

@@ -10,6 +10,7 @@ from typer.core import TyperCommand, TyperGroup
 # The module commands/NAME.py holds `NAME_command`: a function, or a Typer of further commands.
 COMMANDS = {
     "train": "Train an agent with PPO.",
+    "compare": "Compare runs, with intervals across seeds.",
     "eval": "Measure one agent among copies of another.",
     "tournament": "Rank any number of agents.",
     "play": "Play against agents, in the terminal or the browser.",

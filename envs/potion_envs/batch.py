@@ -148,6 +148,14 @@ class Batch:
         """The observations, masks and seats of whoever is on turn, in all games or in some."""
         return self.game.observe(self.states, self._rows[_ALL if rows is None else rows], ON_TURN)
 
+    def state(self) -> Array:
+        """Every seat's observation, end to end: for a central critic, never for a player."""
+        seen = np.zeros((self.size, self.players, self.layout.size), np.float32)
+        for seat in range(self.players):
+            rows = np.flatnonzero(self.states["players"] > seat)
+            seen[rows, seat] = self.game.observe(self.states, rows, seat)[0]
+        return seen.reshape(self.size, -1)
+
     def view(self, index: int, seat: int | None = None) -> View:
         """What a seat knows of one game; by default, the seat on turn."""
         state = self.states[whole(index, "the game's index", 0, self.size - 1)]

@@ -7,15 +7,15 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_agents import load_agent
-from potion_agents.neural.network import Network
-from potion_agents.neural.onnx_export import ILLEGAL_LOGIT
-from potion_agents.neural.policy import POLICY_FILE, Policy
+from potion_agents.neural.network import ILLEGAL_LOGIT, Network
+from potion_agents.neural.policy import Policy
 from potion_cli.main import app
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
-from potion_training.blueprint import untrained_arrays
+from potion_training.network.blueprint import untrained_arrays
 from potion_training.recipes import recipe_for
 
+POLICY_FILE = "policy.safetensors"
 SAMPLE = Path(__file__).parents[1] / "samples" / "policy-v1.onnx"
 TABLES = [
     ("poison", {"edition": "zaubertraenke"}),

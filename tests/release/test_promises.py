@@ -47,7 +47,7 @@ def test_a_pickle_needs_no_import_before_it(release):
 def test_a_saved_self_play_model_plays_and_trains_on(release):
     model = MaskablePPO.load(release / "self-play.zip", env=pin.self_play_games())
     assert pin.likeliest_moves(model) == stored(release, "futures")["model"]
-    assert model.learn(120).num_timesteps == 120
+    assert model.learn(120).rollout_buffer.dones.any(axis=0).all()
 
 
 @every_release

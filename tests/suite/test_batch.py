@@ -143,3 +143,12 @@ def test_random_actions_are_uniform(module):
     counts = np.bincount(batch.random_actions(), minlength=len(batch.moves))
     expected = (mask / mask.sum(axis=1, keepdims=True)).sum(axis=0)
     assert (abs(counts - expected) <= 5 * np.sqrt(expected)).all()
+
+
+@every_variant
+def test_a_batchs_state_is_each_envs(module, options):
+    env, batch = module.env(**options), module.batch(2, seed=4, **options)
+    batch.reset()
+    for row, seed in zip(batch.state(), (4, None), strict=True):
+        env.reset(seed=seed)
+        assert row.tolist() == env.state().tolist()

@@ -1,8 +1,12 @@
 """The buffer and the VecEnv together, under stock MaskablePPO."""
 
+import io
+
 import numpy as np
 import pytest
 from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
+from torch.nn.utils import parameters_to_vector
 
 from potion_envs import poison_v0
 from potion_training import PerSeatBuffer, PotionVecEnv
@@ -37,3 +41,73 @@ def test_each_first_decision_returns_that_seats_final_score(against):
         assert buffer.returns[:4, game] == pytest.approx(scores[seats], abs=1e-3)
     served = sum(len(samples.actions) for samples in buffer.get(100))
     assert served == buffer.finished.sum() == 56 * 8 - (3 * 8 if against is None else 0)
+
+
+def games(size=4, **options):
+    return PotionVecEnv(poison_v0.batch(size, seed=0, reward="margin", rounds=1, **options))
+
+
+def model_on(env, **options):
+    small = {"n_steps": 60, "batch_size": 60, "n_epochs": 1, "policy_kwargs": {"net_arch": [4]}}
+    return MaskablePPO(
+        "MlpPolicy", env, **{"rollout_buffer_class": PerSeatBuffer} | small | options
+    )
+
+
+def assert_saw_a_round(model, players):
+    buffer = model.rollout_buffer
+    assert set(buffer.seats[:, 0]) == set(range(players))
+    assert np.abs(buffer.seat_rewards).sum(axis=(0, 2)).all()
+    assert buffer.dones.any(axis=0).all()
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_buffer_follows_the_model_to_other_games():
+    first = games()
+    model = model_on(first, rollout_buffer_kwargs={"env": first}).learn(240)
+    model.save(saved := io.BytesIO())
+    model.set_env(VecMonitor(games(players=5)))
+    assert_saw_a_round(model.learn(240), 5)
+    saved.seek(0)
+    assert_saw_a_round(MaskablePPO.load(saved, env=games(8, players=3)).learn(480), 3)
+
+
+def test_sb3s_seed_repeats_self_play():
+    first, again, other = (
+        parameters_to_vector(model_on(games(), seed=seed).learn(240).policy.parameters()).tolist()
+        for seed in (7, 7, 8)
+    )
+    assert first == again != other
+
+
+def test_self_play_without_the_buffer_warns():
+    with pytest.warns(UserWarning, match="self-play needs") as told:
+        model_on(VecMonitor(games()), rollout_buffer_class=None).learn(240)
+    assert len(told) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_one_seat_and_stepping_by_hand_need_no_buffer():
+    one_seat = PotionVecEnv(poison_v0.batch(2, seed=0), against="greedy")
+    assert model_on(one_seat, rollout_buffer_class=None).learn(120).num_timesteps == 120
+    env = games()
+    env.reset()
+    for _ in range(3):
+        env.step(env.action_masks().argmax(axis=1))
+
+
+class Rebuilding(VecMonitor):
+    def step_wait(self):
+        observations, rewards, dones, infos = super().step_wait()
+        return observations, np.array(rewards.tolist()) * 2, dones, infos
+
+
+def test_a_wrapper_that_changes_rewards_warns():
+    with pytest.warns(UserWarning, match="a wrapper changes the rewards"):
+        model_on(VecNormalize(games())).learn(240)
+    env = games()
+    with pytest.warns(UserWarning, match="a wrapper changes the rewards"):
+        model = model_on(Rebuilding(env), rollout_buffer_kwargs={"env": env}).learn(240)
+    model.set_env(Rebuilding(games()))
+    with pytest.raises(ValueError, match="cannot find the PotionVecEnv"):
+        model.learn(240)

@@ -1,19 +1,24 @@
 """An optimiser's state as arrays, and the precision that it steps in."""
 
+import sys
+from contextlib import nullcontext
+
 import pytest
 import torch
+from torch.optim.optimizer import register_optimizer_step_pre_hook
 
-import potion_training
-from potion_envs.util import extras
-from potion_training.optimisers import OPTIMISERS, restore_state, state_arrays
-from potion_training.plan import make_plan
-from potion_training.precision import products
+from potion_training import ppo_loss, train
+from potion_training.ppo.optimisers import OPTIMISERS, joined_gradients, restore_state, state_arrays
+from potion_training.ppo.precision import autocast
+from potion_training.run_folder import read_plan
+from tests.training.runs import TINY
 
 SHAPES = ((5, 3), (3,), (3, 1), (1,))
 
 
 def weights_and_optimiser(name):
     weights = [torch.nn.Parameter(torch.ones(shape)) for shape in SHAPES]
+    joined_gradients(weights)
     return weights, OPTIMISERS[name](weights, 0.01)
 
 
@@ -50,25 +55,42 @@ def test_the_state_of_another_optimiser_is_refused(saved, named):
         restore_state(weights_and_optimiser(named)[1], state_arrays(optimiser))
 
 
-def test_bfloat16_reaches_neither_the_optimiser_nor_the_caller():
-    _, optimiser = weights_and_optimiser("adam")
-    seen = []
+@pytest.mark.parametrize("bfloat16", [False, True])
+def test_precision_reaches_neither_the_optimiser_nor_the_caller(tmp_path, monkeypatch, bfloat16):
+    cuda, cpu = torch.backends.cuda.matmul, torch.backends.mkldnn.matmul
+    monkeypatch.setattr(cuda, "fp32_precision", "tf32")
+    before, in_losses, in_steps = cpu.fp32_precision, set(), set()
 
-    def look():
-        seen.append(torch.get_float32_matmul_precision())
+    def loss(batch):
+        in_losses.add(cpu.fp32_precision)
+        return ppo_loss(batch)
 
-    with products(optimiser, in_bfloat16=True):
-        look()
-        optimiser.step(look)
-        look()
-    optimiser.step()
-    look()
-    assert seen == ["medium", "highest", "medium", "highest"]
+    with register_optimizer_step_pre_hook(lambda *_: in_steps.add(cpu.fp32_precision)):
+        train("poison", out=tmp_path, bfloat16=bfloat16, loss=loss, **TINY)
+    assert (in_losses, in_steps) == ({"bf16" if bfloat16 else before}, {before})
+    assert (cuda.fp32_precision, cpu.fp32_precision) == ("tf32", before)
 
 
-def test_only_soap_needs_its_library(monkeypatch):
-    monkeypatch.setattr(extras, "find_spec", lambda name: name != "pytorch_optimizer" or None)
-    assert potion_training.__getattr__("train")
-    make_plan("poison", {"optimiser": "adam"})
+def test_on_a_gpu_bfloat16_is_autocast():
+    with (
+        pytest.warns(UserWarning, match="CUDA") if not torch.cuda.is_available() else nullcontext()
+    ):
+        assert autocast(torch.device("cuda"), True).fast_dtype == torch.bfloat16
+    assert not isinstance(autocast(torch.device("cuda"), False), torch.autocast)
+
+
+def test_only_soap_needs_its_library(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pytorch_optimizer", None)
+    assert read_plan(train("poison", out=tmp_path / "a", **TINY)).settings.optimiser == "adam"
     with pytest.raises(ModuleNotFoundError, match="pytorch_optimizer"):
-        make_plan("poison", {"optimiser": "soap"})
+        train("poison", out=tmp_path / "b", optimiser="soap", **TINY)
+
+
+def test_a_device_that_cannot_run_soap_is_told_so_at_once(tmp_path, monkeypatch):
+    def missing(matrix):
+        raise NotImplementedError("not on this device")
+
+    monkeypatch.setattr(torch.linalg, "eigh", missing)
+    assert read_plan(train("poison", out=tmp_path / "a", **TINY)).settings.optimiser == "adam"
+    with pytest.raises(ValueError, match="soap needs eigh and qr, which cpu lacks"):
+        train("poison", out=tmp_path / "b", optimiser="soap", **TINY)

@@ -11,14 +11,14 @@ import torch
 
 from potion_agents import load_agent
 from potion_agents.neural.array_file import read_arrays, write_arrays
-from potion_agents.neural.network import Network
+from potion_agents.neural.network import Network, forward
 from potion_agents.neural.policy import Policy, load_policy
 from potion_envs import poison_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
-from potion_training.blueprint import untrained_arrays
+from potion_training.network.blueprint import untrained_arrays
+from potion_training.network.deep_sets import DeepSets
 from potion_training.recipes import recipe_for
-from potion_training.torch_policy import TorchNetwork
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "run-v1" / "policy.safetensors"
 VARIANTS = [("poison", {"edition": edition}) for edition in ("zaubertraenke", "classic")] + [
@@ -29,7 +29,7 @@ VARIANTS = [("poison", {"edition": edition}) for edition in ("zaubertraenke", "c
 @pytest.mark.parametrize(("name", "options"), VARIANTS)
 def test_a_saved_policy_agrees_with_torch(tmp_path, name, options):
     game, rng = make_game(name, **options), np.random.default_rng(0)
-    model = TorchNetwork(untrained_arrays(recipe_for(game).blueprint, game, 16, 8, rng))
+    model = DeepSets(untrained_arrays(recipe_for(game).blueprint, game, 16, 8, rng))
     for weights in model.parameters():
         weights.data += torch.tensor(rng.normal(0, 0.1, weights.shape), dtype=torch.float32)
     Policy(name, game.options, Network(model.to_arrays())).save(tmp_path / "p")
@@ -40,7 +40,15 @@ def test_a_saved_policy_agrees_with_torch(tmp_path, name, options):
     logits, values = load_policy(tmp_path / "p", name).network(step.observation)
     expected_logits, expected_values = model(torch.tensor(step.observation))
     assert logits == pytest.approx(expected_logits.detach().numpy(), abs=1e-4)
-    assert values == pytest.approx(expected_values.detach().numpy()[:, 0], abs=1e-4)
+    assert values == pytest.approx(expected_values.detach().numpy(), abs=1e-4)
+    # The backward pass that is written out for the CPU, beside autograd's, which a GPU runs.
+    plain_logits, plain_values = forward(model, model.groups, torch.tensor(step.observation))
+    pulls = [torch.tensor(rng.normal(size=t.shape), dtype=torch.float32) for t in (logits, values)]
+    found, wanted = (
+        torch.autograd.grad(outputs, list(model.parameters()), pulls)
+        for outputs in ((expected_logits, expected_values), (plain_logits, plain_values[:, 0]))
+    )
+    torch.testing.assert_close(found, wanted, atol=1e-3, rtol=1e-3)
     # Every move that this mode can offer has an output behind it.
     assert model.to_arrays()["roles"].any(axis=0)[step.action_mask.any(axis=0)].all()
 

@@ -1,7 +1,8 @@
 """Whole runs: learning, repeating, refusing, stopping and resuming."""
 
-import csv
+import errno
 import gc
+import itertools
 import json
 import os
 import random
@@ -17,27 +18,17 @@ import pytest
 import torch
 from matplotlib.figure import Figure
 
-from potion_agents import evaluate
+from potion_agents import evaluate, load_agent
 from potion_agents.neural.policy import load_policy
-from potion_training import resume, train
-from potion_training.checkpoint import load_checkpoint
-from potion_training.optimisers import OPTIMISERS, state_arrays
+from potion_envs.catalogue import make_game
+from potion_training import PerSeatBuffer, resume, train
 from potion_training.plan import make_plan
+from potion_training.ppo.league import League
+from potion_training.ppo.optimisers import state_arrays
+from potion_training.ppo.workers import Workers
 from potion_training.run import Run
 from potion_training.run_folder import read_plan, sole_use
-
-ROOT = Path(__file__).parents[2]
-TINY = {"batch_games": 16, "rollout": 16, "width": 8, "item_width": 8, "eval_games": 8}
-TINY |= {"steps": 1024, "evaluations": 2}
-
-
-def metrics(folder):
-    with (folder / "metrics.csv").open() as file:
-        return list(csv.DictReader(file))
-
-
-def checkpoint(folder):
-    return load_checkpoint(folder / "checkpoint.safetensors")
+from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
 
 def test_a_short_run_improves(tmp_path):
@@ -117,6 +108,12 @@ def test_fine_tuning_starts_from_the_policy(tmp_path):
         ({"optimiser": "sgd"}, "optimiser must be"),
         ({"guidance": 0.1}, "needs an agent to imitate"),
         ({"symmetry": 1}, "nothing to tie"),
+        ({"reward": "glory"}, "reward must be"),
+        ({"seeds": 0}, "seeds must be"),
+        ({"network": "resnet"}, "network must be deep-sets, mlp, FILE.py:name"),
+        ({"loss": "nowhere.py:loss"}, "the loss's file .*nowhere.py does not exist"),
+        ({"shaping": 3}, "shaping must be a class, a function or"),
+        ({"start_from": "champion", "network": "mlp"}, "another network than mlp"),
         ({"preset": "best"}, "preset must be"),
     ],
 )
@@ -136,11 +133,11 @@ def test_a_run_is_never_overwritten(tmp_path, monkeypatch):
         resume(first)
 
 
-@pytest.mark.parametrize("optimiser", OPTIMISERS)
-def test_ctrl_c_saves_and_resuming_restores_everything(tmp_path, optimiser):
-    def interrupt(progress, row):
-        if progress >= 0.5:
-            signal.raise_signal(signal.SIGINT)
+@pytest.mark.parametrize(
+    ("optimiser", "number"), [("adam", signal.SIGINT), ("soap", signal.SIGTERM)]
+)
+def test_a_signal_saves_and_resuming_restores_everything(tmp_path, optimiser, number):
+    interrupt = stop_halfway(number)
 
     with pytest.raises(KeyboardInterrupt):
         train(
@@ -148,11 +145,13 @@ def test_ctrl_c_saves_and_resuming_restores_everything(tmp_path, optimiser):
         )
     stopped = checkpoint(tmp_path)
     assert (stopped.steps, len(stopped.pool)) == (512, 1)
-    learner = Run(read_plan(tmp_path), tmp_path, checkpoint(tmp_path)).learner
+    learner = Run(read_plan(tmp_path), checkpoint(tmp_path), {}, Workers()).learner
     assert stopped.optimiser
     np.testing.assert_equal(state_arrays(learner.policy.optimizer), stopped.optimiser)
     stopped.sittings = 0
-    first_deals = Run(read_plan(tmp_path), tmp_path, stopped).learner.league.batch.states["key"]
+    first_deals = Run(read_plan(tmp_path), stopped, {}, Workers()).learner.league.batch.states[
+        "key"
+    ]
     assert not set(first_deals) & set(learner.league.batch.states["key"])
     rates = [float(row["learning_rate"]) for row in metrics(resume(tmp_path))]
     assert len(rates) == 4
@@ -184,8 +183,10 @@ def test_a_killed_run_goes_on(tmp_path):
     assert not [name for name in os.listdir(folder) if name.endswith(".tmp")]  # noqa: PTH208
 
 
-def test_the_stored_sample_run_resumes(tmp_path):
-    folder = shutil.copytree(ROOT / "tests/samples/run-v1", tmp_path / "run")
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_sample_run_resumes(tmp_path, version):
+    folder = shutil.copytree(ROOT / f"tests/samples/run-v{version}", tmp_path / "run")
+    assert read_plan(folder).settings.reward == "margin"
     assert checkpoint(folder).steps == 512
     assert checkpoint(resume(folder)).steps == 1024
 
@@ -216,3 +217,85 @@ def test_saving_leaves_no_figure_in_memory(tmp_path):
         assert figures() == before
     finally:
         gc.enable()
+
+
+def test_fine_tuning_keeps_a_champions_strength(tmp_path):
+    """With the default shape of an update, where a beginner's settings took 41 points to 0.5."""
+    train("parks", out=tmp_path, start_from="champion", steps=32_768, eval_games=90)
+    before, after = (float(row["eval_score"]) for row in metrics(tmp_path))
+    assert after > before - 2 > 35
+
+
+def test_the_starting_policy_is_the_first_candidate_for_best(tmp_path):
+    train("poison", out=tmp_path, start_from="champion", learning_rate=0.1, **TINY)
+    start = load_agent("champion", "poison").policy_for(make_game("poison")).network.arrays
+    np.testing.assert_equal(load_policy(tmp_path).network.arrays, start)
+    final = load_policy(tmp_path / "final.safetensors").network.arrays
+    np.testing.assert_equal(final, checkpoint(tmp_path).network)
+    assert not np.array_equal(final["value.weight"], start["value.weight"])
+
+
+def test_a_run_without_its_checkpoint_is_left_alone(tmp_path):
+    policy = (train("poison", out=tmp_path, **TINY) / "policy.safetensors").read_bytes()
+    (tmp_path / "checkpoint.safetensors").unlink()
+    with pytest.raises(ValueError, match=r"has lost its checkpoint.*--from"):
+        resume(tmp_path)
+    assert (tmp_path / "policy.safetensors").read_bytes() == policy
+
+
+@pytest.mark.parametrize("seeds", [1, 2])
+@pytest.mark.parametrize("written", range(5))
+def test_a_kill_in_any_first_write_leaves_a_folder_to_resume_or_reuse(
+    tmp_path, monkeypatch, written, seeds
+):
+    replace, writes = Path.replace, itertools.count()
+
+    def killed(draft, file):
+        if next(writes) < written:
+            return replace(draft, file)
+        shutil.copytree(tmp_path / "run", tmp_path / "as it was")
+        raise SystemExit
+
+    options = TINY | {"steps": 256, "seeds": seeds}
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Path, "replace", killed)
+        train("poison", out=tmp_path / "run", **options)
+    folder = tmp_path / "as it was"
+    resume(folder) if written else train("poison", out=folder, **options)
+    assert checkpoint(folder / "seed-0" if seeds > 1 else folder).steps == 256
+
+
+def test_files_that_are_open_elsewhere_do_not_end_the_run(tmp_path, monkeypatch):
+    replace = Path.replace
+
+    def refused(draft, file):
+        if file.name in ("metrics.csv", "curve.png"):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(draft, file)
+
+    with monkeypatch.context() as patch, pytest.warns(UserWarning, match="out of date") as told:
+        patch.setattr(Path, "replace", refused)
+        train("poison", out=tmp_path, **TINY)
+    assert (len(told), checkpoint(tmp_path).steps) == (2, 1024)
+    assert metrics(resume(tmp_path))[-1]["steps"] == "1024"
+
+
+def test_no_minibatch_is_a_single_sample(tmp_path):
+    options = TINY | {"batch_games": 1, "rollout": 10, "minibatch": 2, "steps": 100}
+    assert checkpoint(train("poison", out=tmp_path, **options)).steps == 100
+
+
+def test_a_rollout_too_big_for_the_memory_is_named(tmp_path, monkeypatch):
+    with pytest.raises(ValueError, match=r"the rollout needs [\d.]+ GB"):
+        train("parks", out=tmp_path, batch_games=2**14, workers=1000)
+    monkeypatch.setattr(PerSeatBuffer, "__init__", lambda *_, **__: np.zeros(2**50))
+    with pytest.raises(ValueError, match="too big for the memory: lower batch_games"):
+        train("poison", out=tmp_path, **TINY)
+    assert not list(tmp_path.glob("[!.]*"))
+
+
+def test_each_place_of_a_range_has_its_own_cards():
+    plan = make_plan("parks", TINY | {"cards": "generated:train", "mixed_tables": True})
+    states = League(plan, None, None, seed=0).batch.states
+    assert states["players"].tolist() == [2, 3, 4, 5] * 4
+    assert len({state["cards"].tobytes() for state in states}) == 16

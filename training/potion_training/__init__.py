@@ -1,28 +1,48 @@
 """PPO for the games of Potion Zoo. It needs the `train` extra."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from potion_envs.util.extras import require
+from potion_envs.util.lazy import lazy_names
 
 if TYPE_CHECKING:
     from potion_training.buffer import PerSeatBuffer
+    from potion_training.comparison import compare
+    from potion_training.ppo.league import Transition
+    from potion_training.ppo.loss import Minibatch, ppo_loss
     from potion_training.training import resume, train
     from potion_training.vec_env import PotionVecEnv
 
-__all__ = ["PerSeatBuffer", "PotionVecEnv", "resume", "train"]
-
-_HOMES = {
-    "PerSeatBuffer": "buffer",
-    "PotionVecEnv": "vec_env",
-    "resume": "training",
-    "train": "training",
-}
+__all__ = [
+    "Minibatch",
+    "PerSeatBuffer",
+    "PotionVecEnv",
+    "Transition",
+    "compare",
+    "ppo_loss",
+    "resume",
+    "train",
+]
+_find = lazy_names(
+    __name__,
+    {
+        "Minibatch": "potion_training.ppo.loss",
+        "PerSeatBuffer": "potion_training.buffer",
+        "PotionVecEnv": "potion_training.vec_env",
+        "Transition": "potion_training.ppo.league",
+        "compare": "potion_training.comparison",
+        "ppo_loss": "potion_training.ppo.loss",
+        "resume": "potion_training.training",
+        "train": "potion_training.training",
+    },
+)
 
 
 def __getattr__(name: str) -> Any:
-    """Import torch only when it is wanted, so that the command starts quickly."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from potion_envs.util.extras import require
+    if name in __all__:
+        require("train", "torch", "sb3_contrib", "matplotlib", "psutil")
+    return _find(name)
 
-    require("train", "torch", "sb3_contrib", "matplotlib")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -1,5 +1,6 @@
 """A rollout buffer whose returns follow each seat, not each game."""
 
+import warnings
 from collections.abc import Generator
 from typing import Any
 
@@ -9,23 +10,28 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableR
 
 from potion_envs.engine.structs import Array
 from potion_training.returns import per_seat_advantages
-from potion_training.vec_env import PotionVecEnv
+from potion_training.vec_env import PotionVecEnv, SeatStep
 
 
 class PerSeatBuffer(MaskableRolloutBuffer):
-    """Pass it as `rollout_buffer_class`, with `rollout_buffer_kwargs={"env": env}`."""
+    """Pass it as `rollout_buffer_class`. It follows whichever `PotionVecEnv` the model steps.
+
+    `env` is needed only behind a wrapper that builds its rewards anew. Without `seed`, minibatches
+    are shuffled by the games' seed, which SB3's `seed=` sets.
+    """
 
     def __init__(
-        self, *args: Any, env: PotionVecEnv, seed: int | None = None, **kwargs: Any
+        self, *args: Any, env: PotionVecEnv | None = None, seed: int | None = None, **kwargs: Any
     ) -> None:
         self._env = env
-        self._rng = np.random.default_rng(seed)
+        self._rng = None if seed is None else np.random.default_rng(seed)
+        self._has_warned = False
         super().__init__(*args, **kwargs)
         super().reset()
         shape = (self.buffer_size, self.n_envs)
         self.action_masks = np.zeros((*shape, self.mask_dims), np.int8)
         self.seats = np.zeros(shape, np.int64)
-        self.seat_rewards = np.zeros((*shape, env.players), np.float32)
+        self.seat_rewards = np.zeros((*shape, 0), np.float32)
         self.dones = np.zeros(shape, np.bool_)
         self.finished = np.zeros(shape, np.bool_)
 
@@ -33,11 +39,60 @@ class PerSeatBuffer(MaskableRolloutBuffer):
         # Every entry is overwritten, and allocating the arrays again would be slow.
         self.pos, self.full = 0, False
 
-    def add(self, *args: Any, action_masks: Array | None = None, **kwargs: Any) -> None:
-        self.seats[self.pos], self.seat_rewards[self.pos], self.dones[self.pos] = (
-            self._env.last_step
-        )
-        super().add(*args, action_masks=action_masks, **kwargs)
+    def add(  # type: ignore[override]
+        self,
+        obs: Array,
+        action: Array,
+        reward: Array,
+        episode_start: Array,
+        value: torch.Tensor,
+        log_prob: torch.Tensor,
+        action_masks: Array | None = None,
+    ) -> None:
+        step = self._step_of(reward)
+        self.rewards[self.pos], self.episode_starts[self.pos] = reward, episode_start
+        values, log_probs = value.cpu().numpy().ravel(), log_prob.cpu().numpy()
+        masks = np.ones(self.mask_dims) if action_masks is None else action_masks
+        self.store(obs, masks, action.ravel(), values, log_probs, step)
+
+    def store(
+        self,
+        observations: Array,
+        masks: Array,
+        actions: Array,
+        values: Array,
+        log_probs: Array,
+        step: SeatStep,
+    ) -> None:
+        if self.seat_rewards.shape[1:] != step.rewards.shape:
+            self.seat_rewards = np.zeros((self.buffer_size, *step.rewards.shape), np.float32)
+        if self._rng is None:
+            self._rng = np.random.default_rng(step.seed)
+        at, self._next_seats, step.is_stored = self.pos, step.next_seats, True
+        self.observations[at], self.action_masks[at] = observations, masks
+        self.actions[at, :, 0], self.values[at], self.log_probs[at] = actions, values, log_probs
+        self.seats[at], self.seat_rewards[at], self.dones[at] = step.seats, step.rewards, step.dones
+        self.pos += 1
+        self.full = self.pos == self.buffer_size
+
+    def _step_of(self, reward: Array) -> SeatStep:
+        """SB3 tells a buffer nothing of `load` or `set_env`, so the rewards say whose they are."""
+        step = getattr(reward, "step", None) or getattr(self._env, "last_step", None)
+        if step is None or step.is_stored:
+            raise ValueError(
+                "PerSeatBuffer cannot find the PotionVecEnv that is being stepped. Behind a "
+                "wrapper that builds its rewards anew, pass rollout_buffer_kwargs={'env': games}, "
+                "to MaskablePPO.load as well"
+            )
+        if not self._has_warned and not np.allclose(reward, step.movers_rewards()):
+            self._has_warned = True
+            warnings.warn(
+                "a wrapper changes the rewards, but PerSeatBuffer trains on the games' own, as it "
+                "needs every seat's. Override PotionVecEnv.rewards_for instead, and give "
+                "VecNormalize norm_reward=False",
+                stacklevel=2,
+            )
+        return step
 
     def compute_returns_and_advantage(self, last_values: torch.Tensor, dones: Array) -> None:
         self.advantages, self.finished = per_seat_advantages(
@@ -45,7 +100,7 @@ class PerSeatBuffer(MaskableRolloutBuffer):
             self.seat_rewards,
             self.dones,
             self.values,
-            self._env.seats,
+            self._next_seats,
             last_values.cpu().numpy().flatten(),
             self.gamma,
             self.gae_lambda,
@@ -55,18 +110,27 @@ class PerSeatBuffer(MaskableRolloutBuffer):
     def get(  # type: ignore[override]
         self, batch_size: int | None = None
     ) -> Generator[MaskableRolloutBufferSamples, None, None]:
-        order = self._rng.permutation(np.flatnonzero(self.finished))
-        # Parts of even size, as a last one of a few samples would give a wild gradient.
-        for part in np.array_split(order, max(1, round(len(order) / (batch_size or len(order))))):
-            self.latest = part  # the minibatch's places in the flattened rollout
-            arrays = (
-                self.observations,
-                self.actions,
-                self.values,
-                self.log_probs,
-                self.advantages,
-                self.returns,
-                self.action_masks,
-            )
-            picked = (array.reshape(-1, *array.shape[2:]).take(part, axis=0) for array in arrays)
-            yield MaskableRolloutBufferSamples(*(self.to_torch(a, copy=False) for a in picked))
+        yield from map(self.samples, self.shuffled(self.minibatch_count(batch_size)))
+
+    def minibatch_count(self, batch_size: int | None) -> int:
+        """Each has two samples or more, as one alone has no spread to be normalised by."""
+        samples = int(self.finished.sum())
+        return max(1, min(round(samples / (batch_size or max(1, samples))), samples // 2))
+
+    def shuffled(self, count: int) -> list[Array]:
+        """Places in the flattened rollout, in even parts: a small one would give a wild step."""
+        assert self._rng is not None, "the rollout is empty"
+        return np.array_split(self._rng.permutation(np.flatnonzero(self.finished)), count)
+
+    def samples(self, rows: Array) -> MaskableRolloutBufferSamples:
+        arrays = (
+            self.observations,
+            self.actions,
+            self.values,
+            self.log_probs,
+            self.advantages,
+            self.returns,
+            self.action_masks,
+        )
+        picked = (array.reshape(-1, *array.shape[2:]).take(rows, axis=0) for array in arrays)
+        return MaskableRolloutBufferSamples(*(self.to_torch(each, copy=False) for each in picked))

@@ -6,6 +6,7 @@ from typing import Any
 
 from potion_agents.neural.array_file import read_arrays, write_arrays
 from potion_agents.neural.network import Arrays
+from potion_training.settings import RunSettings
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2**31
@@ -27,6 +28,12 @@ class Checkpoint:
     reference: float | None = None  # what the judge itself gets in the evaluation
     metrics: list[dict[str, Any]] = field(default_factory=list)
 
+    def progress(self, settings: RunSettings) -> float:
+        """The share of the budget that is spent."""
+        if settings.minutes is not None:
+            return min(1.0, self.seconds / (60 * settings.minutes))
+        return min(1.0, self.steps / (settings.steps or 1))
+
     def save(self, path: Path) -> None:
         parts = {part: getattr(self, part) for part in _PARTS}
         parts |= {f"pool{number}": arrays for number, arrays in enumerate(self.pool)}
@@ -39,7 +46,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
     flat, header = read_arrays(path, "checkpoint", FORMAT_VERSION, MAX_BYTES)
     parts: dict[str, Arrays] = {}
     for key, array in flat.items():
-        part, name = key.split("/")
+        part, name = key.split("/", 1)
         parts.setdefault(part, {})[name] = array
     network, optimiser, best = (parts.pop(part, {}) for part in _PARTS)
     pool = [parts[f"pool{number}"] for number in range(len(parts))]

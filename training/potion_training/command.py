@@ -1,18 +1,20 @@
 """Training from the command line, for the two scripts and for `potions train`."""
 
-import shlex
+import os
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import potion_training
-from potion_agents.reports.console import Bar, progress_bar, say
+from potion_agents.reports.console import Bar, command_line, progress_bar, say
 from potion_envs.flags import GameFlags, given
 from potion_envs.util.options import option
 from potion_training.settings import Settings
 
 __all__ = ["FolderFlags", "print_results", "train_from_flags"]
+
+_OPEN_TO_RESUME = ("workers", "network", "shaping", "loss")
 
 
 @dataclass(frozen=True)
@@ -20,38 +22,58 @@ class FolderFlags:
     """Run folder"""
 
     out: Path | None = option("A new folder for the run; by default, the next one in runs/.")
-    resume: Path | None = option("Go on with the run in this folder.")
+    resume: Path | None = option("Go on with this run. It imports the Python files that it names.")
+    seeds: int | None = option("Train this many runs, from --seed up, in folders inside --out.")
 
 
 def train_from_flags(
-    game: str | None, table: GameFlags, folder: FolderFlags, settings: Settings
+    game: str | None, table: GameFlags, folder: FolderFlags, settings: Settings, **defaults: Any
 ) -> Path:
-    """Start or resume a run behind a progress bar, and return its folder."""
+    """Start or resume a run behind a progress bar, and return its folder.
+
+    `defaults` are keywords of `train`. A preset and the flags override them.
+    """
     options = given(table) | given(settings)
     if folder.resume is None and game is None:
         raise ValueError("name the game to train, or a run to --resume")
-    if folder.resume is not None and (options or folder.out):
-        raise ValueError(f"a resumed run keeps its own settings: drop {next(iter(options), 'out')}")
+    if folder.resume is not None:
+        for name in options | given(folder):
+            if name not in ("resume", *_OPEN_TO_RESUME):
+                raise ValueError(f"a resumed run keeps its own settings: drop {name}")
+    resume = potion_training.resume  # says what to install, if anything is missing
+    from potion_training.training import start
+
     try:
         with progress_bar("Starting", counting=False) as bar:
             show = partial(_show, bar)
             if folder.resume is not None:
-                return potion_training.resume(folder.resume, game=game, on_progress=show)
-            return potion_training.train(str(game), out=folder.out, on_progress=show, **options)
+                return resume(folder.resume, game=game, on_progress=show, **options)
+            seeds = 1 if folder.seeds is None else folder.seeds
+            return start(str(game), options, defaults, folder.out, seeds, show)
     except KeyboardInterrupt as stop:
         if stop.args:
-            say(f"Saved. To go on: potions train --resume {shlex.quote(str(stop.args[0]))}")
+            going_on = command_line("potions", "train", "--resume", str(stop.args[0]))
+            say(f"Saved. To go on: {going_on}")
         raise
 
 
-def print_results(folder: Path) -> None:
-    """The table of a run's policy against the scripted baselines."""
+def print_results(folder: Path, against: str | None = None, games: int = 1000) -> None:
+    """A run's table against one agent or each scripted baseline; for several seeds, their means."""
     from potion_agents.arena.comparison import print_baseline_table
-    from potion_training.run_folder import read_plan
+    from potion_training.comparison import compare
+    from potion_training.run_folder import read_plan, runs_in
 
+    if os.environ.get("RANK", "0") != "0":  # under torchrun, only the leader has the folder
+        return
+    if runs_in(folder) != [folder]:
+        say(f"The runs are in {folder}")
+        with progress_bar("runs") as bar:
+            comparison = compare([folder], against, games=games, on_progress=bar)
+        comparison.print()
+        return
     game = read_plan(folder).game
     say(f"The policy, its metrics and its learning curve are in {folder}")
-    print_baseline_table(folder, game.env_id, **game.options)
+    print_baseline_table(folder, game.env_id, against=against, games=games, **game.options)
 
 
 def _show(bar: Bar, progress: float, row: dict[str, Any]) -> None:

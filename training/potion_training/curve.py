@@ -1,10 +1,10 @@
 """The picture of a run's learning."""
 
 import gc
-import io
 
 from matplotlib.figure import Figure
 
+from potion_agents.reports.plots import png
 from potion_training.checkpoint import Checkpoint
 from potion_training.plan import Plan
 
@@ -27,8 +27,7 @@ def learning_curve(plan: Plan, state: Checkpoint) -> bytes:
     )
     axes.grid(alpha=0.3)
     axes.legend()
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=110)
+    picture = png(figure)
     del figure, axes
     gc.collect()  # a figure is a cycle that holds megabytes, and Python would let many pile up
-    return picture.getvalue()
+    return picture

@@ -1,27 +1,21 @@
 """Everything that a run will do, with each setting filled in and checked before it starts."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from numbers import Integral, Real
-from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-import torch
-
-from potion_agents.loading import load_agent
 from potion_envs.catalogue import make_game, option_names
+from potion_envs.engine.rewards import REWARDS
 from potion_envs.game import Game
 from potion_envs.util.checks import one_of
-from potion_envs.util.extras import require
-from potion_training.optimisers import OPTIMISERS
-from potion_training.recipes import SHARED_DEFAULTS, Recipe, recipe_for
-from potion_training.settings import Settings
-from potion_training.symmetry import Renaming
+from potion_training.network.blueprint import Renaming
+from potion_training.parts import PARTS, name_of
+from potion_training.recipes import Recipe, recipe_for
+from potion_training.recipes.defaults import CHAMPIONS, DEFAULTS, FINE_TUNING, Layer
+from potion_training.settings import DEEP_SETS, RunSettings
 
-MAX_ROLLOUT_SAMPLES = 2**20
-_SETTINGS = tuple(each.name for each in fields(Settings))
+SETTINGS = tuple(each.name for each in fields(RunSettings))
 _BUDGETS = ("minutes", "steps")
 
 
@@ -29,74 +23,69 @@ _BUDGETS = ("minutes", "steps")
 class Plan:
     game: Game
     recipe: Recipe
-    settings: Any  # the fields of Settings, filled in
+    settings: RunSettings
+
+    def __post_init__(self) -> None:
+        settings = self.settings
+        one_of(settings.reward, "reward", REWARDS)
+        if settings.symmetry and not (self.recipe.renamings and settings.network == DEEP_SETS):
+            raise ValueError(
+                f"symmetry has nothing to tie in {settings.network} for {self.game.name}"
+            )
+        if self.game.players == 1 and (settings.against or settings.league):
+            raise ValueError("a game for one has no seats for against or league")
 
     @property
     def renamings(self) -> Sequence[Renaming]:
         return self.recipe.renamings if self.settings.symmetry else ()
 
     @property
-    def tables(self) -> list[Game]:
+    def games(self) -> list[Game]:
+        """The game at each table size that the run trains at."""
         if not self.settings.mixed_tables:
             return [self.game]
-        sizes = self.game.table_sizes
-        return [make_game(self.game.name, **{**self.game.options, "players": n}) for n in sizes]
+        options, sizes = self.game.options, self.game.table_sizes
+        return [make_game(self.game.env_id, **options | {"players": size}) for size in sizes]
 
 
-def make_plan(name: str, given: dict[str, Any]) -> Plan:
-    """`given` holds the game's options and the settings that the user chose."""
-    for key in given:
-        one_of(key, f"an option of training {name}", option_names(name) + _SETTINGS)
-    game = make_game(name, **{key: given[key] for key in given if key not in _SETTINGS})
-    chosen = {key: _plain(given[key]) for key in _SETTINGS if given.get(key) is not None}
-    if isinstance(chosen.get("against"), str):
-        chosen["against"] = [chosen["against"]]
-    Settings(**chosen)
+def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None) -> Plan:
+    """`given` holds the options and settings that the user chose, and `defaults` a script's."""
+    given, defaults = _named(name, given), _named(name, defaults or {})
+    game = make_game(name, **{k: v for k, v in (defaults | given).items() if k not in SETTINGS})
     recipe = recipe_for(game)
-    layers = [SHARED_DEFAULTS, recipe.defaults]
-    if "preset" in chosen:
-        one_of(chosen["preset"], "preset", tuple(recipe.presets))
-        layers.append(recipe.presets[chosen["preset"]])
-    merged: dict[str, Any] = dict.fromkeys(_SETTINGS)
-    for layer in [*layers, chosen]:
+    layers = [DEFAULTS[game.name], DEFAULTS.get(recipe.case or "", {}), defaults]
+    wanted = defaults | given
+    if wanted.get("network", DEEP_SETS) != DEEP_SETS:
+        layers.insert(2, {"symmetry": 0.0})
+    if "start_from" in wanted:
+        layers.append(FINE_TUNING)
+        if "imitate" in given:  # whoever names a teacher wants the lessons
+            layers.append({"imitate_share": RunSettings.imitate_share})
+    if "preset" in wanted:
+        one_of(wanted["preset"], "preset", ("champion",))
+        layers.append(CHAMPIONS[f"{game.name} {game.variant}"])
+    merged: Layer = {}
+    for layer in [*layers, given]:
         if any(budget in layer for budget in _BUDGETS):
             merged |= dict.fromkeys(_BUDGETS)
-        merged |= layer
-    settings = SimpleNamespace(**merged)
-    _check(game, recipe, settings)
-    return Plan(game, recipe, settings)
+        merged |= {key: value for key, value in layer.items() if key in SETTINGS}
+    return Plan(game, recipe, RunSettings(**merged))
 
 
-def _plain(value: Any) -> Any:
-    """As JSON can store it."""
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, Real) and not isinstance(value, bool):
-        return int(value) if isinstance(value, Integral) else float(value)
-    return os.fspath(value) if isinstance(value, Path) else value
+def _named(game: str, chosen: Mapping[str, Any]) -> Layer:
+    """Without what is None, and with names in place of paths and of the user's parts."""
+    layer: Layer = {}
+    for key, value in chosen.items():
+        one_of(key, f"an option of training {game}", option_names(game) + SETTINGS)
+        if value is None:
+            continue
+        if key in PARTS:
+            value = name_of(key, value)
+        elif key == "against" and isinstance(value, str | os.PathLike):
+            value = [value]
+        layer[key] = [*map(_as_text, value)] if isinstance(value, list | tuple) else _as_text(value)
+    return layer
 
 
-def _check(game: Game, recipe: Recipe, settings: Any) -> None:
-    one_of(settings.optimiser, "optimiser", tuple(OPTIMISERS))
-    if settings.batch_games * settings.rollout > MAX_ROLLOUT_SAMPLES:
-        raise ValueError(f"batch_games times rollout must be at most {MAX_ROLLOUT_SAMPLES:,}")
-    if settings.guidance and not settings.imitate:
-        raise ValueError("guidance needs an agent to imitate")
-    if settings.symmetry and not recipe.renamings:
-        raise ValueError(f"symmetry has nothing to tie in the network for {game.name}")
-    if settings.self_play + settings.league > 1:
-        raise ValueError("self_play and league are shares of the games: together at most 1")
-    if game.players == 1 and (settings.against or settings.league):
-        raise ValueError("a game for one has no seats for against or league")
-    for agent in (*settings.against, settings.judge, settings.imitate):
-        if agent is not None:
-            load_agent(agent, game.name)
-    if settings.optimiser == "soap":
-        require("train", "pytorch_optimizer")
-    if settings.tensorboard:
-        require("tensorboard", "tensorboard")
-    try:
-        torch.zeros(1, device=settings.device).cpu()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        cause = str(error).splitlines()[0]
-        raise ValueError(f"the device {settings.device!r} cannot be used: {cause}") from None
+def _as_text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

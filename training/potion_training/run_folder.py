@@ -5,22 +5,28 @@ import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from potion_agents.neural.policy import BEST, SUFFIXES
 from potion_envs.catalogue import game_from_json
-from potion_envs.util.checks import keyed
-from potion_envs.util.files import StrPath, is_in_use, read_limited, write_atomically
-from potion_training.plan import Plan, make_plan
+from potion_envs.util.checks import keyed, one_of
+from potion_envs.util.files import StrPath, is_draft, read_limited, write_atomically
+from potion_training.plan import SETTINGS, Plan
+from potion_training.recipes import recipe_for
+from potion_training.recipes.defaults import DEFAULTS
+from potion_training.settings import RunSettings
 
 SETTINGS_FILE = "settings.json"
 CHECKPOINT_FILE = "checkpoint.safetensors"
 METRICS_FILE = "metrics.csv"
 CURVE_FILE = "curve.png"
-FORMAT_VERSION = 1
+FINAL = "final"  # the latest policy, beside the best
+FORMAT_VERSION = 2
 MAX_SETTINGS_BYTES = 2**20
 METRICS = (
     "steps",
@@ -37,22 +43,39 @@ METRICS = (
     "eval_margin",
     "eval_win_rate",
 )
+_LOCK_FILE = ".lock"
+_POLICY_FILES = tuple(stem + suffix for stem in (BEST, FINAL) for suffix in SUFFIXES)
+_RESULT_FILES = (*_POLICY_FILES, METRICS_FILE, CURVE_FILE)
+_FILES = (*_RESULT_FILES, CHECKPOINT_FILE, SETTINGS_FILE)
+_SEED_PREFIX = "seed-"
 
 
-def create_folder(plan: Plan, out: StrPath | None) -> Path:
-    """A new or empty folder with the run's settings in it."""
-    folder = _next_free(plan.game.name) if out is None else Path(out)
-    if is_in_use(folder):
+def create_folders(plans: list[Plan], out: StrPath | None) -> tuple[Path, list[Path]]:
+    """A new or empty folder, and the runs' own: itself, or one inside it for each seed."""
+    top = _next_free(plans[0].game.name) if out is None else Path(out)
+    _refuse_if_in_use(top)
+    top.mkdir(parents=True, exist_ok=True)
+    folders = (
+        [top / f"{_SEED_PREFIX}{plan.settings.seed}" for plan in plans] if plans[1:] else [top]
+    )
+    with sole_use(top):
+        _refuse_if_in_use(top)  # another trainer may have come and gone meanwhile
+        for plan, folder in zip(plans, folders, strict=True):
+            folder.mkdir(exist_ok=True)
+            write_atomically(folder / SETTINGS_FILE, json.dumps(as_json(plan), indent=2) + "\n")
+    return top, folders
+
+
+def _refuse_if_in_use(folder: Path) -> None:
+    """What a trainer that was killed in its first write leaves behind is no use."""
+
+    def is_litter(file: Path) -> bool:
+        if file.is_dir():
+            return file.name.startswith(_SEED_PREFIX)
+        return file.name == _LOCK_FILE or is_draft(file)
+
+    if folder.is_file() or not all(map(is_litter, folder.rglob("*"))):
         raise ValueError(f"{folder} is in use: choose another folder, or resume the run in it")
-    folder.mkdir(parents=True, exist_ok=True)
-    stored = {
-        "version": FORMAT_VERSION,
-        "env_id": plan.game.env_id,
-        "options": plan.game.options,
-        "settings": vars(plan.settings),
-    }
-    write_atomically(folder / SETTINGS_FILE, json.dumps(stored, indent=2) + "\n")
-    return folder
 
 
 def _next_free(game: str) -> Path:
@@ -67,17 +90,59 @@ def _next_free(game: str) -> Path:
     return folder
 
 
+def clear_untrained(folder: Path) -> None:
+    """Free the folder of a new run that failed before it had learnt anything."""
+    for name in _FILES:
+        (folder / name).unlink(missing_ok=True)
+
+
+def runs_in(folder: Path) -> list[Path]:
+    """The run in this folder, or the runs of several seeds inside it."""
+    inside = [file.parent for file in folder.glob(f"{_SEED_PREFIX}*/{SETTINGS_FILE}")]
+    if not inside or (folder / SETTINGS_FILE).exists():
+        return [folder]
+    return sorted(inside, key=lambda run: (len(run.name), run.name))
+
+
+def refuse_if_checkpoint_is_lost(folder: Path) -> None:
+    """Starting afresh would replace what the run has learnt."""
+    if any((folder / name).exists() for name in _RESULT_FILES):
+        raise ValueError(
+            f"{folder} has lost its {CHECKPOINT_FILE}, so it cannot be resumed. "
+            "To train its policy further, start a new run with --from"
+        )
+
+
+def as_json(plan: Plan) -> dict[str, Any]:
+    return {
+        "version": FORMAT_VERSION,
+        "env_id": plan.game.env_id,
+        "options": plan.game.options,
+        "settings": asdict(plan.settings),
+    }
+
+
+def plan_from_json(data: Any) -> Plan:
+    """No Python file that the run names is imported."""
+    stored = keyed(data, "it", ("version", "env_id", "options", "settings"))
+    if stored["version"] not in range(1, FORMAT_VERSION + 1):
+        raise ValueError(
+            f"this release reads versions up to {FORMAT_VERSION}, not {stored['version']}"
+        )
+    game = game_from_json(stored["env_id"], stored["options"])
+    settings = dict(keyed(stored["settings"], "settings", ()))
+    for name in settings:
+        one_of(name, "a setting", SETTINGS)
+    if stored["version"] == 1:  # what else it lacks had the value that is the plain default
+        settings.setdefault("reward", DEFAULTS[game.name]["reward"])
+    return Plan(game, recipe_for(game), RunSettings(**settings))
+
+
 def read_plan(folder: Path) -> Plan:
     file = folder / SETTINGS_FILE
     data = read_limited(file, MAX_SETTINGS_BYTES, "the run's settings file")
     try:
-        stored = keyed(json.loads(data), "it", ("version", "env_id", "options", "settings"))
-        if stored["version"] != FORMAT_VERSION:
-            raise ValueError(
-                f"this release reads version {FORMAT_VERSION}, not {stored['version']}"
-            )
-        game = game_from_json(stored["env_id"], stored["options"])
-        return make_plan(game.name, {**game.options, **keyed(stored["settings"], "settings", ())})
+        return plan_from_json(json.loads(data))
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{file} cannot be used: {error}") from None
 
@@ -85,22 +150,22 @@ def read_plan(folder: Path) -> Plan:
 @contextmanager
 def sole_use(folder: Path) -> Iterator[None]:
     """Keep a second trainer out of the folder, and clear up after one that was killed."""
-    lock = FileLock(folder / ".lock", timeout=0)
+    lock = FileLock(folder / _LOCK_FILE, timeout=0)
     try:
         lock.acquire()
     except Timeout:
         raise ValueError(f"another process is training in {folder}") from None
     try:
-        for draft in folder.glob(".*.tmp"):
+        for draft in filter(is_draft, folder.iterdir()):
             draft.unlink()
         yield
     finally:
         lock.release()
 
 
-def write_metrics(folder: Path, rows: list[dict[str, Any]]) -> None:
+def metrics_csv(rows: list[dict[str, Any]]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, METRICS, lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
-    write_atomically(folder / METRICS_FILE, text.getvalue())
+    return text.getvalue()

@@ -1,79 +1,132 @@
 """The options of a training run: one definition for Python, the scripts and the command."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import Field, dataclass, fields, make_dataclass
 from typing import Any, get_args
 
-from potion_envs.util.checks import any_list, flag, number, string, whole
+from potion_envs.util.checks import any_list, flag, number, one_of, string, whole
 from potion_envs.util.options import option
+from potion_training.recipes.defaults import DEFAULTS
 
 __all__ = ["Settings"]
 
+DEEP_SETS, MLP = "deep-sets", "mlp"
+OPTIMISERS = ("adam", "soap")
+MAX_ROLLOUT_SAMPLES = 2**20
+MAX_WORKERS = 1024
 _SHARE = (0, 1)
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Training
+class RunSettings:
+    """All that a run does. `recipes/defaults.py` changes some of these defaults for each game."""
 
-    What is left as None comes from the recipe for the game's edition or mode.
-    """
-
-    minutes: float | None = option("Train for this long.", limits=(0.001, 10**6))
+    minutes: float | None = option("Train for this long.", 2.0, limits=(0.001, 10**6))
     steps: int | None = option("Train for this many decisions instead.", limits=(1, 10**13))
-    seed: int | None = option("Seed of the deals, weights and sampling.", limits=(0, 2**64 - 1))
+    seed: int = option("Seed of the deals, weights and sampling.", 0, limits=(0, 2**64 - 1))
     preset: str | None = option("Start from a named set of options: champion.")
-    against: list[str] | None = option("Fill the other seats with this agent; may be repeated.")
-    self_play: float | None = option(
-        "With --against, the share of games that stay self-play.", limits=_SHARE
+    against: Sequence[str] = option("Fill the other seats with this agent; may be repeated.", ())
+    self_play: float = option(
+        "With --against, the share of games that stay self-play.", 0.0, limits=_SHARE
     )
-    league: float | None = option(
-        "The share of games against the run's own earlier snapshots.", limits=_SHARE
+    league: float = option(
+        "The share of games against the run's own earlier snapshots.", 0.0, limits=_SHARE
     )
-    mixed_tables: bool | None = option("Train at every table size.")
-    start_from: str | None = option("Fine-tune this policy, run or champion.", flag="--from")
+    mixed_tables: bool = option("Train at every table size.", False)
+    start_from: str | None = option(
+        "Fine-tune this policy, run or champion, with gentler defaults.", flag="--from"
+    )
     imitate: str | None = option("Begin by imitating this agent.")
-    imitate_share: float | None = option("The share of the run spent imitating.", limits=_SHARE)
-    guidance: float | None = option(
-        "How hard PPO goes on pulling towards the imitated agent, at the start.", limits=(0, 10)
+    imitate_share: float = option("The share of the run spent imitating.", 0.2, limits=_SHARE)
+    guidance: float = option(
+        "The imitation loss's weight in PPO, at the start.", 0.0, limits=(0, 10)
     )
-    symmetry: float | None = option(
-        "The share of the run in which weights are tied across colours.", limits=_SHARE
+    symmetry: float = option(
+        "The share of the run in which weights are tied across colours.", 0.0, limits=_SHARE
     )
-    judge: str | None = option("The agent that periodic evaluation measures against.")
-    evaluations: int | None = option("Periodic evaluations in the run.", limits=(1, 100))
-    eval_games: int | None = option("Games in each of them.", limits=(2, 10**6))
-    batch_games: int | None = option("Games played at once.", limits=(1, 2**16))
-    rollout: int | None = option("Decisions from each game between updates.", limits=(8, 2**12))
-    minibatch: int | None = option("Samples in a gradient step.", limits=(2, 2**20))
-    epochs: int | None = option("Passes over each rollout.", limits=(1, 100))
-    optimiser: str | None = option("adam or soap.")
-    learning_rate: float | None = option("The optimiser's rate at the start.", limits=(1e-9, 1))
-    entropy: float | None = option("The entropy bonus at the start.", limits=(0, 10))
-    gamma: float | None = option("The discount for each of a seat's decisions.", limits=_SHARE)
-    gae_lambda: float | None = option("GAE's lambda.", limits=_SHARE)
-    clip_range: float | None = option("PPO's clip range.", limits=(0.001, 10))
-    win_bonus: float | None = option("Points of reward added for a win.", limits=(0, 1000))
-    width: int | None = option("Units in each layer of the trunk.", limits=(8, 1024))
-    item_width: int | None = option("Units in each layer that items share.", limits=(8, 512))
-    device: str | None = option("The torch device, such as cpu or cuda.")
-    threads: int | None = option("Threads for torch.", limits=(1, 256))
-    bfloat16: bool | None = option("Multiply in bfloat16, if the device can.")
-    tensorboard: bool | None = option("Also write TensorBoard logs.")
+    judge: str = option("The agent that periodic evaluation measures against.", "greedy")
+    evaluations: int = option("Periodic evaluations in the run.", 12, limits=(1, 100))
+    eval_games: int = option("Games in each of them.", 600, limits=(2, 10**6))
+    batch_games: int = option("Games that each worker plays at once.", 512, limits=(1, 2**16))
+    rollout: int = option("Decisions from each game between updates.", 64, limits=(8, 2**12))
+    minibatch: int = option("Each worker's samples in a gradient step.", 1024, limits=(2, 2**20))
+    epochs: int = option("Passes over each rollout.", 1, limits=(1, 100))
+    optimiser: str = option("adam or soap.", "adam")
+    learning_rate: float = option("The optimiser's rate at the start.", 2e-3, limits=(1e-9, 1))
+    entropy: float = option("The entropy bonus at the start.", 0.02, limits=(0, 10))
+    gamma: float = option("The discount for each of a seat's decisions.", 1.0, limits=_SHARE)
+    gae_lambda: float = option("GAE's lambda.", 0.85, limits=_SHARE)
+    clip_range: float = option("PPO's clip range.", 0.2, limits=(0.001, 10))
+    win_bonus: float = option("Points of reward added for a win.", 0.0, limits=(0, 1000))
+    width: int = option("Units in each layer of the trunk, or of mlp.", 128, limits=(8, 1024))
+    item_width: int = option("Units in each layer that items share.", 64, limits=(8, 512))
+    device: str = option("The torch device, such as cpu or cuda.", "cpu")
+    threads: int = option("Threads for torch in each worker.", 1, limits=(1, 256))
+    bfloat16: bool = option("Multiply in bfloat16, if the device can.", False)
+    tensorboard: bool = option("Also write TensorBoard logs.", False)
+    workers: int = option(
+        "Processes that train together; 0 is one for each core.", 1, limits=(0, MAX_WORKERS)
+    )
+    reward: str = option("The game's reward: score, margin or win.", "score")
+    network: str = option(f"{DEEP_SETS}, {MLP} or your own FILE.py:Class.", DEEP_SETS)
+    shaping: str | None = option("Your own FILE.py:function for each seat's reward.")
+    loss: str | None = option("Your own FILE.py:function in place of PPO's loss.")
 
     def __post_init__(self) -> None:
         for each in fields(self):
-            value, kind = getattr(self, each.name), get_args(each.type)[0]
-            if value is not None:
-                _check(each.name, value, kind, each.metadata["limits"])
-        if self.minutes is not None and self.steps is not None:
+            value = getattr(self, each.name)
+            if value is not None or type(None) not in get_args(each.type):
+                object.__setattr__(self, each.name, _checked(each, value))
+        one_of(self.optimiser, "optimiser", OPTIMISERS)
+        if (self.minutes is None) == (self.steps is None):
             raise ValueError("give minutes or steps, not both")
+        if self.batch_games * self.rollout > MAX_ROLLOUT_SAMPLES:
+            raise ValueError(f"batch_games times rollout must be at most {MAX_ROLLOUT_SAMPLES:,}")
+        if self.guidance and not self.imitate:
+            raise ValueError("guidance needs an agent to imitate")
+        if self.self_play + self.league > 1:
+            raise ValueError("self_play and league are shares of the games: together at most 1")
 
 
-def _check(name: str, value: object, kind: type, limits: Any) -> None:
-    if limits is not None:
-        (whole if kind is int else number)(value, name, *limits)
-    elif kind in (str, bool):
-        (string if kind is str else flag)(value, name)
-    else:
-        for item in any_list(value, name):
-            string(item, f"each of {name}")
+def _kind(setting: Field[Any]) -> Any:
+    if setting.type == Sequence[str]:
+        return list[str]
+    return (*get_args(setting.type), setting.type)[0]
+
+
+def _checked(setting: Field[Any], value: Any) -> Any:
+    """The value, as JSON can store it."""
+    name, kind = setting.name, _kind(setting)
+    if kind in (int, float):
+        return (whole if kind is int else number)(value, name, *setting.metadata["limits"])
+    if kind in (str, bool):
+        return (string if kind is str else flag)(value, name)
+    return tuple(string(item, f"each of {name}") for item in any_list(value, name))
+
+
+def _as_flag(setting: Field[Any]) -> tuple[str, Any, Any]:
+    """The setting with None for a default, and with each game's real one in its help."""
+    games = {case: layer for case, layer in DEFAULTS.items() if " " not in case}
+    usual = {game: layer.get(setting.name, setting.default) for game, layer in games.items()}
+    special = {
+        case: layer[setting.name]
+        for case, layer in DEFAULTS.items()
+        if case not in games and setting.name in layer
+    }
+    shown = [f"{case} {value}" for case, value in usual.items()]
+    if len(set(usual.values())) == 1:
+        shown = [f"{value}" for value in set(usual.values()) if value not in (None, ())]
+    shown += [f"{case} {value}" for case, value in special.items()]
+    meaning = setting.metadata["meaning"] + (f" Default: {', '.join(shown)}." if shown else "")
+    return setting.name, _kind(setting) | None, option(meaning, flag=setting.metadata["flag"])
+
+
+_Flags: Any = make_dataclass("Flags", map(_as_flag, fields(RunSettings)), frozen=True)
+
+
+@dataclass(frozen=True)
+class Settings(_Flags):
+    """Training
+
+    The settings that the user chose, as a command's flags. None leaves one to the game's recipe.
+    """

@@ -1,7 +1,10 @@
 """A stable-baselines3 VecEnv on the batch. Each seat is the learner's or a fixed agent's."""
 
+import traceback
+import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -15,11 +18,32 @@ from potion_envs.aec import observation_box
 from potion_envs.batch import Batch, Outcome
 from potion_envs.engine.structs import Array
 
+_MIXED_SEATS = (
+    "self-play needs rollout_buffer_class=PerSeatBuffer: any other buffer credits each move with "
+    "the next players' rewards. Or give PotionVecEnv an agent to play against"
+)
 
-class SeatStep(NamedTuple):
+
+@dataclass
+class SeatStep:
     seats: Array  # who moved in each game
     rewards: Array  # what every seat received, up to the learner's next decision
     dones: Array
+    next_seats: Array
+    seed: int  # of the games
+    is_stored: bool = False  # by a PerSeatBuffer
+
+    def movers_rewards(self) -> Array:
+        return self.rewards[np.arange(len(self.seats)), self.seats]
+
+
+class _Rewards(np.ndarray[Any, Any]):
+    """The movers' rewards, which carry the whole step through SB3 to `PerSeatBuffer`."""
+
+    step: SeatStep | None
+
+    def __array_finalize__(self, source: Any) -> None:
+        self.step = getattr(source, "step", None)
 
 
 class PotionVecEnv(VecEnv):
@@ -29,6 +53,7 @@ class PotionVecEnv(VecEnv):
     """
 
     render_mode = None
+    _has_warned = False
 
     def __init__(
         self,
@@ -50,6 +75,11 @@ class PotionVecEnv(VecEnv):
         self._next_seed: int | None = None
         batch.begin(self._rows)
         self.seating = self._seat(entries, [1.0] * len(entries) if shares is None else shares)
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """A saved model holds its env, whose last step must not be taken for a new one."""
+        vars(self).update(attributes)
+        vars(self).pop("last_step", None)
 
     def _seat(self, entries: list[Any], shares: Sequence[float]) -> Seating:
         if not entries or len(shares) != len(entries) or min(shares) < 0 or sum(shares) <= 0:
@@ -82,10 +112,9 @@ class PotionVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        movers = self.seats
-        outcome = self.seating.step(self._actions)
-        self.last_step = SeatStep(movers, self.rewards_for(outcome), outcome.done)
-        observations = self._observe()
+        self._warn_if_seats_are_mixed()
+        movers, outcome = self.seats, self.play(self._actions)
+        observations = self.observations
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         for row in np.flatnonzero(outcome.done):
             infos[row] = {
@@ -95,7 +124,32 @@ class PotionVecEnv(VecEnv):
                 "terminal_observation": np.zeros_like(observations[row]),
                 "TimeLimit.truncated": False,
             }
-        return observations, self.last_step.rewards[self._rows, movers], outcome.done, infos
+        rewards = self.last_step.movers_rewards().view(_Rewards)
+        rewards.step = self.last_step
+        return observations, rewards, outcome.done, infos
+
+    def play(self, actions: Array) -> Outcome:
+        """A step without SB3's infos. It leaves `last_step` and the new `observations`."""
+        movers, outcome = self.seats, self.seating.step(actions)
+        rewards = self.rewards_for(outcome)
+        self._observe()
+        seed = int(self.batch.states["seed"][0]) % 2**64
+        self.last_step = SeatStep(movers, rewards, outcome.done, self.seats, seed)
+        return outcome
+
+    def _warn_if_seats_are_mixed(self) -> None:
+        """An env is never shown the model, so look among the callers for one that learns here."""
+        for frame, _ in () if self._has_warned else traceback.walk_stack(None):
+            if frame.f_code.co_name == "collect_rollouts":
+                env, buffer = (frame.f_locals.get(name) for name in ("env", "rollout_buffer"))
+                learns_here = getattr(env, "unwrapped", None) is self
+                if learns_here and not hasattr(buffer, "seat_rewards") and self._is_self_play():
+                    self._has_warned = True
+                    warnings.warn(_MIXED_SEATS, stacklevel=2)
+
+    def _is_self_play(self) -> bool:
+        seated = np.arange(self.players) < self.batch.states["players"][:, None]
+        return bool((((self.seating.chairs == CALLER) & seated).sum(axis=1) > 1).any())
 
     def rewards_for(self, outcome: Outcome) -> Array:
         """Every seat's reward. Override this to shape it."""
@@ -105,8 +159,8 @@ class PotionVecEnv(VecEnv):
         return self._masks
 
     def _observe(self) -> Array:
-        observations, self._masks, self.seats = self.batch.observe()
-        return observations
+        self.observations, self._masks, self.seats = self.batch.observe()
+        return self.observations
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any

@@ -12,7 +12,7 @@ from potion_agents.reports.standings import print_standings
 from potion_envs.records import Record
 from potion_envs.util.checks import whole
 from potion_envs.util.extras import require
-from potion_envs.util.files import StrPath, write_atomically
+from potion_envs.util.files import StrPath, prepare_folder, write_atomically
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -78,7 +78,7 @@ class Results:
 
     def save(self, folder: StrPath) -> None:
         """Fill a new or empty folder: JSON, CSV, any records, and plots if matplotlib is there."""
-        folder = saving.prepare_folder(folder)
+        folder = prepare_folder(folder)
         write_atomically(folder / saving.RESULTS_FILE, self.to_json() + "\n")
         games = saving.games_csv(self._game, self.agents, self._played)
         write_atomically(folder / saving.GAMES_FILE, games)

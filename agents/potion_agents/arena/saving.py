@@ -2,7 +2,6 @@
 
 import csv
 import io
-import tempfile
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +12,7 @@ from potion_agents.arena.contest import Played
 from potion_agents.reports.tables import Tables
 from potion_envs.game import Game
 from potion_envs.records import Record
-from potion_envs.util.files import StrPath, is_in_use, write_atomically
+from potion_envs.util.files import write_atomically
 
 RESULTS_FILE = "results.json"
 GAMES_FILE = "games.csv"
@@ -21,19 +20,6 @@ RECORDS_FOLDER = "records"
 _GAMES_AT_ONCE = 2**14
 _DIGITS = 6
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-
-
-def prepare_folder(path: StrPath) -> Path:
-    """A new or empty folder that can be written. Ask before a long run, not only after it."""
-    folder = Path(path)
-    if is_in_use(folder):
-        raise ValueError(f"{folder} is in use: choose a new or empty folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(folder)) from None
-    return folder
 
 
 def can_plot() -> bool:

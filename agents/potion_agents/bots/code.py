@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from potion_envs.util.files import read_limited
+from potion_envs.util.files import check_readable, read_limited
 
 MAX_SOURCE_BYTES = 16 * 2**20
 _FILE_MODULE = "_potion_bot_"
@@ -41,10 +41,11 @@ class BotCode:
         return _run(replace(self, folder=folder))[0]
 
 
-def load_code(module: str, attribute: str) -> tuple[Any, BotCode]:
+def load_code(module: str, attribute: str, what: str = "the bot") -> tuple[Any, BotCode]:
     """What the name stands for, and all that another process needs to find it too."""
     if module.endswith(".py"):
         file = Path(module).expanduser().absolute()
+        check_readable(file, MAX_SOURCE_BYTES, what)
         return _run(BotCode(file.parent, file.name, attribute, {}))
     return _run(BotCode(Path.cwd(), module, attribute, {}))
 

@@ -1,4 +1,4 @@
-"""The policy network, written once for numpy, torch and anything else that supplies `Ops`.
+"""Our Deep Sets network, written once for numpy, torch and anything else that supplies `Ops`.
 
 Like things, such as the colours or the cards in a hand, form a group whose items share their
 weights. Each item is encoded alone, the encodings are summed into a trunk beside the plain inputs,
@@ -15,6 +15,8 @@ from potion_envs.engine.structs import Array
 
 Arrays = dict[str, Array]
 TRUNK_LAYERS = 2
+# Finite, so that an app can divide by a temperature and subtract without meeting NaN.
+ILLEGAL_LOGIT = -1e9
 
 
 class Ops(Protocol):
@@ -64,7 +66,7 @@ class Network:
         self.arrays = arrays
         self.groups = groups_of(arrays)
 
-    def __call__(self, observations: Array) -> tuple[Array, Array]:
+    def __call__(self, observations: Array, masks: Array | None = None) -> tuple[Array, Array]:
         logits, values = forward(self, self.groups, observations)
         return logits, values[:, 0]
 

@@ -8,19 +8,19 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from potion_agents.neural.network import Arrays, forward
+from potion_agents.neural.network import ILLEGAL_LOGIT, Arrays, forward
+from potion_agents.neural.onnx_network import FORMAT_VERSION, OnnxNetwork
 from potion_agents.neural.policy import Policy
 from potion_envs.catalogue import game_class
 from potion_envs.engine.structs import Array
 
-FORMAT_VERSION = 1
 # Old enough for the runtimes of phones and game engines.
 _OPSET, _IR_VERSION = 13, 7
-# Finite, so that an app can divide by a temperature and subtract without meeting NaN.
-ILLEGAL_LOGIT = -1e9
 
 
 def onnx_model(policy: Policy) -> onnx.ModelProto:
+    if isinstance(policy.network, OnnxNetwork):
+        return onnx.load_from_string(policy.network.model)
     game = game_class(policy.game)
     graph = _Graph(policy.network.arrays)
     logits, values = forward(graph, policy.network.groups, "observation")
@@ -43,7 +43,7 @@ def onnx_model(policy: Policy) -> onnx.ModelProto:
         ir_version=_IR_VERSION,
         producer_name="potion-zoo",
     )
-    helper.set_model_props(model, _metadata(policy))
+    describe_model(model, game.env_id, policy.options)
     onnx.checker.check_model(model, full_check=True)
     return model
 
@@ -52,19 +52,20 @@ def _rows(name: str, *shape: int, kind: int = TensorProto.FLOAT) -> onnx.ValueIn
     return helper.make_tensor_value_info(name, kind, ["batch", *shape])
 
 
-def _metadata(policy: Policy) -> dict[str, str]:
-    game = game_class(policy.game)
+def describe_model(model: onnx.ModelProto, env_id: str, options: dict[str, Any]) -> None:
+    game = game_class(env_id)
     layout = {
         name: {"start": game.layout[name].start, "shape": field.shape, "meaning": field.meaning}
         for name, field in game.layout.fields.items()
     }
-    return {
+    metadata = {
         "format_version": str(FORMAT_VERSION),
         "env_id": game.env_id,
-        "options": json.dumps(policy.options),
+        "options": json.dumps(options),
         "moves": json.dumps(game.moves),
         "layout": json.dumps(layout),
     }
+    helper.set_model_props(model, metadata)
 
 
 class _Graph:

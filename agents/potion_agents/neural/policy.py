@@ -1,5 +1,6 @@
 """A trained policy, and its file."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,15 @@ import numpy as np
 
 from potion_agents.neural.array_file import read_arrays, write_arrays
 from potion_agents.neural.network import Arrays, Network
+from potion_agents.neural.onnx_network import FORMAT_VERSION as ONNX_VERSION
+from potion_agents.neural.onnx_network import OnnxNetwork, read_onnx
 from potion_envs.catalogue import GAMES, env_id_of, game_class
 from potion_envs.game import Game
-from potion_envs.util.files import StrPath
+from potion_envs.util.checks import keyed
+from potion_envs.util.files import StrPath, write_atomically
 
-POLICY_FILE = "policy.safetensors"
+BEST = "policy"  # the stem of a run folder's policy
+SUFFIXES = _OURS, _ONNX = ".safetensors", ".onnx"
 FORMAT_VERSION = 1
 MAX_BYTES = 256 * 2**20
 
@@ -20,11 +25,18 @@ MAX_BYTES = 256 * 2**20
 @dataclass(frozen=True)
 class Policy:
     game: str  # a name or an env id
-    options: dict[str, Any]  # the game's options in training
-    network: Network
+    options: dict[str, Any]  # the game's options in training, if they are known
+    network: Network | OnnxNetwork
     value_unit: float = 1.0  # points of the training reward in one unit of the value output
 
+    @property
+    def suffix(self) -> str:
+        return _ONNX if isinstance(self.network, OnnxNetwork) else _OURS
+
     def save(self, path: StrPath) -> None:
+        if isinstance(self.network, OnnxNetwork):
+            write_atomically(path, self.network.model)
+            return
         game = game_class(self.game)
         facts = {
             "env_id": game.env_id,
@@ -35,16 +47,22 @@ class Policy:
         write_arrays(path, "policy", FORMAT_VERSION, self.network.arrays, facts)
 
 
+def policy_in(folder: Path, stem: str = BEST) -> Path:
+    """A run's policy file, of whichever kind it has."""
+    files = [folder / (stem + suffix) for suffix in SUFFIXES]
+    return next((file for file in files if file.exists()), files[0])
+
+
 def load_policy(path: StrPath, game: str | None = None) -> Policy:
-    """Read a policy file, or the policy of a run folder. Nothing is unpickled."""
-    file = Path(path) / POLICY_FILE if Path(path).is_dir() else Path(path)
-    arrays, header = read_arrays(file, "policy", FORMAT_VERSION, MAX_BYTES)
+    """Read a policy file, an ONNX model, or the policy of a run folder. Nothing is unpickled."""
+    file = policy_in(Path(path)) if Path(path).is_dir() else Path(path)
     wanted = list(GAMES) if game is None else [env_id_of(game)]
-    if header.get("env_id") not in wanted:
-        raise ValueError(
-            f"{file} was trained on {header.get('env_id')}, not on {' or '.join(wanted)}"
-        )
-    made_for = game_class(header["env_id"])
+    return (_load_onnx if file.suffix.lower() == _ONNX else _load_ours)(file, wanted)
+
+
+def _load_ours(file: Path, wanted: list[str]) -> Policy:
+    arrays, header = read_arrays(file, "policy", FORMAT_VERSION, MAX_BYTES)
+    made_for = _trained_on(file, header.get("env_id"), wanted)
     if header.get("layout") != _shapes(made_for):
         raise ValueError(f"{file} was trained on another observation layout")
     options, value_unit = header.get("options"), header.get("value_unit")
@@ -53,6 +71,30 @@ def load_policy(path: StrPath, game: str | None = None) -> Policy:
     if not _works(arrays, made_for):
         raise ValueError(f"{file} is damaged: its arrays don't make a network for this game")
     return Policy(made_for.env_id, options, Network(arrays), value_unit)
+
+
+def _load_onnx(file: Path, wanted: list[str]) -> Policy:
+    """Another trainer's model may have no metadata. Then its inputs show which game it plays."""
+    network = read_onnx(file, MAX_BYTES)
+    version = network.metadata.get("format_version", str(ONNX_VERSION))
+    if version != str(ONNX_VERSION):
+        raise ValueError(
+            f"{file} has format version {version}, but this release reads version {ONNX_VERSION}"
+        )
+    fitting = [each for each in wanted if game_class(each).layout.size == network.observation_size]
+    game = _trained_on(file, network.metadata.get("env_id", [*fitting, *wanted][0]), wanted)
+    try:
+        options = dict(keyed(json.loads(network.metadata.get("options", "{}")), "options", ()))
+    except (ValueError, RecursionError):
+        raise ValueError(f"{file} is damaged: its metadata's options are no JSON object") from None
+    network(np.zeros((2, game.layout.size), np.float32), np.zeros((2, len(game.moves)), np.int8))
+    return Policy(game.env_id, options, network)
+
+
+def _trained_on(file: Path, env_id: Any, wanted: list[str]) -> type[Game]:
+    if env_id not in wanted:
+        raise ValueError(f"{file} was trained on {env_id}, not on {' or '.join(wanted)}")
+    return game_class(env_id)
 
 
 def _shapes(game: type[Game]) -> list[list[Any]]:

@@ -54,7 +54,7 @@ class NetworkAgent(Agent):
     def _assess(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
         policy = self.policy_for(batch.game)
         observations, masks, _ = batch.observe(rows)
-        logits, values = policy.network(observations)
+        logits, values = policy.network(observations, masks)
         return np.where(masks, logits, -np.inf), values * policy.value_unit
 
 

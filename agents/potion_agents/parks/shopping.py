@@ -43,7 +43,9 @@ def _terms(game: Park, stakes: Stakes) -> Terms:
         experiment_value += in_hand * goal.experiment_value
     tomorrow = terms.tomorrow * (days_to_come(game) > 1)
     takes = ROLLS_A_DAY * TAKES_A_ROLL
-    return Terms(LIMIT, takes, terms.extracts, extracts, experiment_value, tomorrow, terms.scarcity, 0)
+    return Terms(
+        LIMIT, takes, terms.extracts, extracts, experiment_value, tomorrow, terms.scarcity, 0
+    )
 
 
 @jit
@@ -61,7 +63,9 @@ def _appeal(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> f
             excess = goal.cost.size + game.cards[other].size - LIMIT
             appeal -= taste.oversize_price * max(0, excess)
     if game.challenge != NONE and (taste.fit > 0 or days_to_come(game) == 1):
-        appeal += (taste.fit if days_to_come(game) > 1 else weights.LAST_FIT) * _fit(game, stakes, terms, card, slot)
+        appeal += (taste.fit if days_to_come(game) > 1 else weights.LAST_FIT) * _fit(
+            game, stakes, terms, card, slot
+        )
     return appeal - taste.hardness_price * hardness
 
 
@@ -121,10 +125,15 @@ def _merit(game: Park, stakes: Stakes, terms: Terms, move: int, blind: float) ->
     if move in (DONE, DRAW, CLEAR_FIELD):
         return 0.0
     if is_field_take(move):
-        return _appeal(game, stakes, terms, wide(game.field[move - TAKE_FIELD]), empty_slot(seat)) - blind
+        return (
+            _appeal(game, stakes, terms, wide(game.field[move - TAKE_FIELD]), empty_slot(seat))
+            - blind
+        )
     if is_replacement(move):
         kept = _appeal(game, stakes, terms, wide(hand[move - REPLACE]), move - REPLACE)
-        return _mean_appeal(game, stakes, terms, move - REPLACE) - kept - taste_of(game).replace_margin
+        return (
+            _mean_appeal(game, stakes, terms, move - REPLACE) - kept - taste_of(game).replace_margin
+        )
     if is_pass(move):
         return -_appeal(game, stakes, terms, wide(hand[move - PASS]), move - PASS)
     own, other = divmod(move - SWAP, SLOTS)

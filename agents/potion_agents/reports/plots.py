@@ -1,8 +1,10 @@
-"""A tournament's pictures."""
+"""Plots of tournaments and of learning."""
 
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -17,17 +19,42 @@ _MOST_ANNOTATED = 16
 
 
 def draw_all(tables: Tables) -> Iterator[tuple[str, bytes]]:
-    """Each picture's name, and its PNG file."""
-    # A dollar sign in an agent's name is not mathematics, and a missing glyph is no failure.
-    with (
-        mpl.rc_context({"text.parse_math": False, "text.usetex": False}),
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    """Each of a tournament's pictures by name, as a PNG file."""
+    with _plain_text():
         for name, figure in _figures(tables):
-            picture = io.BytesIO()
-            figure.savefig(picture, format="png", dpi=120)
-            yield name, picture.getvalue()
+            yield name, png(figure)
+
+
+def png(figure: Figure) -> bytes:
+    picture = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # no failure, in a user's name
+        figure.savefig(picture, format="png", dpi=120)
+    return picture.getvalue()
+
+
+def curves_with_bands(curves: Mapping[str, Mapping[str, Any]], measure: str) -> Figure:
+    """Each curve has `steps`, a `mean` at each, and an interval `ci` at each or None."""
+    with _plain_text():
+        figure = Figure((7, 4 + 0.2 * len(curves)), layout="constrained")
+        axes, lines = figure.subplots(), []
+        for curve in curves.values():
+            millions = np.array(curve["steps"]) / 1e6
+            lines += axes.plot(millions, curve["mean"], ".-")
+            if curve["ci"] and None not in curve["ci"]:
+                band = np.transpose(curve["ci"])
+                axes.fill_between(millions, *band, color=lines[-1].get_color(), alpha=0.2, lw=0)
+        axes.set(xlabel="decisions trained on (millions)", ylabel=measure)
+        axes.set_title("Means and 95% intervals across seeds")
+        axes.grid(alpha=0.3)
+        names = [name.encode(errors="replace").decode() for name in curves]
+        figure.legend(lines, names, loc="outside lower center")
+    return figure
+
+
+def _plain_text() -> AbstractContextManager[None]:
+    """A dollar sign in a user's name is not mathematics."""
+    return mpl.rc_context({"text.parse_math": False, "text.usetex": False})
 
 
 def _figures(tables: Tables) -> Iterator[tuple[str, Figure]]:

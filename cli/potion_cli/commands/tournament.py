@@ -34,8 +34,9 @@ def tournament_command(
     """Rank any number of agents, with the seats rotated over shared deals."""
     with friendly(), compile_notice():
         from potion_agents import tournament
-        from potion_agents.arena.saving import can_plot, prepare_folder
+        from potion_agents.arena.saving import can_plot
         from potion_envs.catalogue import make_game
+        from potion_envs.util.files import prepare_folder
 
         make_game(game, **given(flags))  # refuses bad options before a folder is made
         if records and out is None:

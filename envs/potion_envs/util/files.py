@@ -1,6 +1,8 @@
 """Reading and writing users' files safely."""
 
 import os
+import re
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,9 +38,22 @@ def _opened(file: Path, limit: int, what: str) -> Iterator[BinaryIO]:
         raise ValueError(f"{what} {file} cannot be read: {error.strerror}") from None
 
 
-def is_in_use(folder: Path) -> bool:
-    """Whether filling this folder could overwrite something."""
-    return folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+def is_draft(file: Path) -> bool:
+    """Whether this is what `write_atomically` leaves when it is killed."""
+    return re.fullmatch(r"\..+\.[0-9a-f]{8}\.tmp", file.name) is not None
+
+
+def prepare_folder(path: StrPath) -> Path:
+    """A new or empty folder that can be written. Ask before a long run, not only after it."""
+    folder = Path(path)
+    if folder.exists() and not (folder.is_dir() and all(map(is_draft, folder.iterdir()))):
+        raise ValueError(f"{folder} is in use: choose a new or empty folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(folder)) from None
+    return folder
 
 
 def write_atomically(path: StrPath, data: bytes | str) -> None:

@@ -8,7 +8,7 @@ from potion_envs.game import Game
 from potion_envs.parks.cards import COLOURS, MAX_BIOMES
 from potion_envs.parks.observation.fields import COST, EXTRACT, LISTED, POINTS
 from potion_envs.parks.state import MAX_PLAYERS, SLOTS
-from potion_training.blueprint import Blueprint, Group, places, together
+from potion_training.network.blueprint import Blueprint, Group, places, together
 
 Places = dict[str, Array]
 Roles = list[list[str]]

@@ -10,8 +10,7 @@ from potion_envs.parks.cards import COLOURS
 from potion_envs.parks.observation.fields import COST, MATE_LACKS
 from potion_envs.parks.observation.needs import LACKING, MIXABLE, SPARE
 from potion_envs.parks.potions import PRIMARY, SECONDARY, SPECIALTY, TIER_SIZE
-from potion_training.blueprint import places
-from potion_training.symmetry import Renaming
+from potion_training.network.blueprint import Renaming, places
 
 # Every shuffle is made of these. A secondary follows the primaries that it is mixed from.
 _SWAPS = (

@@ -2,34 +2,14 @@
 
 from potion_envs.game import Game
 from potion_envs.poison.state import CAULDRONS, COLOURS, POISON_SUIT, SUIT_NAMES, VALUES
-from potion_training.blueprint import Blueprint, Group, places, together
+from potion_training.network.blueprint import Blueprint, Group, places, together
 from potion_training.recipes import Recipe
 
-_DEFAULTS = {
-    "minutes": 2.0,
-    "learning_rate": 2e-3,
-    "entropy": 0.03,
-    "gae_lambda": 0.85,
-    "width": 96,
-    "item_width": 64,
-}
-_CHAMPION = {
-    "steps": 40_000_000,
-    "mixed_tables": True,
-    "against": ["heuristic"],
-    "self_play": 0.6,
-    "league": 0.1,
-    "judge": "heuristic",
-    "eval_games": 2000,
-    "learning_rate": 1.5e-3,
-    "minibatch": 2048,
-    "width": 128,
-    "item_width": 96,
-}
+_VALUE_UNIT = 5.0
 
 
 def recipe(game: Game) -> Recipe:
-    return Recipe(_blueprint(game), "margin", 5.0, _DEFAULTS, {"champion": _CHAMPION})
+    return Recipe(_blueprint(game), _VALUE_UNIT, "margin")
 
 
 def _blueprint(game: Game) -> Blueprint:

@@ -7,7 +7,6 @@ steps. The network is still a plain one, so nothing that plays it needs to know.
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
@@ -17,21 +16,13 @@ from torch.optim import Optimizer
 
 from potion_agents.neural.network import TRUNK_LAYERS, Arrays, groups_of
 from potion_envs.engine.structs import Array
-from potion_training.torch_policy import TorchNetwork
-
-
-@dataclass(frozen=True)
-class Renaming:
-    """A change of names that leaves the rules alone. Each array says where its places go."""
-
-    observation: Array
-    moves: Array
-    units: Array  # for a block of hidden units, which each layer repeats
+from potion_training.network.blueprint import Renaming
+from potion_training.network.deep_sets import DeepSets
 
 
 def tied_sets(arrays: Arrays, renamings: Sequence[Renaming]) -> Arrays:
     """For each weight of each flattened array, the first weight that it is tied to."""
-    moved = [_weights_moved(arrays, renaming) for renaming in renamings]
+    moved = [_weight_permutations(arrays, renaming) for renaming in renamings]
     firsts = {}
     for name in moved[0] if moved else ():
         first, before = np.arange(arrays[name].size), None
@@ -51,9 +42,9 @@ def symmetric_start(arrays: Arrays, renamings: Sequence[Renaming]) -> Arrays:
 
 
 @contextmanager
-def tied_steps(optimiser: Optimizer, network: TorchNetwork, sets: Arrays) -> Iterator[None]:
+def tied_steps(optimiser: Optimizer, network: torch.nn.Module, sets: Arrays) -> Iterator[None]:
     """Tied weights share their gradient, and their step too, as SOAP's would differ even so."""
-    ties = [_Tie(network[name], firsts) for name, firsts in sets.items()]
+    ties = [_Tie(cast(DeepSets, network)[name], firsts) for name, firsts in sets.items()]
     with ExitStack() as stack:
         for tie in ties:
             stack.enter_context(optimiser.register_step_pre_hook(tie.share_gradient))
@@ -68,7 +59,8 @@ class _Tie:
         self._sizes = torch.bincount(self._firsts)[self._firsts]
 
     def share_gradient(self, *_: object) -> None:
-        self._weights.grad = self._means(cast(Tensor, self._weights.grad))
+        gradient = cast(Tensor, self._weights.grad)
+        gradient.copy_(self._means(gradient))
 
     def share_step(self, *_: object) -> None:
         self._before += self._means(self._weights.data - self._before)
@@ -80,15 +72,15 @@ class _Tie:
         return (sums[self._firsts] / self._sizes).view_as(tensor)
 
 
-def _weights_moved(arrays: Arrays, renaming: Renaming) -> Arrays:
+def _weight_permutations(arrays: Arrays, renaming: Renaming) -> Arrays:
     moved = {}
-    for layer, (inputs, outputs) in _layers_moved(arrays, renaming).items():
+    for layer, (inputs, outputs) in _layer_permutations(arrays, renaming).items():
         moved[f"{layer}.weight"] = (inputs[:, None] * len(outputs) + outputs).ravel()
         moved[f"{layer}.bias"] = outputs
     return moved
 
 
-def _layers_moved(arrays: Arrays, renaming: Renaming) -> dict[str, tuple[Array, Array]]:
+def _layer_permutations(arrays: Arrays, renaming: Renaming) -> dict[str, tuple[Array, Array]]:
     """Where each layer's inputs and outputs go."""
 
     def size(layer: str) -> int:

@@ -31,6 +31,15 @@ class Blueprint:
     groups: dict[str, Group]
 
 
+@dataclass(frozen=True)
+class Renaming:
+    """A change of names that leaves the rules alone, as a permutation of each thing's places."""
+
+    observation: Array
+    moves: Array
+    units: Array  # for a block of hidden units, which each layer repeats
+
+
 def places(game: Game) -> dict[str, Array]:
     """Each observation field's places, in the field's shape."""
     return game.layout.unpack(np.arange(game.layout.size))

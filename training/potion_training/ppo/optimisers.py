@@ -1,6 +1,6 @@
 """The optimisers that a run can choose, and their state as plain arrays."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 import torch
@@ -29,6 +29,15 @@ OPTIMISERS: dict[str, Callable[[Iterable[Tensor], float], Optimizer]] = {
 }
 
 
+def joined_gradients(weights: Sequence[Tensor]) -> Tensor:
+    """One tensor that holds all their gradients, to be zeroed, averaged and clipped at once."""
+    sizes = [each.numel() for each in weights]
+    joined = weights[0].new_zeros(sum(sizes))
+    for each, part in zip(weights, joined.split(sizes), strict=True):
+        each.grad = part.view_as(each)
+    return joined
+
+
 def state_arrays(optimiser: Optimizer) -> Arrays:
     (group,) = optimiser.param_groups
     arrays = {name: np.array(t.cpu().numpy(), ndmin=1) for name, t in _named_tensors(optimiser)}
@@ -38,13 +47,12 @@ def state_arrays(optimiser: Optimizer) -> Arrays:
 
 
 def restore_state(optimiser: Optimizer, arrays: Arrays) -> None:
-    """Give a new optimiser what `state_arrays` took from another."""
+    """Give a new optimiser, whose weights have gradients, what `state_arrays` took from another."""
     if not arrays:
         return
     (group,) = optimiser.param_groups
     # A first step with zero gradients lays the state out and moves nothing.
-    for weights in group["params"]:
-        weights.grad = torch.zeros_like(weights)
+    optimiser.zero_grad(set_to_none=False)
     optimiser.step()
     tensors = dict(_named_tensors(optimiser))
     if tensors.keys() != arrays.keys() - {_STEP}:

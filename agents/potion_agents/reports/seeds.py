@@ -1,0 +1,119 @@
+"""Groups of training runs, with means and intervals across their seeds."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from potion_agents.reports.console import plus_minus, print_table, with_interval
+from potion_agents.reports.tables import Interval
+from potion_envs.util.extras import require
+from potion_envs.util.files import StrPath, prepare_folder, write_atomically
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FORMAT_VERSION = 1
+COMPARISON_FILE, CURVES_FILE = "comparison.json", "curves.png"
+_HEADINGS = ["win rate", "score", "margin"]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with its 95% interval, which takes two seeds or more."""
+
+    mean: float
+    ci: Interval | None
+    by_seed: list[float]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The periodic evaluations of a group's runs."""
+
+    steps: list[int]
+    mean: list[float]
+    ci: list[Interval | None]
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    runs: list[str]
+    seeds: list[int]
+    settings: dict[str, Any]
+    win_rate: Estimate
+    score: Estimate
+    margin: Estimate
+    curve: Curve
+
+
+@dataclass(frozen=True)
+class Gap:
+    """One group's means less another's."""
+
+    group: str
+    other: str
+    win_rate: Estimate
+    score: Estimate
+    margin: Estimate
+
+
+@dataclass(frozen=True)
+class Comparison:
+    game: str
+    against: str | None  # None in solo, and for a team of the policy itself
+    games: int  # for each run
+    seed: int
+    measure: str  # the figure that the curves show
+    groups: list[Group]
+    differences: list[Gap]
+
+    def print(self) -> None:
+        company = "" if self.against is None else f" with {self.against} in the other seats"
+        print_table(
+            f"Final policies{company}: {self.games:,} games a run, with 95% intervals across seeds",
+            ["group", "seeds", *_HEADINGS],
+            [[group.name, str(len(group.seeds)), *_cells(group, "")] for group in self.groups],
+        )
+        if self.differences:
+            rows = [[f"{gap.group} - {gap.other}", *_cells(gap, "+")] for gap in self.differences]
+            print_table("\nDifferences", ["groups", *_HEADINGS], rows)
+        if any(len(group.seeds) == 1 for group in self.groups):
+            print("\nOne seed gives no interval: train with --seeds.")
+
+    def to_json(self) -> str:
+        head = {"format": "comparison", "version": FORMAT_VERSION}
+        return json.dumps(head | asdict(self), indent=2, allow_nan=False)
+
+    def plot(self) -> "Figure":
+        """The learning curves, each in the band of its interval."""
+        require("train", "matplotlib")
+        from potion_agents.reports.plots import curves_with_bands
+
+        curves = {f"{each.name} (n={len(each.seeds)})": asdict(each.curve) for each in self.groups}
+        return curves_with_bands(curves, f"{self.measure.replace('_', ' ')} on held-out deals")
+
+    def save(self, folder: StrPath) -> Path:
+        """Fill a new or empty folder with the JSON and the learning curves."""
+        from potion_agents.reports.plots import png
+
+        folder = prepare_folder(folder)
+        write_atomically(folder / COMPARISON_FILE, self.to_json() + "\n")
+        write_atomically(folder / CURVES_FILE, png(self.plot()))
+        return folder
+
+
+def _cells(line: Group | Gap, sign: str) -> list[str]:
+    def cell(figure: Estimate, style: str, written: Any = plus_minus) -> str:
+        return (
+            format(figure.mean, style)
+            if figure.ci is None
+            else written(figure.mean, figure.ci, style)
+        )
+
+    return [
+        cell(line.win_rate, f"{sign}.1%", with_interval),
+        cell(line.score, f"{sign}z.2f"),
+        cell(line.margin, "+z.2f"),
+    ]

@@ -1,0 +1,86 @@
+"""Several seeds, and runs side by side."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from scipy import stats
+from typer.testing import CliRunner
+
+from potion_agents import evaluate
+from potion_cli.main import app
+from potion_training import compare, resume, train
+from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
+
+QUICK = TINY | {"rounds": 1, "steps": 512}
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    train("poison", out=folder / "slow", seeds=3, seed=5, learning_rate=0.001, **QUICK)
+    with pytest.raises(KeyboardInterrupt):
+        stopped = QUICK | {"on_progress": stop_halfway(), "learning_rate": 0.05}
+        train("poison", out=folder / "fast", seeds=2, **stopped)
+    with pytest.raises(ValueError, match="only 50% done"):
+        compare([folder / "fast"])
+    return folder / "slow", resume(folder / "fast")
+
+
+def test_each_seed_is_the_run_that_it_would_be_alone(study, tmp_path):
+    alone = train("poison", out=tmp_path, seed=6, learning_rate=0.001, **QUICK)
+    np.testing.assert_equal(checkpoint(study[0] / "seed-6").network, checkpoint(alone).network)
+
+
+def test_the_figures_are_those_of_the_final_policies_across_seeds(study):
+    comparison = compare(study, "random", games=40, seed=3)
+    slow, fast = comparison.groups
+    assert (slow.name, slow.seeds) == ("learning_rate=0.001", [5, 6, 7])
+    assert (fast.name, fast.seeds) == ("learning_rate=0.05", [0, 1])
+    margins = [
+        [
+            evaluate(
+                f"{run}/final.safetensors", "poison", "random", games=40, seed=3, rounds=1
+            ).margin
+            for run in group.runs
+        ]
+        for group in comparison.groups
+    ]
+    assert slow.margin.by_seed == margins[0]
+    assert slow.margin.ci == pytest.approx(stats.ttest_1samp(margins[0], 0).confidence_interval())
+    welch = stats.ttest_ind(*margins, equal_var=False).confidence_interval()
+    assert comparison.differences[0].margin.ci == pytest.approx(welch)
+    curves = [[float(row["eval_margin"]) for row in metrics(run)] for run in study[0].glob("seed*")]
+    assert (slow.curve.steps, slow.curve.mean) == ([256, 512], pytest.approx(np.mean(curves, 0)))
+    assert len(comparison.plot().axes[0].collections) == 2
+
+
+def test_the_command_prints_and_saves(study, tmp_path):
+    words = ["compare", *map(str, study), "--games", "8"]
+    done = CliRunner().invoke(app, [*words, "--json", "--out", str(tmp_path)])
+    saved = json.loads((tmp_path / "comparison.json").read_text())
+    assert json.loads(done.stdout) == saved
+    assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
+    sample = json.loads((ROOT / "tests/samples/comparison-v1.json").read_text())
+    assert (saved.keys(), saved["version"]) == (sample.keys(), sample["version"])
+    assert saved["groups"][0].keys() == sample["groups"][0].keys()
+    assert "learning_rate=0.001 - learning_rate=0.05" in CliRunner().invoke(app, words).stdout
+    assert "in use" in CliRunner().invoke(app, [*words, "--out", str(tmp_path)]).output
+
+
+def test_one_seed_gets_no_interval(study, tmp_path, capsys):
+    old = resume(shutil.copytree(ROOT / "tests/samples/run-v1", tmp_path / "old"))
+    comparison = compare({"old": old, "new": study[0]}, games=8)
+    assert [group.score.ci is None for group in comparison.groups] == [True, False]
+    comparison.print()
+    assert "One seed gives no interval" in capsys.readouterr().out
+
+
+def test_runs_that_cannot_be_compared_are_refused(study, tmp_path):
+    with pytest.raises(ValueError, match="same seed"):
+        compare([study[0], shutil.copytree(study[0] / "seed-5", tmp_path / "copy")])
+    with pytest.raises(ValueError, match="different games"):
+        compare([study[0], train("parks", out=tmp_path / "parks", **TINY | {"steps": 1})])
+    with pytest.raises(ValueError, match="does not exist"):
+        compare([tmp_path])

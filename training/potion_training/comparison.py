@@ -1,0 +1,217 @@
+"""Runs side by side. Those that differ only in their seeds are one group, and a run one sample."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from potion_agents.arena.evaluation import evaluate
+from potion_agents.arena.figures import gap_range
+from potion_agents.arena.intervals import mean_interval
+from potion_agents.loading import AgentSpec, load_agent
+from potion_agents.neural.network import Network
+from potion_agents.neural.policy import Policy, load_policy, policy_in
+from potion_agents.neural.trained import Trained
+from potion_agents.reports.seeds import Comparison, Curve, Estimate, Gap, Group
+from potion_agents.reports.tables import Evaluation, Interval
+from potion_envs.game import Game
+from potion_envs.util.checks import MAX_SEED, whole
+from potion_envs.util.files import StrPath
+from potion_training.checkpoint import load_checkpoint
+from potion_training.plan import Plan
+from potion_training.run_folder import CHECKPOINT_FILE, FINAL, read_plan, runs_in
+from potion_training.settings import DEEP_SETS
+
+MAX_RUNS = 1000
+_OPPONENT = "greedy"  # as in `evaluate`
+# Settings that don't change what is learnt.
+_INCIDENTAL = ("seed", "device", "threads", "tensorboard", "preset")
+_CURVE_POINTS = 50
+
+
+@dataclass(frozen=True)
+class _Run:
+    folder: Path
+    plan: Plan
+    final: Policy
+    evaluations: list[dict[str, Any]]
+
+    @property
+    def method(self) -> dict[str, Any]:
+        facts = self.plan.game.options | asdict(self.plan.settings)
+        return {name: value for name, value in facts.items() if name not in _INCIDENTAL}
+
+
+def compare(
+    runs: Sequence[StrPath] | Mapping[str, StrPath | Sequence[StrPath]],
+    against: AgentSpec | None = None,
+    *,
+    games: int = 1000,
+    seed: int = 0,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Comparison:
+    """Measure each run's final policy on the same deals, and give means and intervals across seeds.
+
+    A folder of seeds stands for its runs. They are grouped by their settings, or as a dict names
+    them. `against` fills the other seats: by default `greedy`, or in a team the policy itself.
+    """
+    whole(seed, "seed", 0, MAX_SEED)
+    if isinstance(runs, Mapping):
+        groups = {str(name): _read_all(folders) for name, folders in runs.items()}
+    else:
+        groups = _by_method(_read_all(runs))
+    every_run = [run for members in groups.values() for run in members]
+    total = whole(len(every_run), "the number of runs", 1, MAX_RUNS)
+    _check_comparable(every_run, groups)
+    game = every_run[0].plan.game
+    if against is None and game.has_opponents:
+        against = _OPPONENT
+    other = None if against is None else load_agent(against, game.env_id)
+    results = {}
+    for done, run in enumerate(every_run, 1):
+        agent, own = Trained(str(run.folder), run.final), run.plan.game
+        results[run.folder] = evaluate(
+            agent, own.env_id, other or agent, games=games, seed=seed, **own.options
+        )
+        if on_progress is not None:
+            on_progress(done, total)
+    summaries = [_summary(name, members, results) for name, members in groups.items()]
+    return Comparison(
+        game=game.env_id,
+        against=None if other is None or game.players == 1 else other.name,
+        games=next(iter(results.values())).games,
+        seed=seed,
+        measure=every_run[0].plan.recipe.measure,
+        groups=summaries,
+        differences=[_gap(*pair) for pair in combinations(summaries, 2)],
+    )
+
+
+def _read_all(folders: StrPath | Sequence[StrPath]) -> list[_Run]:
+    listed = [folders] if isinstance(folders, str | os.PathLike) else folders
+    found = [run for folder in listed for run in runs_in(Path(folder).expanduser())]
+    whole(len(found), "the number of runs", 1, MAX_RUNS)
+    return [_read(folder) for folder in found]
+
+
+def _read(folder: Path) -> _Run:
+    plan = read_plan(folder)
+    state = load_checkpoint(folder / CHECKPOINT_FILE)
+    if (progress := state.progress(plan.settings)) < 1:
+        raise ValueError(
+            f"the run in {folder} is only {int(100 * progress)}% done: resume it first"
+        )
+    game = plan.game
+    if plan.settings.network == DEEP_SETS:  # the first release kept these weights nowhere else
+        final = Policy(game.env_id, game.options, Network(state.network), plan.recipe.value_unit)
+    else:
+        final = load_policy(policy_in(folder, FINAL), game.env_id)
+    return _Run(folder, plan, final, [row for row in state.metrics if "eval_score" in row])
+
+
+def _by_method(runs: list[_Run]) -> dict[str, list[_Run]]:
+    """A group is named for the settings in which the groups differ."""
+    methods = [run.method for run in runs]
+    names = [name for name in methods[0] if any(m.get(name) != methods[0][name] for m in methods)]
+    groups: dict[str, list[_Run]] = {}
+    for run, method in zip(runs, methods, strict=True):
+        words = [
+            f"{name}={_short(method.get(name), [m.get(name) for m in methods])}" for name in names
+        ]
+        groups.setdefault(", ".join(words) or "all", []).append(run)
+    return groups
+
+
+def _short(value: Any, among: list[Any]) -> str:
+    """A path without the folders that all share, and a whole card set by its place."""
+    if isinstance(value, dict):
+        return f"set {among.index(value) + 1}"
+    if isinstance(value, tuple):
+        return "+".join(value) or "none"
+    if isinstance(value, str) and Path(value).is_absolute():
+        name = Path(value).name
+        twins = {other for other in among if isinstance(other, str) and Path(other).name == name}
+        return name if len(twins) == 1 else value
+    return "none" if value is None else str(value)
+
+
+def _check_comparable(runs: list[_Run], groups: dict[str, list[_Run]]) -> None:
+    first = runs[0]
+    for run in runs:
+        if _contest(run.plan) != _contest(first.plan):
+            raise ValueError(
+                f"{first.folder} and {run.folder} cannot be compared: they train for different "
+                "games, or are judged by different figures"
+            )
+    for members in groups.values():
+        for one, other in combinations(members, 2):
+            if one.plan.settings.seed == other.plan.settings.seed:
+                raise ValueError(
+                    f"{one.folder} and {other.folder} are in one group and have the same seed, "
+                    "so they are not two samples: leave one out"
+                )
+
+
+def _contest(plan: Plan) -> tuple[Any, ...]:
+    return plan.game.env_id, plan.game.has_opponents, plan.recipe.measure
+
+
+def _limits(game: Game) -> dict[str, Interval]:
+    margins = gap_range(game) if game.has_opponents else game.score_range
+    return {"win_rate": (0, 1), "score": game.score_range, "margin": margins}
+
+
+def _summary(name: str, runs: list[_Run], results: dict[Path, Evaluation]) -> Group:
+    plan, limits = runs[0].plan, _limits(runs[0].plan.game)
+    figures = {}
+    for figure, span in limits.items():
+        samples = [getattr(results[run.folder], figure) for run in runs]
+        figures[figure] = Estimate(float(np.mean(samples)), _interval(samples, span), samples)
+    return Group(
+        name,
+        [str(run.folder) for run in runs],
+        [run.plan.settings.seed for run in runs],
+        runs[0].method,
+        **figures,
+        curve=_curve(runs, plan.recipe.measure, limits[plan.recipe.measure]),
+    )
+
+
+def _interval(samples: Any, limits: Interval) -> Interval | None:
+    """One run says nothing of the spread between runs."""
+    return mean_interval(np.asarray(samples), limits) if len(samples) > 1 else None
+
+
+def _curve(runs: list[_Run], measure: str, limits: Interval) -> Curve:
+    """Timed runs evaluate at different steps, so each is interpolated, over the span of all."""
+    steps = [[row["steps"] for row in run.evaluations] for run in runs]
+    first, last = max(each[0] for each in steps), min(each[-1] for each in steps)
+    shared = sorted({step for each in steps for step in each if first <= step <= last})
+    shared = shared[:: -(-len(shared) // _CURVE_POINTS) or 1][:-1] + shared[-1:]
+    results = np.array(
+        [
+            np.interp(shared, own, [row[f"eval_{measure}"] for row in run.evaluations])
+            for own, run in zip(steps, runs, strict=True)
+        ]
+    )
+    return Curve(shared, results.mean(axis=0).tolist(), [_interval(at, limits) for at in results.T])
+
+
+def _gap(group: Group, other: Group) -> Gap:
+    """Welch's interval, as two methods may well differ in their spread."""
+    figures = {}
+    for figure in ("win_rate", "score", "margin"):
+        own, theirs = getattr(group, figure), getattr(other, figure)
+        interval, counts = None, np.array([len(own.by_seed), len(theirs.by_seed)])
+        if counts.min() > 1:
+            errors = np.array([np.var(each.by_seed, ddof=1) for each in (own, theirs)]) / counts
+            freedom = errors.sum() ** 2 / (errors**2 / (counts - 1)).sum() if errors.any() else 1
+            reach = float(stats.t.ppf(0.975, freedom) * errors.sum() ** 0.5)
+            interval = own.mean - theirs.mean - reach, own.mean - theirs.mean + reach
+        figures[figure] = Estimate(own.mean - theirs.mean, interval, [])
+    return Gap(group.name, other.name, **figures)

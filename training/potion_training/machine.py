@@ -1,0 +1,105 @@
+"""What this machine can do for a run, and how a run shares the process that it is in."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+import loky
+import psutil
+import torch
+from threadpoolctl import threadpool_limits
+
+from potion_envs.util.extras import require
+from potion_training.plan import Plan
+
+# More workers make each gradient less noisy, which past this many gains a short run little.
+_MOST_CORES = 8
+_BYTES_A_WORKER = 2**30
+_TOO_BIG = "lower batch_games, rollout, minibatch or workers"
+
+
+def usable_cores() -> int:
+    with_memory = psutil.virtual_memory().available // _BYTES_A_WORKER
+    return max(1, min(loky.cpu_count(only_physical_cores=True), with_memory, _MOST_CORES))
+
+
+def can_run_soap(device: str) -> bool:
+    return find_spec("pytorch_optimizer") is not None and _can_decompose(device)
+
+
+def check_machine(plan: Plan, local_workers: int) -> None:
+    settings = plan.settings
+    try:
+        torch.zeros(1, device=settings.device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        cause = str(error).splitlines()[0]
+        raise ValueError(f"the device {settings.device!r} cannot be used: {cause}") from None
+    if settings.optimiser == "soap":
+        require("train", "pytorch_optimizer")
+        if not _can_decompose(settings.device):
+            raise ValueError(f"soap needs eigh and qr, which {settings.device} lacks: choose adam")
+    if settings.tensorboard:
+        require("tensorboard", "tensorboard")
+    sample = plan.game.layout.dtype.itemsize + len(plan.game.moves)
+    needed = local_workers * settings.batch_games * settings.rollout * sample
+    if needed > (free := psutil.virtual_memory().available):
+        raise ValueError(
+            f"the rollout needs {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free: "
+            + _TOO_BIG
+        )
+
+
+def _can_decompose(device: str) -> bool:
+    try:
+        matrix = torch.eye(2, device=device)
+        torch.linalg.eigh(matrix), torch.linalg.qr(matrix)
+    except (RuntimeError, AssertionError, ImportError):
+        return False
+    return True
+
+
+@contextmanager
+def memory_explained() -> Iterator[None]:
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        # On the CPU, torch has no class for this error.
+        if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate" in str(error):
+            raise ValueError(f"the run is too big for the memory: {_TOO_BIG}") from error
+        raise
+
+
+@contextmanager
+def threads(count: int) -> Iterator[None]:
+    """numpy's threads would otherwise spin beside torch's and take its cores."""
+    before = torch.get_num_threads()
+    with threadpool_limits(1, user_api="blas"):
+        torch.set_num_threads(count)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(before)
+
+
+@contextmanager
+def deferred_stop() -> Iterator[threading.Event]:
+    """Note Ctrl-C or SIGTERM instead of stopping. A second Ctrl-C stops the program at once."""
+    asked = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield asked
+        return
+
+    def note(number: int, _: Any) -> None:
+        asked.set()
+        if number == signal.SIGINT:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield asked
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

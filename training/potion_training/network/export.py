@@ -1,0 +1,98 @@
+"""A user's module as ONNX. Exporting takes seconds, so it is done once, and weights are put in."""
+
+import copy
+import io
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
+
+import numpy as np
+import onnx
+import torch
+from torch import Tensor, nn
+
+from potion_agents.neural.network import ILLEGAL_LOGIT, Arrays
+from potion_agents.neural.onnx_export import describe_model
+from potion_agents.neural.onnx_network import INPUTS, OUTPUTS, OnnxNetwork
+from potion_envs.game import Game
+
+_OPSET = 18  # the oldest that torch's exporter writes
+_PREFIX = "network."
+_TOLERANCE = 1e-3
+
+
+class _Masked(nn.Module):
+    """The inputs and outputs that docs/apps.md gives."""
+
+    def __init__(self, network: nn.Module, value_unit: float) -> None:
+        super().__init__()
+        self.network, self.value_unit = network, value_unit
+
+    def forward(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        logits, values = self.network(observation)
+        logits = torch.where(action_mask.bool(), logits.float(), ILLEGAL_LOGIT)
+        return logits, logits.softmax(dim=1), values.float() * self.value_unit
+
+
+class Export:
+    def __init__(
+        self, network: nn.Module, game: Game, value_unit: float, observations: Tensor, masks: Tensor
+    ) -> None:
+        masked = _Masked(copy.deepcopy(network).cpu(), value_unit).eval()
+        self._model = _exported(masked, observations, masks)
+        describe_model(self._model, game.env_id, game.options)
+        with torch.no_grad():
+            logits, _, values = masked(observations, masks)
+        # Another number of rows than was traced.
+        played = self.with_weights({})(observations[1:].numpy(), masks[1:].numpy())
+        for found, expected in zip(played, (logits[1:], values[1:]), strict=True):
+            if not np.allclose(found, expected.numpy(), _TOLERANCE, _TOLERANCE):
+                raise ValueError(
+                    "the network plays otherwise as ONNX: in eval mode, each row's outputs must "
+                    "follow from that row alone, with no chance and no memory"
+                )
+
+    def with_weights(self, arrays: Arrays) -> OnnxNetwork:
+        for tensor in self._model.graph.initializer:
+            if (name := tensor.name.removeprefix(_PREFIX)) in arrays:
+                weights = arrays[name].reshape(tensor.dims)
+                tensor.CopyFrom(onnx.numpy_helper.from_array(weights, tensor.name))
+        return OnnxNetwork(self._model.SerializeToString(), "the network")
+
+
+def _exported(masked: _Masked, *examples: Tensor) -> onnx.ModelProto:
+    try:
+        with _quietly():
+            program = torch.onnx.export(
+                masked,
+                examples,
+                input_names=INPUTS,
+                output_names=OUTPUTS,
+                opset_version=_OPSET,
+                dynamic_shapes=[{0: torch.export.Dim.AUTO}] * len(examples),
+                dynamo=True,
+                optimize=False,  # which would fold the weights into other constants
+                verbose=False,
+            )
+    except torch.onnx.OnnxExporterError as error:
+        cause = str(error.__cause__ or error).strip().splitlines()[0]
+        raise ValueError(f"the network cannot be exported to ONNX: {cause}") from error
+    model: onnx.ModelProto = program.model_proto  # type: ignore[union-attr]
+    graph = model.graph
+    # These hold stack traces, with the paths of the user's files.
+    for each in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
+        each.ClearField("metadata_props")
+    return model
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The exporter warns of torch's own deprecations, and prints graphs when it fails."""
+    before = logging.root.manager.disable
+    logging.disable(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):
+            yield
+    finally:
+        logging.disable(before)

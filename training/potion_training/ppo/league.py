@@ -1,0 +1,111 @@
+"""The games that the learner trains in: who it meets, and what it is paid."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from potion_agents.loading import AgentSpec
+from potion_agents.neural.policy import Policy
+from potion_agents.neural.trained import Trained
+from potion_envs.batch import Batch, Outcome
+from potion_envs.engine.structs import Array
+from potion_envs.game import Game
+from potion_envs.layout import Layout
+from potion_training.parts import blamed
+from potion_training.plan import Plan
+from potion_training.vec_env import PotionVecEnv
+
+
+@dataclass(frozen=True)
+class Transition:
+    """One of the learner's decisions in each game, and all that followed until its next."""
+
+    rewards: Array  # (games, players), in points: what the run would pay each seat unshaped
+    seats: Array  # (games,), who decided
+    observations: Array  # (games, layout.size), what they saw
+    actions: Array  # (games,)
+    dones: Array  # (games,)
+    final_scores: Array  # (games, players), zero unless done
+    wins: Array  # (games, players), zero unless done
+    next_seats: Array  # (games,); where done, this and the next are a new game's
+    next_observations: Array  # (games, layout.size)
+    layout: Layout
+    moves: tuple[str, ...]
+
+
+Shaping = Callable[[Transition], ArrayLike]
+
+
+class League(PotionVecEnv):
+    def __init__(
+        self, plan: Plan, rival: Policy | None, shaping: Shaping | None, seed: int
+    ) -> None:
+        settings = plan.settings
+        self._recipe, self._win_bonus, self._shaping = plan.recipe, settings.win_bonus, shaping
+        self_play = settings.self_play if settings.against else 1 - settings.league
+        entries: list[tuple[AgentSpec | None, float]] = [(None, self_play)]
+        if rival is not None:
+            self._snapshot = Trained("snapshot", rival, seed, temperature=1)
+            entries.append((self._snapshot, settings.league))
+        for agent in settings.against:
+            entries.append((agent, max(0, 1 - self_play - settings.league) / len(settings.against)))
+        games = _games_in_turn(plan, seed)
+        batch = Batch(games, settings.batch_games, seed=seed, reward=settings.reward)
+        super().__init__(batch, [agent for agent, _ in entries], [share for _, share in entries])
+        self._potential = self._measure_potential()
+
+    def meet(self, rival: Policy) -> None:
+        self._snapshot.policy = rival
+
+    def play(self, actions: Array) -> Outcome:
+        seats, observations = self.seats, self.observations
+        outcome = super().play(actions)
+        rewards = self.last_step.rewards
+        if self._shaping is not None:
+            transition = Transition(
+                rewards,
+                seats,
+                observations,
+                actions,
+                *outcome[1:],
+                next_seats=self.seats,
+                next_observations=self.observations,
+                layout=self.batch.layout,
+                moves=self.batch.moves,
+            )
+            rewards = _shaped(self._shaping, transition)
+        self.last_step.rewards = rewards / self._recipe.value_unit
+        return outcome
+
+    def rewards_for(self, outcome: Outcome) -> Array:
+        before, self._potential = self._potential, self._measure_potential()
+        gain = np.where(outcome.done, 0, self._potential - before)[:, None]
+        return outcome.reward + self._win_bonus * outcome.wins + gain
+
+    def _measure_potential(self) -> Array:
+        potential = self._recipe.potential
+        return np.zeros(self.num_envs) if potential is None else potential(self.batch.states)
+
+
+def _games_in_turn(plan: Plan, seed: int) -> list[Game]:
+    """Each place has its table size and, if the options stand for a range, its own draw."""
+    sizes, places = plan.games, plan.settings.batch_games
+    drawn = [game.drawn(seed, range(first, places, len(sizes))) for first, game in enumerate(sizes)]
+    return [
+        games[turn % len(games)] for turn in range(max(map(len, drawn))) for games in drawn if games
+    ]
+
+
+def _shaped(shaping: Shaping, transition: Transition) -> Array:
+    with blamed("shaping"):
+        rewards = np.asarray(shaping(transition), np.float32)
+    if rewards.shape != transition.rewards.shape:
+        raise ValueError(
+            "the shaping must return a reward for each game and seat, of shape "
+            f"{transition.rewards.shape}, not {rewards.shape}"
+        )
+    if not np.isfinite(rewards).all():
+        raise ValueError("the shaping returned a reward that is not finite")
+    return rewards

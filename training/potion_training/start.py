@@ -1,0 +1,65 @@
+"""What a run starts from: its seeds, its network and that network's first weights."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from potion_agents.loading import load_agent
+from potion_agents.neural.network import Arrays, Network
+from potion_agents.neural.trained import NetworkAgent
+from potion_training.checkpoint import Checkpoint, load_checkpoint
+from potion_training.network.blueprint import untrained_arrays
+from potion_training.network.mlp import Mlp
+from potion_training.network.models import DeepSetsModel, Model, OwnModel
+from potion_training.network.symmetry import symmetric_start
+from potion_training.plan import Plan
+from potion_training.run_folder import CHECKPOINT_FILE
+from potion_training.settings import DEEP_SETS
+
+_SEEDS = 5
+
+
+def seeds_for(plan: Plan, sitting: int = 0, rank: int = 0) -> list[int]:
+    """Sitting 0 has the seeds of the first weights and of the evaluations."""
+    key = (sitting, rank) if rank else (sitting,)
+    sequence = np.random.SeedSequence(plan.settings.seed, spawn_key=key)
+    return sequence.generate_state(_SEEDS, np.uint64).tolist()
+
+
+def model_for(plan: Plan, parts: Mapping[str, Any], arrays: Arrays | None = None) -> Model:
+    """The run's network, with these weights or untrained."""
+    settings, seed = plan.settings, seeds_for(plan)[0]
+    if settings.network != DEEP_SETS:
+        network = parts.get("network") or partial(Mlp, width=settings.width)
+        return OwnModel(plan.game, plan.recipe.value_unit, network, seed, arrays)
+    if arrays is None:
+        sizes, rng = (settings.width, settings.item_width), np.random.default_rng(seed)
+        arrays = untrained_arrays(plan.recipe.blueprint, plan.game, *sizes, rng)
+        arrays = symmetric_start(arrays, plan.renamings)
+    return DeepSetsModel(plan.game, plan.recipe.value_unit, arrays)
+
+
+def first_checkpoint(plan: Plan, parts: Mapping[str, Any]) -> Checkpoint:
+    inherited = None if (name := plan.settings.start_from) is None else _weights_of(name, plan)
+    return Checkpoint(model_for(plan, parts, inherited).arrays())
+
+
+def _weights_of(name: str, plan: Plan) -> Arrays:
+    parent = load_agent(name, plan.game.env_id)
+    if not isinstance(parent, NetworkAgent):
+        raise ValueError(f"{name} has no network to fine-tune; it can be imitated instead")
+    network = parent.policy_for(plan.game).network
+    if isinstance(network, Network) != (plan.settings.network == DEEP_SETS):
+        raise ValueError(
+            f"{name} has another network than {plan.settings.network}: to fine-tune it, name the "
+            "network that it was trained with. Any agent can be imitated instead"
+        )
+    if isinstance(network, Network):
+        return network.arrays
+    if not Path(name).expanduser().is_dir():
+        raise ValueError(f"an ONNX file cannot be fine-tuned: name {name}'s run, or imitate it")
+    state = load_checkpoint(Path(name).expanduser() / CHECKPOINT_FILE)
+    return state.best or state.network
