@@ -157,9 +157,11 @@ def test_bad_options_are_refused(make, options, cause):
         make(POISON, **options)
 
 
-def test_it_must_be_reset_first_and_without_options():
+def test_it_must_be_reset_first_and_without_a_set_up():
     env = gymnasium.make(POISON)
     with pytest.raises(ResetNeeded):
         env.step(0)
-    with pytest.raises(ValueError, match="takes no options"):
+    with pytest.raises(ValueError, match="only the PettingZoo environments' reset can choose"):
         env.reset(options={"dealer": 1})
+    with pytest.warns(UserWarning, match="ignores the option 'of a wrapper'"):
+        env.reset(options={"of a wrapper": 1})

@@ -3,14 +3,17 @@
 import gymnasium
 import numpy as np
 import pytest
+import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_checker import check_env
+from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
 from potion_agents import SB3Bot, evaluate, load_agent
 from potion_envs import poison_v0
+from potion_envs.util import extras
 from potion_training import PerSeatBuffer, PotionVecEnv
 
 POISON = "potions/Poison-v0"
@@ -31,6 +34,22 @@ def test_a_model_trains_and_enters_the_arena(env_id):
     observation, _ = env.reset(seed=1)
     action, _ = model.predict(observation, action_masks=env.action_masks(), deterministic=True)
     assert load_agent(SB3Bot(model), env.game.name).choose(env.view()) == env.moves[action]
+
+
+@over_games
+def test_sb3_makes_an_env_from_its_id_without_the_render_extra(env_id, monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda module: None)
+    assert MaskablePPO("MlpPolicy", env_id, **SMALL).learn(32).num_timesteps == 32
+    games = make_vec_env(env_id, 2, env_kwargs={"max_episode_steps": 4, "on_illegal": "raise"})
+    model = MaskablePPO("MlpPolicy", games, **SMALL).learn(64)
+    assert [episode["l"] for episode in model.ep_info_buffer] == [4] * 16
+
+
+def test_torchs_integers_are_actions():
+    env, envs = gymnasium.make(POISON, on_illegal="raise"), gymnasium.make_vec(POISON, 1)
+    action = torch.as_tensor(env.reset(seed=0)[1]["action_mask"]).argmax()
+    envs.reset(seed=0)
+    assert np.array_equal(env.step(action)[0], envs.step(action[None])[0][0])
 
 
 def test_the_vec_env_works_behind_vec_monitor_and_vec_normalize():

@@ -124,10 +124,12 @@ def test_text_is_drawn_without_system_fonts_and_as_wide_as_it_was_measured():
     assert np.ptp(np.flatnonzero(ink)) == pytest.approx(width_of(words, 20), abs=4)
 
 
-def test_rgb_array_names_its_extra(monkeypatch):
+def test_rgb_array_needs_its_extra_only_for_a_frame(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
+    env = poison_v0.env(render_mode="rgb_array")
+    env.reset(0)
     with pytest.raises(ImportError, match=r"\[render\]"):
-        poison_v0.env(render_mode="rgb_array")
+        env.render()
 
 
 @pytest.mark.parametrize("make", [poison_v0.env, parks_v0.parallel_env])

@@ -79,6 +79,25 @@ def test_code_is_compiled_again_when_anything_that_it_uses_changes_and_only_then
     assert run(package, NUMBA_BOUNDSCHECK="1") == "5 compiled"
 
 
+def test_a_damaged_file_is_compiled_again_and_mended(package):
+    assert run(package) == "11 compiled"
+    (index,), (code,) = package.rglob("*.nbi"), package.rglob("*.nbc")
+    index.write_bytes(b"")
+    assert run(package) == "11 compiled"
+    # This still unpickles, so without a checksum it would reach the linker.
+    code.write_bytes(code.read_bytes().replace(b"\0" * 8, b"\1" * 8))
+    assert run(package) == "11 compiled"
+    assert run(package) == "11 cached"
+
+
+def test_running_without_the_compiler_is_refused_in_a_sentence():
+    command = [sys.executable, "-m", "potion_cli", "play", "poison"]
+    variables = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run(command, env=variables, capture_output=True, text=True, input="")
+    message = "Error: Potion Zoo's games run only as compiled code: unset NUMBA_DISABLE_JIT\n"
+    assert (done.returncode, done.stderr) == (2, message)
+
+
 def test_an_install_with_nowhere_to_write_still_runs(package):
     # Files stand where the cache folders would go, because permissions don't stop the root user.
     blocked = package / "__pycache__"

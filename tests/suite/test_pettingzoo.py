@@ -21,6 +21,7 @@ pytestmark = pytest.mark.filterwarnings(
     "ignore:Observation is not a NumPy array",
     "ignore:Observation space for each agent probably",
     "ignore:Action mask numpy array is all zeros",
+    "ignore:reset ignores the option",  # they pass one on purpose
 )
 
 
@@ -169,4 +170,5 @@ def test_the_parallel_env_plays_the_same_game(module, options):
         ignored = dict.fromkeys(env.agents, "whatever")
         observations, rewards, ended, _, infos = parallel.step(ignored | {agent: action})
     assert (rewards, ended, parallel.agents) == (env.rewards, env.terminations, [])
+    assert infos["player_0"].pop("action_mask").all()
     assert infos["player_0"] == env.infos["player_0"] | {"active_agent": None}
