@@ -13,6 +13,7 @@ import numpy as np
 
 MAX_SEED = 2**64 - 1
 _JSON_DEPTH = 8  # more than any view has
+_NO_FLOATS = {str, int, bool, type(None)}
 
 
 def whole(value: Any, name: str, low: int, high: int) -> int:
@@ -45,9 +46,9 @@ def action_number(action: Any) -> int:
 
 def with_integers(data: Any, depth: int = _JSON_DEPTH) -> Any:
     """JSON data with 3.0 as 3, because some parsers have only floats."""
-    if isinstance(data, str | int | None) or depth == 0:
+    if type(data) in _NO_FLOATS or depth == 0:
         return data
-    if isinstance(data, list | tuple):
+    if isinstance(data, (list, tuple)):
         return [with_integers(item, depth - 1) for item in data]
     if isinstance(data, Mapping):
         return {key: with_integers(value, depth - 1) for key, value in data.items()}
