@@ -145,10 +145,13 @@ def _refuse_unclear_count(row: Row, potions: int) -> None:
 def _ignored(header: Header, rows: Sequence[Row], costs: Costs) -> list[str]:
     named = header.columns.named
     read = costs.positions | {named[column] for column in named if column != "count"}
+    titled = {at for at, heading in enumerate(header.headings) if heading}
+    # A colour that no card needs is not ignored.
+    titled -= header.columns.counts.keys()
     return [
         quoted(heading) if heading else f"column {position + 1}"
         for position, heading in enumerate(header.headings)
-        if position not in read and any(row.cells[position] for row in rows)
+        if position not in read and (position in titled or any(row.cells[position] for row in rows))
     ]
 
 

@@ -5,8 +5,8 @@ import io
 import math
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -96,46 +96,46 @@ def _csv_lines(text: str, separator: str) -> Iterator[Line]:
 
 def _sheets(data: bytes) -> list[Grid]:
     """The visible ones."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    try:
-        _check_archive(data)
+    _check_archive(data)
+    with _reading_workbook():
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
             workbook.get_sheet_by_name(sheet.name)
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         ]
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-    ) as error:
-        raise ValueError(
-            f"this is not a workbook that can be read ({quoted(str(error))}); {_SAVE_AGAIN}"
-        ) from None
     return [Grid(f"sheet {quoted(s.name)}", partial(_sheet_lines, s), None) for s in sheets]
 
 
 def _check_archive(data: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+    with _reading_workbook():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise ValueError(
+            f"unpacked, the workbook is larger than the limit of {MAX_UNPACKED_BYTES:,} bytes"
+        )
+    for member in archive.infolist():
+        with _reading_workbook(), archive.open(member) as stream:
+            # A member that is longer than it claims fails its checksum here.
+            content = stream.read(member.file_size + 1)
+        # Calamine reads such a cell as empty, which could make a card cheaper.
+        if _FAILED_FORMULA.search(content):
             raise ValueError(
-                f"unpacked, the workbook is larger than the limit of {MAX_UNPACKED_BYTES:,} bytes"
+                "a cell of the workbook shows a formula's error, such as #REF!; "
+                "mend it, or save the sheet as CSV"
             )
-        for member in archive.infolist():
-            with archive.open(member) as stream:
-                # A member that is longer than it claims fails its checksum here.
-                content = stream.read(member.file_size + 1)
-            # Calamine reads such a cell as empty, which could make a card cheaper.
-            if _FAILED_FORMULA.search(content):
-                raise ValueError(
-                    "a cell of the workbook shows a formula's error, such as #REF!; "
-                    "mend it, or save the sheet as CSV"
-                )
+
+
+@contextmanager
+def _reading_workbook() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # a damaged archive raises errors of many unrelated kinds
+        raise ValueError(
+            f"this is not a workbook that can be read ({quoted(str(error))}); {_SAVE_AGAIN}"
+        ) from None
 
 
 def _sheet_lines(sheet: "CalamineSheet") -> Iterator[Line]:
