@@ -40,7 +40,7 @@ def _eased(goal: Goal, ability: int, colour: int) -> Goal:
 
 
 @jit
-def _plan_after(game: Park, plan: Plan, move: int) -> Plan:
+def plan_after(game: Park, plan: Plan, move: int) -> Plan:
     (first, second, third), terms = plan.goals, plan.terms
     if move == CONJURE:
         # In a draft, conjuring stands for the second pick too.
@@ -77,7 +77,7 @@ def best_ability(game: Park, plan: Plan, promise: float) -> int:
     for place in range(game.legal_count):
         move = wide(game.legal[place])
         if is_ability(move) and not forfeits(game, move) and _could_help(game, plan, move):
-            helped = _plan_after(game, plan, move)
+            helped = plan_after(game, plan, move)
             if game.phase == HEALING:
                 promise = outlook(helped, game.seats[game.turn].kit.potions, 0)
             else:

@@ -66,7 +66,9 @@ def card_goal(game: Park, stakes: Stakes, card: int, slot: int) -> Goal:
     if card == NONE:
         return no_goal(seat)
     facts, days = game.cards[card], days_to_come(game)
-    worth, extracts, value = taste_of(game).free_slot * (days > 0), 0, 0
+    taste, worth, extracts, value = taste_of(game), 0.0, 0, 0
+    if days > 0:
+        worth = taste.free_slot + taste.free_slot_a_day * (days - game.days / 2)
     if facts.biome == NONE:
         value = facts.points * (stakes.experiment_point > 0)
     else:

@@ -4,7 +4,7 @@ Only leaves of this folder's call tree are `inline`. Numba hands that option dow
 and a planner expanded at each call takes minutes to compile.
 """
 
-from potion_agents.parks.abilities import best_ability
+from potion_agents.parks.abilities import best_ability, plan_after
 from potion_agents.parks.collecting import best_haul, collect
 from potion_agents.parks.gifts import best_gift, choose_return
 from potion_agents.parks.goals import hand_goals, terms_for
@@ -16,7 +16,8 @@ from potion_agents.parks.team import entry, plan_visits, team_goals
 from potion_agents.parks.treating import choose_payment, treat
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import is_legal
-from potion_envs.parks.moves import DONE, VISIT, is_completion
+from potion_envs.parks.moves import DONE, USE_RESOURCEFUL, VISIT, is_completion
+from potion_envs.parks.rules.free_actions import room
 from potion_envs.parks.state import (
     CONJURER,
     COOP,
@@ -83,11 +84,17 @@ def _takes_after_these(game: Park) -> int:
 def _gather(game: Park, plan: Plan) -> int:
     seat = game.seats[game.turn]
     haul = best_haul(game, plan, is_active(seat, CONJURER))
-    # An ability waits for the day's last roll, when its gain is certain.
-    if seat.kit.ability_state == READY and game.roll == ROLLS_A_DAY - 1:
+    # An ability waits for the day's last roll, when its gain is certain. In a challenge, the
+    # earlier rolls already gather for it.
+    is_last = game.roll == ROLLS_A_DAY - 1
+    prepares = game.challenge != NONE and seat.ability != CONJURER
+    if seat.kit.ability_state == READY and (is_last or prepares):
         move = best_ability(game, plan, haul.promise)
         if move != NONE:
-            return move
+            if is_last or (move == USE_RESOURCEFUL and room(seat) == 0):
+                return move
+            plan = plan_after(game, plan, move)
+            haul = best_haul(game, plan, is_active(seat, CONJURER))
     return collect(game, plan, haul)
 
 

@@ -32,7 +32,7 @@ class Terms(NamedTuple):
     final_experiment_value: float
     tomorrow: float  # the share of its worth that a card keeps by waiting
     scarcity: Scarcity
-    winning_sets: int
+    winning_sets: int  # see `stakes.winning_sets`
 
 
 class Plan(NamedTuple):

@@ -152,7 +152,9 @@ def _favour_the_plan(game: Park, noise: int, biases: Array) -> None:
         move = wide(game.legal[place])
         is_rival = _is_rival(game, move, planned) and not forfeits(game, move)
         biases[move] = 0.0 if is_rival else -math.inf
-    biases[planned] = _HEAD_START * game.players if game.challenge == NONE else _CHALLENGE_HEAD_START
+    biases[planned] = (
+        _HEAD_START * game.players if game.challenge == NONE else _CHALLENGE_HEAD_START
+    )
 
 
 PLAYOUTS = build_playouts(

@@ -41,9 +41,8 @@ def _terms(game: Park, stakes: Stakes) -> Terms:
         goal = card_goal(game, stakes, wide(seat.hand[slot]), slot)
         extracts += in_hand * goal.extracts
         experiment_value += in_hand * goal.experiment_value
-    tomorrow = terms.tomorrow * (days_to_come(game) > 1)
     takes = ROLLS_A_DAY * TAKES_A_ROLL
-    return Terms(LIMIT, takes, terms.extracts, extracts, experiment_value, tomorrow, terms.scarcity, 0)
+    return Terms(LIMIT, takes, terms.extracts, extracts, experiment_value, 0.0, terms.scarcity, 0)
 
 
 @jit
@@ -60,17 +59,17 @@ def _appeal(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> f
         if other not in (NONE, card):
             excess = goal.cost.size + game.cards[other].size - LIMIT
             appeal -= taste.oversize_price * max(0, excess)
-    if game.challenge != NONE and (taste.fit > 0 or days_to_come(game) == 1):
-        appeal += (taste.fit if days_to_come(game) > 1 else weights.LAST_FIT) * _fit(game, stakes, terms, card, slot)
+    if game.challenge != NONE and days_to_come(game) == 1:
+        appeal += weights.LAST_HAND_COUNTS * _last_hand_promise(game, stakes, terms, card, slot)
     return appeal - taste.hardness_price * hardness
 
 
 @jit
-def _fit(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> float:
-    """The promise of tomorrow's hand, with this card in that slot."""
+def _last_hand_promise(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> float:
+    """With this card in that slot. It includes the chance of meeting the challenge."""
     a, b, c = hand_of(game)
     hand = card if slot == 0 else a, card if slot == 1 else b, card if slot == 2 else c
-    terms = Terms(*terms[:7], winning_sets(game, hand))
+    terms = Terms(*terms[:-1], winning_sets(game, hand))
     plan = Plan(hand_goals(game, stakes, hand), terms)
     return outlook(plan, game.seats[game.turn].kit.potions, 0)
 
@@ -89,8 +88,8 @@ def _due_with(game: Park, card: int) -> int:
 
 
 @jit
-def _blind_appeal(game: Park, terms: Terms) -> float:
-    """Of the deck's average card."""
+def _tallied_appeal(game: Park, terms: Terms) -> float:
+    """Of the deck's average card, as the tally gives it."""
     tally, seat = game.tally, game.seats[game.turn]
     worth = tally.experiment_value * terms.final_extracts
     worth += tally.extracts * terms.final_experiment_value
@@ -101,11 +100,11 @@ def _blind_appeal(game: Park, terms: Terms) -> float:
 
 
 @jit
-def _mean_appeal(game: Park, stakes: Stakes, terms: Terms, slot: int) -> float:
-    """Of the cards that could be on top of the deck."""
+def _blind_appeal(game: Park, stakes: Stakes, terms: Terms, slot: int) -> float:
+    """Of a card drawn into that slot. A challenge weighs each card that could be on top."""
     if game.challenge == NONE:
-        return _blind_appeal(game, terms)
-    first = wide(game.known_bottom) if game.known_bottom < game.deck_size else game.deck_size - 1
+        return _tallied_appeal(game, terms)
+    first = min(wide(game.known_bottom), game.deck_size - 1)
     # Whole numbers add up alike in any order, so the sum tells nothing of the deck's.
     thousandths = 0
     for place in range(max(0, first), game.deck_size):
@@ -121,10 +120,12 @@ def _merit(game: Park, stakes: Stakes, terms: Terms, move: int, blind: float) ->
     if move in (DONE, DRAW, CLEAR_FIELD):
         return 0.0
     if is_field_take(move):
-        return _appeal(game, stakes, terms, wide(game.field[move - TAKE_FIELD]), empty_slot(seat)) - blind
+        card = wide(game.field[move - TAKE_FIELD])
+        return _appeal(game, stakes, terms, card, empty_slot(seat)) - blind
     if is_replacement(move):
-        kept = _appeal(game, stakes, terms, wide(hand[move - REPLACE]), move - REPLACE)
-        return _mean_appeal(game, stakes, terms, move - REPLACE) - kept - taste_of(game).replace_margin
+        slot = move - REPLACE
+        kept = _appeal(game, stakes, terms, wide(hand[slot]), slot)
+        return _blind_appeal(game, stakes, terms, slot) - kept - taste_of(game).replace_margin
     if is_pass(move):
         return -_appeal(game, stakes, terms, wide(hand[move - PASS]), move - PASS)
     own, other = divmod(move - SWAP, SLOTS)
@@ -137,7 +138,7 @@ def choose_card(game: Park) -> int:
     stakes = stakes_of(game)
     terms = _terms(game, stakes)
     slot = empty_slot(game.seats[game.turn])
-    blind = 0.0 if slot == NONE else _mean_appeal(game, stakes, terms, slot)
+    blind = 0.0 if slot == NONE else _blind_appeal(game, stakes, terms, slot)
     best, most, on_offer, may_clear = DONE, -1e9, 0.0, False
     for place in range(game.legal_count):
         move = wide(game.legal[place])

@@ -10,7 +10,6 @@ from potion_agents.parks.progress import (
     BIOME_BIAS,
     EXPERT_EXTRACTION,
     HABITAT_HERO,
-    MAD_SCIENTIST,
     RANGER_READY,
     Hand,
     feat_share,
@@ -44,9 +43,7 @@ def stakes_of(game: Park) -> Stakes:
     """Of the feat and the points, whichever is further behind time counts for more."""
     if game.challenge == NONE:
         return Stakes(1.0, 1.0, 0.0, 0.0)
-    # Of the hard feats, extracts go best with the experiments of `mad-scientist`.
-    is_alchemist = game.challenge == ADVANCED_ALCHEMIST
-    challenge = EXPERT_EXTRACTION if is_alchemist else wide(game.challenge)
+    challenge = _hard_feat(game) if game.challenge == ADVANCED_ALCHEMIST else wide(game.challenge)
     taste, held = taste_of(game), holdings_now(game)
     points, feat = points_share(challenge, held), feat_share(challenge, held)
     point = _urgency(game, points, taste.points_pace)
@@ -55,12 +52,25 @@ def stakes_of(game: Park) -> Stakes:
     elif points == 1:
         point = 0.0
     experiment = point * taste.experiments * (challenge != BACK_TO_BASICS)
-    if (is_alchemist or challenge == MAD_SCIENTIST) and held.experiments < MAD_SCIENTIST_POINTS:
+    if challenge != RANGER_READY and held.experiments < MAD_SCIENTIST_POINTS:
         experiment += taste.experiment_feat
     worth = taste.feat * _urgency(game, feat, taste.feat_pace)
     if challenge == EXPERT_EXTRACTION:
         return Stakes(point, experiment, worth, 0.0)
     return Stakes(point, experiment, 0.0, worth * (feat < 1))
+
+
+@jit
+def _hard_feat(game: Park) -> int:
+    """Extracts bring `mad-scientist` with them. Where the cards lack either half of that, twelve
+    animals bring `habitat-hero`.
+    """
+    extracts, experiments = 0, 0
+    for card in range(game.card_count):
+        extracts += game.cards[card].extract
+        experiments += game.cards[card].biome == NONE
+    is_rich = min(extracts, experiments) >= weights.ENOUGH_OF_A_KIND * game.card_count
+    return EXPERT_EXTRACTION if is_rich else RANGER_READY
 
 
 @jit
@@ -77,7 +87,7 @@ def _urgency(game: Park, share: float, pace: float) -> float:
 
 
 @jit
-def in_hand(game: Park, biome: int, apart_from: int) -> int:
+def _in_hand(game: Park, biome: int, apart_from: int) -> int:
     animals, hand = 0, game.seats[0].hand
     for slot in range(SLOTS):
         if hand[slot] != NONE and slot != apart_from:
@@ -88,7 +98,7 @@ def in_hand(game: Park, biome: int, apart_from: int) -> int:
 @jit
 def _claim(game: Park, biome: int) -> float:
     """How many of a biome's animals the player can count on."""
-    claim = game.seats[0].animals[biome] + weights.CLAIM_IN_HAND * in_hand(game, biome, wide(NONE))
+    claim = game.seats[0].animals[biome] + weights.CLAIM_IN_HAND * _in_hand(game, biome, wide(NONE))
     for slot in range(SLOTS):
         if game.field[slot] != NONE and game.cards[game.field[slot]].biome == biome:
             claim += weights.CLAIM_IN_FIELD
@@ -101,10 +111,9 @@ def feat_counts(game: Park, card: int, slot: int) -> float:
     """How far an animal can be expected to count for the feat, from 0 to 1."""
     biome = wide(game.cards[card].biome)
     if game.challenge == HABITAT_HERO:
-        healed = game.seats[0].animals[biome]
-        lacking = HABITAT_HERO_ANIMALS - healed
+        lacking = HABITAT_HERO_ANIMALS - game.seats[0].animals[biome]
         if game.phase in (SETUP, REFRESHING):
-            lacking -= in_hand(game, biome, slot)
+            lacking -= _in_hand(game, biome, slot)
         return 0.0 if lacking <= 0 else 1 - taste_of(game).focus * (HABITAT_HERO_ANIMALS - lacking)
     if game.challenge == BIOME_BIAS:
         favourite = 0.0
@@ -112,7 +121,7 @@ def feat_counts(game: Park, card: int, slot: int) -> float:
             if other < game.biomes:
                 favourite = max(favourite, _claim(game, other))
         return max(0.0, 1 - taste_of(game).focus * (favourite - _claim(game, biome)))
-    return 1.0 * (game.challenge == RANGER_READY)
+    return 1.0
 
 
 @jit
@@ -122,11 +131,12 @@ def bonuses_to_come(game: Park, card: int, slot: int) -> float:
     own, weakest_other = 0.0, 1.0 * SLOTS * game.days
     for other in range(MAX_BIOMES):
         if other < game.biomes:
-            animals = seat.animals[other] + weights.HAND_COUNTS * in_hand(game, other, slot)
+            animals = seat.animals[other] + weights.HAND_COUNTS * _in_hand(game, other, slot)
             if other == biome:
                 own = animals
             else:
                 weakest_other = min(weakest_other, animals)
+    # An animal raises the fewest just when its biome trails all the others.
     lead = weights.BALANCE_SLOPE * (own + 0.5 - weakest_other) / math.sqrt(_days_left(game))
     set_bonus = 1.0 if seat.animals[biome] > 0 else weights.FIRST_IN_BIOME
     return set_bonus + taste_of(game).balance * (1 - lead / (1 + abs(lead)))
@@ -134,8 +144,9 @@ def bonuses_to_come(game: Park, card: int, slot: int) -> float:
 
 @jit
 def winning_sets(game: Park, hand: Hand) -> int:
-    """For the last day, and each set of a hand's cards: 0 if completing it would not win, and
-    otherwise one more than the extracts that it could spare. They are packed like potions.
+    """For each set of a hand's cards, the fewest bottles with which completing it would not win.
+
+    The counts are packed like potions, by the set's bits. All are 0 before the last day.
     """
     packed = 0
     if game.challenge != NONE and _days_left(game) == 1:

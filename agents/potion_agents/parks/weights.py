@@ -62,12 +62,13 @@ SAME_BIOME_PRICE = 0.4
 RANK_SIZE_OFFSET = 4.0  # the larger, the less size counts in choosing three goals
 GIFT_PRICE = 3.3
 
-# Solo challenges. Those that differ by challenge are in `tastes`.
+# Solo challenges. `tastes` has the weights that differ from one to another.
 WIN_WORTH = 60.0  # of the cards that meet the challenge on the last day
-LAST_FIT = 0.5  # a taste's `fit` at the last refresh, where a hand's promise includes the win
+LAST_HAND_COUNTS = 0.5  # at the last refresh, how far a card is judged by the hand that it makes
 BALANCE_SLOPE = 1.5  # how fast the biome bonus fades with a biome's lead over the weakest
 MOST_BEHIND = 2.5  # the pace still needed, against an even one, beyond which urgency stops growing
 LEAST_URGENCY = 0.1
 CLAIM_IN_HAND = 0.9  # what an animal not yet healed adds to its biome's claim to be the favourite
 CLAIM_IN_FIELD = 0.6
 CARDS_SEEN_A_DAY = 4.0
+ENOUGH_OF_A_KIND = 0.1  # the share of cards with extracts, and of experiments, to build a game on
