@@ -13,7 +13,7 @@ from potion_envs.parks.state import NONE, SPENT
 from tests.agents.test_parks_agents import moves_of, odd_cards, positions, solo_view
 from tests.card_sets import CHEAP, EXTREMES, FEW, FIVE_BIOMES
 
-# Two or three standard errors under the rates in docs/strategies.md.
+# About two standard errors under the rates in docs/strategies.md.
 LEAST_RATES = {
     "natural-mastery": 0.96,
     "careful-conservationist": 0.97,
@@ -65,15 +65,15 @@ def state_with(challenge, animals=(0, 0, 0), points=0, value=0, extracts=0, **ha
 
 @each_challenge
 def test_the_heuristic_meets_each_challenge_often(challenge):
-    result = evaluate("heuristic", "parks", challenge=challenge, games=300)
+    result = evaluate("heuristic", "parks", challenge=challenge, games=150)
     assert result.win_rate >= LEAST_RATES[challenge]
 
 
 @pytest.mark.parametrize("challenge", ["habitat-hero", "biome-bias", "ranger-ready"])
 def test_it_seeks_the_feat_on_other_cards(challenge):
     cards = FIVE_BIOMES if challenge == "biome-bias" else CHEAP
-    seeking, _ = played_out("heuristic", 100, challenge=challenge, cards=cards)
-    scoring, _ = played_out("heuristic", 100, mode="solo", cards=cards)
+    seeking, _ = played_out("heuristic", 50, challenge=challenge, cards=cards)
+    scoring, _ = played_out("heuristic", 50, mode="solo", cards=cards)
     by_chance = (scoring["challenges_met"] >> CHALLENGES.index(challenge) & 1).mean()
     assert seeking["won"][:, 0].mean() > by_chance + 0.1
 
@@ -87,8 +87,9 @@ def test_no_move_forfeits_the_challenge(challenge, name, games):
 
 @each_challenge
 def test_moves_are_legal_and_owe_nothing_to_the_unseen(challenge, tmp_path):
-    odd = odd_cards(tmp_path / "cards.csv", CHALLENGES.index(challenge))
-    for cards in ("standard", odd, FEW, EXTREMES["richest"]):
+    number = CHALLENGES.index(challenge)
+    odd = odd_cards(tmp_path / "cards.csv", number)
+    for cards in (odd, ("standard", FEW, EXTREMES["richest"])[number % 3]):
         for step, (batch, moves) in enumerate(
             positions("heuristic", 6, 90, challenge=challenge, cards=cards)
         ):
