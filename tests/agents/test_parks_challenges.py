@@ -11,7 +11,7 @@ from potion_envs.catalogue import make_game
 from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import NONE, SPENT
 from tests.agents.test_parks_agents import moves_of, odd_cards, positions, solo_view
-from tests.card_sets import CHEAP, EXTREMES, FEW, FIVE_BIOMES
+from tests.card_sets import CHEAP, EXTREMES, FEW
 
 # About two standard errors under the rates in docs/strategies.md.
 LEAST_RATES = {
@@ -71,9 +71,8 @@ def test_the_heuristic_meets_each_challenge_often(challenge):
 
 @pytest.mark.parametrize("challenge", ["habitat-hero", "biome-bias", "ranger-ready"])
 def test_it_seeks_the_feat_on_other_cards(challenge):
-    cards = FIVE_BIOMES if challenge == "biome-bias" else CHEAP
-    seeking, _ = played_out("heuristic", 50, challenge=challenge, cards=cards)
-    scoring, _ = played_out("heuristic", 50, mode="solo", cards=cards)
+    seeking, _ = played_out("heuristic", 50, challenge=challenge, cards=CHEAP)
+    scoring, _ = played_out("heuristic", 50, mode="solo", cards=CHEAP)
     by_chance = (scoring["challenges_met"] >> CHALLENGES.index(challenge) & 1).mean()
     assert seeking["won"][:, 0].mean() > by_chance + 0.1
 
