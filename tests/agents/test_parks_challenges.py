@@ -77,6 +77,13 @@ def test_it_seeks_the_feat_on_other_cards(challenge):
     assert seeking["won"][:, 0].mean() > by_chance + 0.1
 
 
+def test_it_leaves_experiments_alone_where_no_card_has_an_extract():
+    cards = CHEAP | {"cards": [card | {"extract": False} for card in CHEAP["cards"]]}
+    seeking, _ = played_out("heuristic", 30, challenge="natural-mastery", cards=cards)
+    scoring, _ = played_out("heuristic", 30, mode="solo", cards=cards)
+    assert seeking["scores"][:, 0].mean() > scoring["scores"][:, 0].mean() + 2
+
+
 @pytest.mark.parametrize(("name", "games"), [("heuristic", 30), ("search:2", 1)])
 @pytest.mark.parametrize("challenge", BANS)
 def test_no_move_forfeits_the_challenge(challenge, name, games):

@@ -51,7 +51,7 @@ def stakes_of(game: Park) -> Stakes:
         point = max(1.0, point)
     elif points == 1:
         point = 0.0
-    experiment = point * taste.experiments * (challenge != BACK_TO_BASICS)
+    experiment = point * taste.experiments * _plenty(game)[0] * (challenge != BACK_TO_BASICS)
     if challenge != RANGER_READY and held.experiments < MAD_SCIENTIST_POINTS:
         experiment += taste.experiment_feat
     worth = taste.feat * _urgency(game, feat, taste.feat_pace)
@@ -65,12 +65,19 @@ def _hard_feat(game: Park) -> int:
     """Extracts bring `mad-scientist` with them. Where the cards lack either half of that, twelve
     animals bring `habitat-hero`.
     """
+    extracts, experiments = _plenty(game)
+    return EXPERT_EXTRACTION if min(extracts, experiments) == 1 else RANGER_READY
+
+
+@jit
+def _plenty(game: Park) -> tuple[float, float]:
+    """How far the card set has enough extracts, and enough experiments, from 0 to 1."""
     extracts, experiments = 0, 0
     for card in range(game.card_count):
         extracts += game.cards[card].extract
         experiments += game.cards[card].biome == NONE
-    is_rich = min(extracts, experiments) >= weights.ENOUGH_OF_A_KIND * game.card_count
-    return EXPERT_EXTRACTION if is_rich else RANGER_READY
+    enough = weights.ENOUGH_OF_A_KIND * game.card_count
+    return min(1.0, extracts / enough), min(1.0, experiments / enough)
 
 
 @jit
