@@ -15,7 +15,7 @@ def _compile(game, agents):
 
     env = Env(make_game(game))
     if "heuristic" in agents:
-        env.reset(seed=0, options={"dealer": 0, "first": 0})
+        env.reset(seed=0, options={"dealer" if game == "poison" else "first": 0})
         load_agent("greedy", game).choose(env.view(env.agent_selection))
     for agent in agents:
         evaluate(agent, game, agent if agent != "heuristic" else "random", games=2)
