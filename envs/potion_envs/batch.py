@@ -68,7 +68,7 @@ class Batch:
         self._seed = None if seed is None else seed_key(seed)
         self._reward = one_of(reward, "reward", REWARDS)
         self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
-        self._forfeit_return = self.game.forfeit_return(reward)
+        self._forfeit_return = min(each.forfeit_return(reward) for each in self._games)
         self._renumber_by = self.size if restart else 0
         parts = min(whole(threads, "threads", 1, MAX_THREADS), self.size)
         edges = [self.size * part // parts for part in range(parts + 1)]
@@ -99,6 +99,11 @@ class Batch:
     def seats(self) -> Array:
         """The seat on turn in each game."""
         return self.states["turn"].copy()
+
+    @property
+    def table_sizes(self) -> Array:
+        """The number of players in each place."""
+        return np.resize([game.players for game in self._games], self.size)
 
     def load(self, states: Array) -> None:
         """Go on from these states."""
@@ -152,7 +157,7 @@ class Batch:
         """Every seat's observation, end to end: for a central critic, never for a player."""
         seen = np.zeros((self.size, self.players, self.layout.size), np.float32)
         for seat in range(self.players):
-            rows = np.flatnonzero(self.states["players"] > seat)
+            rows = np.flatnonzero(self.table_sizes > seat)
             seen[rows, seat] = self.game.observe(self.states, rows, seat)[0]
         return seen.reshape(self.size, -1)
 

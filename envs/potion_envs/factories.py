@@ -6,9 +6,10 @@ from dataclasses import fields
 from typing import Any, NamedTuple
 
 from potion_envs.aec import Env
-from potion_envs.batch import Batch
+from potion_envs.batch import MAX_GAMES, Batch
 from potion_envs.catalogue import GAMES, game_class, game_of_view, make_game
 from potion_envs.parallel import Parallel
+from potion_envs.util.checks import seed_key, whole
 
 _MEANINGS = {
     "size": "the number of games.",
@@ -57,8 +58,9 @@ def factories(env_id: str, module: str) -> Factories:
         **options: Any,
     ) -> Batch:
         """Many games stepped at once."""
-        game = make_game(env_id, **options)
-        return Batch(game, size, seed=seed, reward=reward, on_illegal=on_illegal, threads=threads)
+        places = range(whole(size, "the batch size", 1, MAX_GAMES))
+        games = make_game(env_id, **options).drawn(seed_key(seed) % 2**64, places)
+        return Batch(games, size, seed=seed, reward=reward, on_illegal=on_illegal, threads=threads)
 
     def from_view(
         view: Mapping[str, Any],

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.playing import every_game, every_table, every_variant, is_over, lively
+from tests.playing import MODULES, every_game, every_table, every_variant, is_over, lively
 
 
 def env_at(module, seed, number, **options):
@@ -152,3 +152,9 @@ def test_a_batchs_state_is_each_envs(module, options):
     for row, seed in zip(batch.state(), (4, None), strict=True):
         env.reset(seed=seed)
         assert row.tolist() == env.state().tolist()
+
+
+def test_a_range_of_cards_gives_each_place_a_set_by_the_seed():
+    first, again = (MODULES["parks"].batch(3, seed=1, cards="generated:train") for _ in range(2))
+    assert first.reset().observation.tolist() == again.reset().observation.tolist()
+    assert len({first.view(place)["options"]["cards"] for place in range(3)}) == 3

@@ -1,5 +1,6 @@
 """The buffer and the VecEnv together, under stock MaskablePPO."""
 
+import copy
 import io
 
 import numpy as np
@@ -111,3 +112,10 @@ def test_a_wrapper_that_changes_rewards_warns():
     model.set_env(Rebuilding(games()))
     with pytest.raises(ValueError, match="cannot find the PotionVecEnv"):
         model.learn(240)
+
+
+def test_copies_of_unseeded_games_deal_their_own():
+    env = PotionVecEnv(poison_v0.batch(2))
+    with pytest.raises(RuntimeError, match=r"call reset\(\) first"):
+        env.action_masks()
+    assert not np.array_equal(copy.deepcopy(env).reset(), env.reset())

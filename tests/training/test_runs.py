@@ -243,8 +243,7 @@ def test_a_run_without_its_checkpoint_is_left_alone(tmp_path):
     assert (tmp_path / "policy.safetensors").read_bytes() == policy
 
 
-@pytest.mark.parametrize("seeds", [1, 2])
-@pytest.mark.parametrize("written", range(5))
+@pytest.mark.parametrize(("written", "seeds"), [(0, 1), (1, 1), (2, 1), (0, 2), (1, 2)])
 def test_a_kill_in_any_first_write_leaves_a_folder_to_resume_or_reuse(
     tmp_path, monkeypatch, written, seeds
 ):

@@ -166,9 +166,11 @@ class Run:
         state.save(folder / CHECKPOINT_FILE)
         for stem, policy in policies.items():
             self._write(folder / (stem + policy.suffix), policy.save, must=last)
-        curve, metrics = learning_curve(self.plan, state), metrics_csv(state.metrics)
+        metrics = metrics_csv(state.metrics)
         self._write(folder / METRICS_FILE, partial(write_atomically, data=metrics))
-        self._write(folder / CURVE_FILE, partial(write_atomically, data=curve))
+        if state.best:
+            curve = learning_curve(self.plan, state)
+            self._write(folder / CURVE_FILE, partial(write_atomically, data=curve))
 
     def _write(self, file: Path, write: Callable[[Path], None], must: bool = False) -> None:
         """On Windows, a file that a spreadsheet or a viewer has open cannot be replaced."""

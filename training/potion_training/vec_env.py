@@ -54,6 +54,7 @@ class PotionVecEnv(VecEnv):
 
     render_mode = None
     _has_warned = False
+    _has_begun = True  # as in the first release's pickles
 
     def __init__(
         self,
@@ -73,7 +74,7 @@ class PotionVecEnv(VecEnv):
         entries = list(against) if isinstance(against, list | tuple) else [against]
         self._rows = np.arange(batch.size)
         self._next_seed: int | None = None
-        batch.begin(self._rows)
+        self._has_begun = False  # until then, copies of an unseeded batch share no seed
         self.seating = self._seat(entries, [1.0] * len(entries) if shares is None else shares)
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
@@ -91,7 +92,7 @@ class PotionVecEnv(VecEnv):
             if entry is not None:
                 chairs[rows] = len(agents)
                 agents.append(load_agent(entry, self.batch.game.env_id, seed=len(agents)))
-        chairs[self._rows, self._rows % self.batch.states["players"]] = CALLER
+        chairs[self._rows, self._rows % self.batch.table_sizes] = CALLER
         return Seating(self.batch, agents, chairs)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -103,8 +104,11 @@ class PotionVecEnv(VecEnv):
         if self._next_seed is not None:
             self.batch.reset(self._next_seed)
             self._next_seed = None
+        elif not self._has_begun:
+            self.batch.begin(self._rows)
         elif self.batch.states["decisions"].any():
             self.batch.begin(self.batch.states["number"] + self.num_envs)
+        self._has_begun = True
         self.seating.let_agents_play()
         return self._observe()
 
@@ -112,6 +116,7 @@ class PotionVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
+        self._check_begun()
         self._warn_if_seats_are_mixed()
         movers, outcome = self.seats, self.play(self._actions)
         observations = self.observations
@@ -148,7 +153,7 @@ class PotionVecEnv(VecEnv):
                     warnings.warn(_MIXED_SEATS, stacklevel=2)
 
     def _is_self_play(self) -> bool:
-        seated = np.arange(self.players) < self.batch.states["players"][:, None]
+        seated = np.arange(self.players) < self.batch.table_sizes[:, None]
         return bool((((self.seating.chairs == CALLER) & seated).sum(axis=1) > 1).any())
 
     def rewards_for(self, outcome: Outcome) -> Array:
@@ -156,7 +161,12 @@ class PotionVecEnv(VecEnv):
         return outcome.reward
 
     def action_masks(self) -> Array:
+        self._check_begun()
         return self._masks
+
+    def _check_begun(self) -> None:
+        if not self._has_begun:
+            raise RuntimeError("call reset() first")
 
     def _observe(self) -> Array:
         self.observations, self._masks, self.seats = self.batch.observe()
@@ -167,7 +177,8 @@ class PotionVecEnv(VecEnv):
     ) -> Any:
         if method_name != "action_masks":
             raise AttributeError(f"the games of a batch have no method {method_name!r}")
-        return self._masks if indices is None else self._masks[list(self._get_indices(indices))]
+        masks = self.action_masks()
+        return masks if indices is None else masks[list(self._get_indices(indices))]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))

@@ -6,6 +6,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
+from typing import Any
 
 import numpy as np
 import onnx
@@ -40,18 +41,17 @@ class Export:
         self, network: nn.Module, game: Game, value_unit: float, observations: Tensor, masks: Tensor
     ) -> None:
         masked = _Masked(copy.deepcopy(network).cpu(), value_unit).eval()
-        self._model = _exported(masked, observations, masks)
-        describe_model(self._model, game.env_id, game.options)
-        with torch.no_grad():
-            logits, _, values = masked(observations, masks)
-        # Another number of rows than was traced.
-        played = self.with_weights({})(observations[1:].numpy(), masks[1:].numpy())
-        for found, expected in zip(played, (logits[1:], values[1:]), strict=True):
-            if not np.allclose(found, expected.numpy(), _TOLERANCE, _TOLERANCE):
-                raise ValueError(
-                    "the network plays otherwise as ONNX: in eval mode, each row's outputs must "
-                    "follow from that row alone, with no chance and no memory"
-                )
+        # The exporter takes `len(observations)` for a constant, and doesn't say so. Such a
+        # network gets a model for a fixed number of rows.
+        for rows in (torch.export.Dim.AUTO, torch.export.Dim.STATIC):
+            self._model = _exported(masked, rows, observations, masks)
+            describe_model(self._model, game.env_id, game.options)
+            if self._agrees(masked, observations[1:], masks[1:]):
+                return
+        raise ValueError(
+            "the network plays otherwise as ONNX: in eval mode, each row's outputs must follow "
+            "from that row alone, with no chance and no memory"
+        )
 
     def with_weights(self, arrays: Arrays) -> OnnxNetwork:
         for tensor in self._model.graph.initializer:
@@ -60,8 +60,19 @@ class Export:
                 tensor.CopyFrom(onnx.numpy_helper.from_array(weights, tensor.name))
         return OnnxNetwork(self._model.SerializeToString(), "the network")
 
+    @torch.no_grad()
+    def _agrees(self, masked: _Masked, observations: Tensor, masks: Tensor) -> bool:
+        logits, _, values = masked(observations, masks)
+        network = self.with_weights({})
+        try:
+            played = network(observations.numpy(), masks.numpy())
+        except ValueError:
+            return False
+        pairs = zip(played, (logits.numpy(), values.numpy()), strict=True)
+        return all(np.allclose(*pair, _TOLERANCE, _TOLERANCE) for pair in pairs)
 
-def _exported(masked: _Masked, *examples: Tensor) -> onnx.ModelProto:
+
+def _exported(masked: _Masked, rows: Any, *examples: Tensor) -> onnx.ModelProto:
     try:
         with _quietly():
             program = torch.onnx.export(
@@ -70,7 +81,7 @@ def _exported(masked: _Masked, *examples: Tensor) -> onnx.ModelProto:
                 input_names=INPUTS,
                 output_names=OUTPUTS,
                 opset_version=_OPSET,
-                dynamic_shapes=[{0: torch.export.Dim.AUTO}] * len(examples),
+                dynamic_shapes=[{0: rows}] * len(examples),
                 dynamo=True,
                 optimize=False,  # which would fold the weights into other constants
                 verbose=False,

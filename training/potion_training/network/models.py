@@ -72,7 +72,8 @@ class OwnModel:
     def _export(self) -> "Export":
         from potion_training.network.export import Export  # slow to import
 
-        return Export(self.module, self._game, self._value_unit, *self._examples)
+        with own_generator(0):
+            return Export(self.module, self._game, self._value_unit, *self._examples)
 
     def _check_outputs(self) -> None:
         with blamed("network"), torch.no_grad():

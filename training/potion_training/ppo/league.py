@@ -54,7 +54,12 @@ class League(PotionVecEnv):
         games = _games_in_turn(plan, seed)
         batch = Batch(games, settings.batch_games, seed=seed, reward=settings.reward)
         super().__init__(batch, [agent for agent, _ in entries], [share for _, share in entries])
+        self.reset()
+
+    def reset(self) -> Array:
+        observations = super().reset()
         self._potential = self._measure_potential()
+        return observations
 
     def meet(self, rival: Policy) -> None:
         self._snapshot.policy = rival
