@@ -41,7 +41,7 @@ class Args:
     epochs: int = option("Passes over each rollout.", 1)
     learning_rate: float = option("Adam's rate at the start. It falls to 0.", 2e-3)
     gamma: float = option("The discount for each of a seat's decisions.", 1.0)
-    gae_lambda: float = option("GAE's lambda.", 0.85)
+    gae_lambda: float = option("GAE's lambda.", 0.5)
     clip_coef: float = option("PPO's clip range.", 0.2)
     ent_coef: float = option("The entropy bonus's weight.", 0.02)
     vf_coef: float = option("The value loss's weight.", 0.5)

@@ -13,12 +13,12 @@ from torch import Tensor, nn
 from potion_training import Minibatch, Transition, ppo_loss
 from potion_training.command import FolderFlags, print_results, train_from_flags
 from potion_training.console import compile_notice, friendly
-from potion_training.flags import GameFlags, with_flags
+from potion_training.flags import GameFlags, given, with_flags
 from potion_training.settings import Settings
 
 # The game.
 # Without a mode it is the base game for three, or solo for one player or a challenge.
-GAME = {"mode": None, "players": None, "cards": "standard"}
+GAME = {"mode": None, "players": None, "cards": "standard", "challenge": None}
 
 
 # The network: "deep-sets" is ours. Put `Net` in its place to train the one below.
@@ -37,6 +37,7 @@ NETWORK = {"network": "deep-sets", "width": 128, "item_width": 64}
 
 # The reward: a seat's points, as `shaping` passes them on. Co-op and challenges add their own.
 REWARD = {"reward": "score"}
+CHALLENGE_REWARD = {"reward": "win"}
 
 
 def shaping(step: Transition) -> np.ndarray:
@@ -49,7 +50,7 @@ def loss(batch: Minibatch) -> Tensor:
     return ppo_loss(batch)
 
 
-# The hyper-parameters. `--help` lists the rest, and what else co-op changes.
+# The hyper-parameters. `--help` lists the rest, and what co-op and challenges change.
 PPO = {
     "minutes": 5,
     "batch_games": 512,
@@ -61,7 +62,8 @@ PPO = {
     "gae_lambda": 0.85,
     "clip_range": 0.2,
 }
-COOP_PPO = PPO | {"learning_rate": 1.2e-3, "entropy": 0.003}
+# Co-op and challenges begin by imitating `heuristic`, and then need gentler steps.
+AFTER_IMITATING = {"learning_rate": 1.2e-3, "entropy": 0.003}
 
 # The evaluation: against the judge as it trains, and then against one agent or, for None, each
 # scripted baseline.
@@ -72,8 +74,10 @@ FINAL_OPPONENT, FINAL_GAMES = None, 1000
 @with_flags
 def main(options: GameFlags, folder: FolderFlags, settings: Settings) -> None:
     """Train a Parks & Potions agent: by default for five minutes, in the base game for three."""
-    ppo = COOP_PPO if (options.mode or GAME["mode"]) == "coop" else PPO
-    own = {**GAME, **NETWORK, **REWARD, **ppo, **JUDGE}
+    game = {**GAME, **given(options)}
+    own = {**GAME, **NETWORK, **(CHALLENGE_REWARD if game["challenge"] else REWARD), **PPO, **JUDGE}
+    if game["mode"] == "coop" or game["challenge"]:
+        own |= AFTER_IMITATING
     with friendly(), compile_notice():
         run = train_from_flags(
             "parks", options, folder, settings, shaping=shaping, loss=loss, **own

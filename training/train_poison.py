@@ -51,13 +51,14 @@ def loss(batch: Minibatch) -> Tensor:
 # The hyper-parameters. `--help` lists the rest.
 PPO = {
     "minutes": 2,
-    "batch_games": 512,
-    "rollout": 64,
-    "minibatch": 1024,
+    "batch_games": 1024,
+    "rollout": 32,
+    "minibatch": 2048,
     "epochs": 1,
-    "learning_rate": 2e-3,
-    "entropy": 0.03,
-    "gae_lambda": 0.85,
+    "optimiser": "soap",
+    "learning_rate": 1e-2,
+    "entropy": 0.05,
+    "gae_lambda": 0.35,
     "clip_range": 0.2,
 }
 

@@ -12,11 +12,11 @@ from potion_agents.agent import Agent
 from potion_agents.bots.bot import Bot
 from potion_agents.bots.code import load_code
 from potion_agents.neural.policy import load_policy
-from potion_agents.neural.trained import Champion, NetworkAgent, Trained
+from potion_agents.neural.trained import CHAMPION_FOLDERS, Champion, NetworkAgent, Trained
 from potion_agents.scripted.baselines import BASELINES, Scripted
 from potion_envs.catalogue import env_id_of, name_of
 
-BUILT_IN = (*BASELINES, "search", "champion")
+BUILT_IN = (*BASELINES, "search", *CHAMPION_FOLDERS)
 
 
 class Chooses(Protocol):
@@ -35,7 +35,7 @@ AgentSpec = str | os.PathLike[str] | Agent | Callable[..., Any] | Chooses | Acts
 def load_agent(
     agent: AgentSpec, game: str, *, seed: int | None = 0, temperature: float = 0
 ) -> Agent:
-    """An agent from a built-in name, a policy file, a run folder, or a user's code.
+    """An agent from a built-in name, a policy or ONNX file, a run folder, or a user's code.
 
     Code is a function, a class or an instance, given as itself, as `my_bot.py:choose` or as
     `package.module:name`. An agent that is already loaded comes back as it is.
@@ -63,7 +63,7 @@ def _load_named(
     if isinstance(agent, str):
         if name in BASELINES:
             return Scripted(name, game, seed)
-        if name == "champion":
+        if name in CHAMPION_FOLDERS:
             return Champion(name, game, seed, temperature)
         if name.partition(":")[0] == "search":
             return _load_search(name, game, seed)
@@ -79,7 +79,7 @@ def _load_named(
     guesses = "".join(f" Did you mean {n}?" for n in get_close_matches(name.lower(), BUILT_IN, 1))
     raise ValueError(
         f"there is no agent, file or folder {name!r}.{guesses} An agent is {', '.join(BUILT_IN)}, "
-        "a policy file, a run folder, my_bot.py:choose or package.module:name"
+        "a policy or ONNX file, a run folder, my_bot.py:choose or package.module:name"
     )
 
 

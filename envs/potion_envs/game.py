@@ -19,6 +19,7 @@ class Game(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     env_id: ClassVar[str]
+    variant_option: ClassVar[str]  # the option whose value is the `variant`
     moves: ClassVar[tuple[str, ...]]
     layout: ClassVar[Layout]
     dtype: ClassVar[np.dtype[np.void]]

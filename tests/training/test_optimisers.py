@@ -81,9 +81,14 @@ def test_on_a_gpu_bfloat16_is_autocast():
 
 def test_only_soap_needs_its_library(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pytorch_optimizer", None)
-    assert read_plan(train("poison", out=tmp_path / "a", **TINY)).settings.optimiser == "adam"
+    assert (
+        read_plan(
+            train("poison", out=tmp_path / "a", **TINY | {"optimiser": None})
+        ).settings.optimiser
+        == "adam"
+    )
     with pytest.raises(ModuleNotFoundError, match="pytorch_optimizer"):
-        train("poison", out=tmp_path / "b", optimiser="soap", **TINY)
+        train("poison", out=tmp_path / "b", **TINY | {"optimiser": "soap"})
 
 
 def test_a_device_that_cannot_run_soap_is_told_so_at_once(tmp_path, monkeypatch):
@@ -91,6 +96,11 @@ def test_a_device_that_cannot_run_soap_is_told_so_at_once(tmp_path, monkeypatch)
         raise NotImplementedError("not on this device")
 
     monkeypatch.setattr(torch.linalg, "eigh", missing)
-    assert read_plan(train("poison", out=tmp_path / "a", **TINY)).settings.optimiser == "adam"
+    assert (
+        read_plan(
+            train("poison", out=tmp_path / "a", **TINY | {"optimiser": None})
+        ).settings.optimiser
+        == "adam"
+    )
     with pytest.raises(ValueError, match="soap needs eigh and qr, which cpu lacks"):
-        train("poison", out=tmp_path / "b", optimiser="soap", **TINY)
+        train("poison", out=tmp_path / "b", **TINY | {"optimiser": "soap"})

@@ -140,9 +140,8 @@ def test_a_signal_saves_and_resuming_restores_everything(tmp_path, optimiser, nu
     interrupt = stop_halfway(number)
 
     with pytest.raises(KeyboardInterrupt):
-        train(
-            "poison", out=tmp_path, on_progress=interrupt, league=0.5, optimiser=optimiser, **TINY
-        )
+        options = TINY | {"league": 0.5, "optimiser": optimiser}
+        train("poison", out=tmp_path, on_progress=interrupt, **options)
     stopped = checkpoint(tmp_path)
     assert (stopped.steps, len(stopped.pool)) == (512, 1)
     learner = Run(read_plan(tmp_path), checkpoint(tmp_path), {}, Workers()).learner
@@ -298,3 +297,16 @@ def test_each_place_of_a_range_has_its_own_cards():
     states = League(plan, None, None, seed=0).batch.states
     assert states["players"].tolist() == [2, 3, 4, 5] * 4
     assert len({state["cards"].tobytes() for state in states}) == 16
+
+
+def test_a_challenge_pays_for_progress_and_takes_it_back_for_a_forfeit():
+    league = League(make_plan("parks", TINY | {"challenge": "natures-ally"}), None, None, seed=0)
+    teacher, paid = load_agent("heuristic", "parks"), 0.0
+    clearing = league.batch.moves.index("clear field")
+    while not league.action_masks()[0, clearing]:
+        league.play(teacher.act(league.batch))
+        paid += league.last_step.rewards[0, 0]
+    assert 3 * paid == pytest.approx(10 * league.batch.view(0)["scores"][0] / 30)
+    assert paid > 0
+    league.play(np.append(clearing, teacher.act(league.batch)[1:]))
+    assert league.last_step.rewards[0, 0] == pytest.approx(-paid)

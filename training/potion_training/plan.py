@@ -57,6 +57,8 @@ def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None
     wanted = defaults | given
     if wanted.get("network", DEEP_SETS) != DEEP_SETS:
         layers.insert(2, {"symmetry": 0.0})
+    if "optimiser" in given:
+        layers.append(DEFAULTS.get(f"{game.name} with {given['optimiser']}", {}))
     if "start_from" in wanted:
         layers.append(FINE_TUNING)
         if "imitate" in given:  # whoever names a teacher wants the lessons

@@ -55,7 +55,7 @@ def start(
         return follow(launched, given)
     plan = make_plan(game, options, defaults)
     if options.get("optimiser") is None and not can_run_soap(plan.settings.device):
-        plan = _changed(plan, optimiser="adam")
+        plan = make_plan(game, {**options, "optimiser": "adam"}, defaults)
     plan = _fitted(plan, launched, options.get("workers"))
     first = plan.settings.seed
     plans = [_changed(plan, seed=first + n) for n in range(whole(seeds, "seeds", 1, MAX_SEEDS))]

@@ -1,13 +1,14 @@
 """An agent's table against other agents, as `potions eval` and the training scripts print it."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from potion_agents.arena.contest import enter
 from potion_agents.arena.evaluation import evaluate
 from potion_agents.loading import AgentSpec
+from potion_agents.neural.trained import Trained
 from potion_agents.reports.console import (
     describe_game,
     print_table,
@@ -59,11 +60,17 @@ def compare(
     jobs: int = 1,
     **options: Any,
 ) -> Comparison:
-    """`evaluate` with a progress bar: against one agent or, by default, each scripted baseline."""
+    """`evaluate` with a progress bar: against one agent or, by default, each scripted baseline.
+
+    A run or a policy file is measured with its own options, unless others are given.
+    """
     rules = make_game(game, **options)
     seed = whole(seed, "seed", 0, MAX_SEED)
     with redirect_stdout(sys.stderr):
         own, *given = enter([agent] if against is None else [agent, against], rules, seed)
+    if isinstance(own, Trained):
+        options = _with_defaults(rules, options, own.policy.options)
+        rules = make_game(game, **options)
     others: dict[str, AgentSpec] = {other.name: other for other in given}
     if against is None:
         others = {name: name for name in BASELINES}
@@ -79,6 +86,17 @@ def compare(
     alone = measure(own.name, own, own) if rules.players == 1 else None
     rows = {name: measure(name, other if alone else own, other) for name, other in others.items()}
     return Comparison(rules, own.name, rows, alone)
+
+
+def _with_defaults(game: Game, given: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored option is left out if it doesn't go with those given, as one seat with co-op."""
+    options = dict(given)
+    for name in sorted(stored, key=lambda name: name != game.variant_option):
+        with suppress(ValueError):
+            game.check_stored_options({name: stored[name]})
+            make_game(game.env_id, **{name: stored[name]} | options)
+            options.setdefault(name, stored[name])
+    return options
 
 
 def print_baseline_table(agent: AgentSpec, game: str, **options: Any) -> None:

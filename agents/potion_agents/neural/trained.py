@@ -1,5 +1,6 @@
 """The agents that play by a trained policy, with numpy alone."""
 
+import warnings
 from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cache
@@ -17,6 +18,8 @@ from potion_envs.game import Game
 from potion_envs.util.checks import number
 
 CHAMPIONS = Path(__file__).parents[1] / "champions"
+# The folder of each name's weights. Those of a numbered name never change.
+CHAMPION_FOLDERS = {"champion": "v1", "champion-v1": "v1"}
 # Rows in one pass through the network: the activations then stay in the processor's cache.
 _CHUNK = 512
 
@@ -52,7 +55,15 @@ class NetworkAgent(Agent):
         return float(self._assess(self._batch_from(view), ONLY_ROW)[1][0])
 
     def _assess(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
-        policy = self.policy_for(batch.game)
+        game = batch.game
+        policy = self.policy_for(game)
+        trained_for = policy.options.get(game.variant_option, game.variant)
+        if trained_for != game.variant:
+            warnings.warn(
+                f"{self.name} was trained for the {game.variant_option} {trained_for}, "
+                f"and may play {game.variant} badly",
+                stacklevel=1,
+            )
         observations, masks, _ = batch.observe(rows)
         logits, values = policy.network(observations, masks)
         return np.where(masks, logits, -np.inf), values * policy.value_unit
@@ -75,12 +86,12 @@ class Champion(NetworkAgent):
     """The shipped policy for whichever edition or mode is on the table."""
 
     def policy_for(self, game: Game) -> Policy:
-        return _shipped(game.env_id, game.variant)
+        return _shipped(CHAMPION_FOLDERS[self.name], game.env_id, game.variant)
 
 
 @cache
-def _shipped(env_id: str, variant: str) -> Policy:
-    return load_policy(CHAMPIONS / f"{name_of(env_id)}-{variant}.safetensors", env_id)
+def _shipped(folder: str, env_id: str, variant: str) -> Policy:
+    return load_policy(CHAMPIONS / folder / f"{name_of(env_id)}-{variant}.safetensors", env_id)
 
 
 def _softmax(logits: Array, temperature: float) -> Array:

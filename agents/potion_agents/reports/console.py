@@ -6,6 +6,7 @@ Nothing heavy is imported until it is needed, so that `--help` is quick.
 import os
 import shlex
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING, Any, TextIO
@@ -47,7 +48,9 @@ def say(message: object) -> None:
 def friendly() -> Iterator[None]:
     """Turn bad input, a file's fault, a missing extra or Ctrl-C into a message and an exit code."""
     try:
-        yield
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+            yield
     except KeyboardInterrupt:
         say("Interrupted.")
         raise SystemExit(INTERRUPTED) from None

@@ -34,7 +34,10 @@ def eval_command(
     *,
     flags: GameFlags,
 ) -> None:
-    """Measure one agent among copies of another, in every seat in turn on the same deals."""
+    """Measure one agent among copies of another, in every seat in turn on the same deals.
+
+    A run or a policy file brings its own game options, which the flags override.
+    """
     with friendly(), compile_notice():
         from potion_agents.arena.comparison import compare
 

@@ -55,12 +55,12 @@ def _check_target(target: Path, force: bool) -> None:
 def _find_policy(name: str, game: str | None, options: dict[str, Any]) -> "Policy":
     from potion_agents.loading import BUILT_IN
     from potion_agents.neural.policy import load_policy
-    from potion_agents.neural.trained import Champion
+    from potion_agents.neural.trained import CHAMPION_FOLDERS, Champion
     from potion_envs.catalogue import game_names, make_game
 
-    if name == "champion":
+    if name in CHAMPION_FOLDERS:
         if game is None:
-            raise ValueError(f"champion needs --game {' or --game '.join(game_names())}")
+            raise ValueError(f"{name} needs --game {' or --game '.join(game_names())}")
         return Champion(name, game).policy_for(make_game(game, **options))
     if name.partition(":")[0] in BUILT_IN:
         raise ValueError(f"{name} has no network: export a policy file, a run folder or champion")

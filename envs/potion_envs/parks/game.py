@@ -32,6 +32,7 @@ class Parks(Game):
     name = "parks"
     title = "Parks & Potions"
     env_id = "potions/parks-v0"
+    variant_option = "mode"
     moves = MOVES
     layout = LAYOUT
     dtype = PARK

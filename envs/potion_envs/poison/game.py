@@ -28,6 +28,7 @@ class Poison(Game):
     name = "poison"
     title = "Poison"
     env_id = "potions/poison-v0"
+    variant_option = "edition"
     moves = MOVES
     layout = LAYOUT
     dtype = MATCH

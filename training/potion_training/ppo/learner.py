@@ -1,7 +1,6 @@
 """MaskablePPO with our rollout and update, one of each at a time."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from stable_baselines3.common.utils import explained_variance, update_learning_r
 from torch import Tensor
 
 from potion_agents.loading import load_agent
+from potion_agents.neural.network import ILLEGAL_LOGIT
 from potion_envs.engine.structs import Array
 from potion_training.buffer import PerSeatBuffer
 from potion_training.parts import blamed
@@ -20,6 +20,7 @@ from potion_training.ppo.loss import Coefficients, Minibatch, ppo_loss
 from potion_training.ppo.optimisers import OPTIMISERS, joined_gradients
 from potion_training.ppo.policy import TorchPolicy
 from potion_training.ppo.precision import cpu_products
+from potion_training.ppo.sampling import sample
 from potion_training.ppo.workers import Workers
 from potion_training.settings import RunSettings
 
@@ -52,13 +53,17 @@ class Learner(MaskablePPO):
             gae_lambda=settings.gae_lambda,
             rollout_buffer_class=PerSeatBuffer,
             rollout_buffer_kwargs={"seed": seeds[0]},
-            policy_kwargs={"network": network, "seed": seeds[1], "bfloat16": settings.bfloat16},
+            policy_kwargs={
+                "network": network,
+                "is_users": "network" in parts,
+                "bfloat16": settings.bfloat16,
+            },
             device=workers.device(settings.device),
         )
         self.set_logger(Logger(None, []))
         self.league, self._settings, self._workers = league, settings, workers
         self._own_loss = parts.get("loss")
-        self._blame = (lambda: blamed("network")) if "network" in parts else nullcontext
+        self._rng = np.random.default_rng(seeds[1])
         game = league.batch.game.env_id
         self._teacher = load_agent(settings.imitate, game) if settings.imitate else None
         self._teacher_actions = np.zeros((self.n_steps, self.n_envs), np.int64)
@@ -91,13 +96,14 @@ class Learner(MaskablePPO):
         with cpu_products(self._settings.bfloat16):
             for step in range(self.n_steps):
                 observations, masks = league.observations, league.action_masks()
-                actions, values, log_probs = self._act(observations, masks)
+                logits, values = (each.numpy() for each in self._assess(observations))
+                actions, log_probs = sample(logits, masks, self._rng)
                 if self._teacher is not None and self._coefficients.imitation:
                     # DAgger: the teacher labels the positions that the learner's own play reaches.
                     self._teacher_actions[step] = self._teacher.act(league.batch)
                 league.play(actions)
                 buffer.store(observations, masks, actions, values, log_probs, league.last_step)
-            last_values = self._assess(league.observations, league.action_masks())[1]
+            last_values = self._assess(league.observations)[1]
         buffer.compute_returns_and_advantage(last_values, league.last_step.dones)
         self.num_timesteps += self.n_steps * self.n_envs
         return True
@@ -133,10 +139,11 @@ class Learner(MaskablePPO):
 
     def _minibatch(self, rows: Array) -> Minibatch:
         samples = self.rollout_buffer.samples(rows)
-        log_probs, values = self._assess(samples.observations, samples.action_masks)
+        logits, values = self.policy.logits_and_values(samples.observations)
+        illegal = (1 - samples.action_masks).float()
         teacher_actions = torch.as_tensor(self._teacher_actions.take(rows), device=self.device)
         return Minibatch(
-            log_probs,
+            logits.add(illegal, alpha=ILLEGAL_LOGIT).log_softmax(dim=1),
             values,
             samples.observations,
             samples.action_masks,
@@ -161,16 +168,11 @@ class Learner(MaskablePPO):
             raise ValueError(f"the loss returned {loss.item()}")
         return loss
 
-    def _act(self, observations: Array, masks: Array) -> tuple[Array, Array, Array]:
-        log_probs, values = self._assess(observations, masks)
-        actions = self.policy.sample(log_probs)
-        chosen = log_probs.gather(1, actions[:, None])[:, 0]
-        return actions.cpu().numpy(), values.cpu().numpy(), chosen.cpu().numpy()
-
-    def _assess(self, *observations_and_masks: Array | Tensor) -> tuple[Tensor, Tensor]:
-        tensors = [torch.as_tensor(each, device=self.device) for each in observations_and_masks]
-        with self._blame():
-            return self.policy.assess(*tensors)
+    def _assess(self, observations: Array) -> tuple[Tensor, Tensor]:
+        logits, values = self.policy.logits_and_values(
+            torch.as_tensor(observations).to(self.device)
+        )
+        return logits.cpu(), values.cpu()
 
 
 @torch.no_grad()

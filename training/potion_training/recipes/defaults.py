@@ -21,11 +21,23 @@ _TAUGHT: Layer = {
 }
 
 DEFAULTS: dict[str, Layer] = {
-    "poison": {"reward": "margin", "entropy": 0.03, "width": 96},
+    # Tuned for strength after two minutes. The deal's luck drowns a long return, hence the lambda.
+    "poison": {
+        "reward": "margin",
+        "batch_games": 1024,
+        "rollout": 32,
+        "minibatch": 2048,
+        "optimiser": "soap",
+        "learning_rate": 1e-2,
+        "entropy": 0.05,
+        "gae_lambda": 0.35,
+        "width": 96,
+    },
+    "poison with adam": {"learning_rate": 2e-3},
     # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
     "parks": {"minutes": 5.0, "reward": "score", "eval_games": 400},
     "parks coop": _TAUGHT | {"win_bonus": _WIN_POINTS, "imitate_share": 0.3},
-    "parks challenge": {"win_bonus": _WIN_POINTS},
+    "parks challenge": _TAUGHT | {"reward": "win", "win_bonus": _WIN_POINTS, "imitate_share": 0.3},
 }
 
 # A beginner's steps and entropy bonus would wreck a trained policy within one update.
@@ -39,7 +51,7 @@ FINE_TUNING: Layer = {
 
 
 def _shipped(name: str) -> str:
-    return str(files("potion_agents") / "champions" / f"{name}.safetensors")
+    return str(files("potion_agents") / "champions" / "v1" / f"{name}.safetensors")
 
 
 _POISON_CHAMPION: Layer = {
@@ -53,7 +65,9 @@ _POISON_CHAMPION: Layer = {
     "optimiser": "adam",
     "learning_rate": 1.5e-3,
     "entropy": 0.03,
-    "minibatch": 2048,
+    "gae_lambda": 0.85,
+    "batch_games": 512,
+    "rollout": 64,
     "width": 128,
     "item_width": 96,
 }
