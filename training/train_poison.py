@@ -64,7 +64,7 @@ PPO = {
 
 # The evaluation: against the judge as it trains, and then against one agent or, for None, each
 # scripted baseline.
-JUDGE = {"judge": "greedy", "evaluations": 12, "eval_games": 600}
+JUDGE = {"judge": "champion-v1", "evaluations": 6, "eval_games": 600}
 FINAL_OPPONENT, FINAL_GAMES = None, 1000
 
 

@@ -8,7 +8,7 @@ from potion_training.checkpoint import load_checkpoint
 
 ROOT = Path(__file__).parents[2]
 TINY = {"batch_games": 16, "rollout": 16, "width": 8, "item_width": 8, "eval_games": 8}
-TINY |= {"steps": 1024, "evaluations": 2, "optimiser": "adam"}
+TINY |= {"steps": 1024, "evaluations": 2, "optimiser": "adam", "judge": "greedy"}
 TINY_FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in TINY.items()]
 
 

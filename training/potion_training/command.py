@@ -80,5 +80,6 @@ def _show(bar: Bar, progress: float, row: dict[str, Any]) -> None:
     pace = f"{row['steps']:,} decisions, {row['samples_per_second']:,} a second"
     bar(progress, 1, pace)
     if "eval_score" in row:
+        against = f" against {row['judge']}" if "judge" in row else ""
         results = f"score {row['eval_score']:.1f}, wins {row['eval_win_rate']:.0%}"
-        say(f"{progress:4.0%}  {pace}; {results}")
+        say(f"{progress:4.0%}  {pace}; {results}{against}")

@@ -70,10 +70,10 @@ class Run:
         with ExitStack() as stack:
             stack.enter_context(threads(self.settings.threads))
             stack.enter_context(own_generator(self._torch_seed))
-            listeners = [] if on_progress is None else [on_progress]
+            board: Any = None
             if folder is not None:
                 if self.settings.tensorboard:
-                    listeners.insert(0, partial(_log, stack.enter_context(self._board(folder))))
+                    board = stack.enter_context(self._board(folder))
                 if self.state.reference is None:
                     self._evaluate_the_start()
             stop = stack.enter_context(deferred_stop())
@@ -84,8 +84,11 @@ class Run:
                 if self.state.seconds - saved_at >= CHECKPOINT_SECONDS and self.progress < 1:
                     self._save(folder)
                     saved_at = self.state.seconds
-                for listener in listeners:
-                    listener(self.progress, row)
+                for name, figure in row.items() if board else ():
+                    board.add_scalar(name, figure, self.state.steps)
+                if on_progress is not None:
+                    rival = {"judge": self._judge.name} if self.plan.game.has_opponents else {}
+                    on_progress(self.progress, row | rival)
             self._save(folder, last=True)
             return not self.workers.maximum(stop.is_set())
 
@@ -191,8 +194,3 @@ class Run:
         from torch.utils.tensorboard import SummaryWriter
 
         return SummaryWriter(folder / "tensorboard", purge_step=self.state.steps + 1)
-
-
-def _log(board: Any, progress: float, row: dict[str, Any]) -> None:
-    for name, figure in row.items():
-        board.add_scalar(name, figure, row["steps"])

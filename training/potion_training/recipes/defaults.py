@@ -32,6 +32,9 @@ DEFAULTS: dict[str, Layer] = {
         "entropy": 0.05,
         "gae_lambda": 0.35,
         "width": 96,
+        # Within a minute, results against the scripted agents stop telling the better policy.
+        "judge": "champion-v1",
+        "evaluations": 6,
     },
     "poison with adam": {"learning_rate": 2e-3},
     # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
@@ -61,6 +64,7 @@ _POISON_CHAMPION: Layer = {
     "self_play": 0.6,
     "league": 0.1,
     "judge": "heuristic",
+    "evaluations": 12,
     "eval_games": 2000,
     "optimiser": "adam",
     "learning_rate": 1.5e-3,
