@@ -32,7 +32,7 @@ train: .venv/installed-train
 
 test: lint
 	$(BIN)/python -m tests.warm_up
-	$(BIN)/pytest --quiet --numprocesses 2
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup
 
 lint: install
 	$(BIN)/ruff check

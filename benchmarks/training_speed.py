@@ -28,7 +28,7 @@ from potion_agents.reports.console import print_table
 
 ROOT = Path(__file__).parents[1]
 FIRST_RELEASE = "6dbc61e"
-UPDATES = 12
+UPDATES = 9
 # What the first release trained with by default, with the same networks.
 AS_FIRST = {
     "poison": {"optimiser": "adam", "batch_games": 512, "rollout": 64, "minibatch": 1024},

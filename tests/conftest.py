@@ -1,5 +1,7 @@
+import gc
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Set before numpy loads: on small matrices, more threads only fight over the cores.
@@ -16,3 +18,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def short_collections():
+    """A run collects garbage when it saves, and would search all that earlier tests imported."""
+    gc.collect()
+    gc.freeze()

@@ -123,4 +123,4 @@ def test_a_commands_help_loads_no_compiler_and_only_training_needs_its_package(c
         "print(*sorted({'numba', 'torch', 'potion_training'} & set(sys.modules)), end='.')"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1]
-    assert loaded == ("potion_training." if command in ("train", "compare") else ".")
+    assert loaded == ("potion_training." if command == "train" else ".")

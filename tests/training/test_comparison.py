@@ -13,6 +13,8 @@ from potion_cli.main import app
 from potion_training import compare, resume, train
 from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
+pytestmark = pytest.mark.xdist_group("comparison")  # so that the fixtures train once
+
 QUICK = TINY | {"rounds": 1, "steps": 512}
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import nullcontext
+from functools import partial
 
 import pytest
 import torch
@@ -56,9 +57,10 @@ def test_the_state_of_another_optimiser_is_refused(saved, named):
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])
-def test_precision_reaches_neither_the_optimiser_nor_the_caller(tmp_path, monkeypatch, bfloat16):
+def test_precision_reaches_neither_the_optimiser_nor_the_caller(tmp_path, request, bfloat16):
     cuda, cpu = torch.backends.cuda.matmul, torch.backends.mkldnn.matmul
-    monkeypatch.setattr(cuda, "fp32_precision", "tf32")
+    request.addfinalizer(partial(setattr, cuda, "fp32_precision", cuda.fp32_precision))
+    cuda.fp32_precision = "tf32"
     before, in_losses, in_steps = cpu.fp32_precision, set(), set()
 
     def loss(batch):

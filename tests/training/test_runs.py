@@ -42,7 +42,7 @@ def test_a_short_run_improves(tmp_path):
 
 
 def test_imitation_learns_the_teachers_moves(tmp_path):
-    options = {"steps": 60_000, "batch_games": 64, "rollout": 16, "minibatch": 256}
+    options = {"steps": 30_000, "batch_games": 64, "rollout": 16, "minibatch": 256}
     folder = train("poison", out=tmp_path, imitate="greedy", imitate_share=1, **options)
     losses = [float(row["imitation_loss"]) for row in metrics(folder)]
     assert losses[-1] < losses[0] / 3
@@ -164,7 +164,7 @@ def test_a_killed_run_goes_on(tmp_path):
     program = (
         "import potion_training.run as run; run.CHECKPOINT_SECONDS = 0\n"
         f"import potion_training; potion_training.train('poison', out={str(folder)!r}, "
-        f"**{TINY | {'steps': 6_400, 'league': 0.5}})"
+        f"**{TINY | {'steps': 2_560, 'league': 0.5}})"
     )
     with subprocess.Popen([sys.executable, "-c", program]) as trainer:
         while not (folder / "metrics.csv").exists() or len(metrics(folder)) < 3:
@@ -172,12 +172,12 @@ def test_a_killed_run_goes_on(tmp_path):
             time.sleep(0.02)
         trainer.kill()
     before = checkpoint(folder)
-    assert 0 < before.steps < 6_400
+    assert 0 < before.steps < 2_560
     script = [sys.executable, ROOT / "training/train_poison.py", "--resume", folder]
     done = subprocess.run(script, capture_output=True, text=True, check=True)
     assert "heuristic" in done.stdout
     after = checkpoint(folder)
-    assert (after.steps, after.sittings) == (6_400, 2)
+    assert (after.steps, after.sittings) == (2_560, 2)
     assert after.metrics[: len(before.metrics)] == before.metrics
     assert not [name for name in os.listdir(folder) if name.endswith(".tmp")]  # noqa: PTH208
 

@@ -12,6 +12,8 @@ import pytest
 from potion_training import ppo_loss, resume, run, train
 from tests.training.runs import ROOT, TINY, TINY_FLAGS, checkpoint
 
+pytestmark = pytest.mark.xdist_group("processes")  # so that the fixtures train once
+
 # torchrun's store would listen on every address, but it shares one that the process already has.
 TORCHRUN = """
 import sys

@@ -61,7 +61,7 @@ def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None
         layers.append(DEFAULTS.get(f"{game.name} with {given['optimiser']}", {}))
     if "start_from" in wanted:
         layers.append(FINE_TUNING)
-        if "imitate" in given:  # whoever names a teacher wants the lessons
+        if "imitate" in given:  # whoever names a teacher wants to imitate it
             layers.append({"imitate_share": RunSettings.imitate_share})
     if "preset" in wanted:
         one_of(wanted["preset"], "preset", ("champion",))
