@@ -2,14 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from contextvars import ContextVar
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from potion_agents.bots.code import describe_failure, load_code
+from potion_agents.bots.code import load_code
 from potion_training.settings import DEEP_SETS, MLP
 
 PARTS = ("network", "shaping", "loss")
@@ -47,17 +46,6 @@ def refuse_while_loading() -> None:
         raise ValueError(
             f'{file} trains when it is imported: put that under `if __name__ == "__main__":`'
         )
-
-
-@contextmanager
-def blamed(kind: str) -> Iterator[None]:
-    """Say which of the user's parts raised, and in which line."""
-    try:
-        yield
-    except MemoryError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise ValueError(f"the {kind} raised {describe_failure(error)}") from error
 
 
 def _load(kind: str, name: str) -> Any:

@@ -61,6 +61,17 @@ def describe_failure(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
+@contextmanager
+def blamed(kind: str) -> Iterator[None]:
+    """Say which of the user's parts raised, and in which line."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"the {kind} raised {describe_failure(error)}") from error
+
+
 def _is_library(file: Path) -> bool:
     standard = file.is_relative_to(Path(traceback.__file__).parent)
     return standard or not {"site-packages", *_NEVER_SHIPPED}.isdisjoint(file.parts)

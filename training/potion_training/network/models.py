@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, Protocol
 import torch
 from torch import Tensor, nn
 
+from potion_agents.bots.code import blamed
 from potion_agents.neural.network import Arrays, Network
 from potion_agents.neural.policy import Policy
 from potion_envs.batch import Batch
 from potion_envs.game import Game
 from potion_envs.util.extras import require
 from potion_training.network.deep_sets import DeepSets
-from potion_training.parts import blamed
 
 if TYPE_CHECKING:
     from potion_training.network.export import Export

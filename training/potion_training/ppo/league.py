@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from potion_agents.bots.code import blamed
 from potion_agents.loading import AgentSpec
 from potion_agents.neural.policy import Policy
 from potion_agents.neural.trained import Trained
@@ -13,7 +14,6 @@ from potion_envs.batch import Batch, Outcome
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.layout import Layout
-from potion_training.parts import blamed
 from potion_training.plan import Plan
 from potion_training.vec_env import PotionVecEnv
 

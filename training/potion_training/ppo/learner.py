@@ -10,11 +10,11 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import explained_variance, update_learning_rate
 from torch import Tensor
 
+from potion_agents.bots.code import blamed
 from potion_agents.loading import load_agent
 from potion_agents.neural.network import ILLEGAL_LOGIT
 from potion_envs.engine.structs import Array
 from potion_training.buffer import PerSeatBuffer
-from potion_training.parts import blamed
 from potion_training.ppo.league import League
 from potion_training.ppo.loss import Coefficients, Minibatch, ppo_loss
 from potion_training.ppo.optimisers import OPTIMISERS, joined_gradients

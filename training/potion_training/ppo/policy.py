@@ -8,7 +8,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
-from potion_training.parts import blamed
+from potion_agents.bots.code import blamed
 from potion_training.ppo.precision import autocast
 
 
