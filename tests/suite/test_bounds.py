@@ -8,14 +8,11 @@ import pytest
 
 @pytest.mark.xdist_group("processes")  # groups start first, and this is the longest test
 def test_games_and_mutated_views_with_bounds_checks_on():
-    """The switch is read when code is compiled, so it needs a process of its own.
-
-    Optimising that code would take longer than running it.
-    """
+    """The switch is read when code is compiled, so it needs a process of its own."""
     tests = Path(__file__).with_name("bounds_checked.py")
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", tests],
-        env=os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "PYTEST_ADDOPTS": ""},
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1", "PYTEST_ADDOPTS": ""},
         capture_output=True,
         text=True,
     )
