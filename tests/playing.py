@@ -1,6 +1,5 @@
 """Every game's tables, and ways to play at them."""
 
-import copy
 import random
 
 import pytest
@@ -113,9 +112,7 @@ def snapshots(env, seed, every, style="eager"):
 
 
 def fork(env):
-    """A deep copy that shares the parts which never change, and so is far quicker."""
-    shared = (env.game, env.layout, env.observation_spaces, env.action_spaces, env.state_space)
-    return copy.deepcopy(env, {id(part): part for part in shared})
+    return env.clone()
 
 
 def known_to(env, seat):

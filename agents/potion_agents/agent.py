@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from potion_envs.batch import ONLY_ROW, Batch
-from potion_envs.catalogue import game_class, game_of_view
+from potion_envs.catalogue import game_class
 from potion_envs.engine.loops import draw_noise
 from potion_envs.engine.structs import Array
 from potion_envs.engine.table import base_states
 from potion_envs.util.checks import seed_key
-from potion_envs.views import states_from_view
+from potion_envs.views import read_view
 
 
 class Agent(ABC):
@@ -42,8 +42,11 @@ class Agent(ABC):
             actions[rows] = self.pick(batch, rows, self._noise_in(batch, rows))
         return actions
 
-    def choose(self, view: Mapping[str, Any]) -> str:
-        """The name of a move for the seat whose view this is."""
+    def choose(self, view: Mapping[str, Any], memory: dict[Any, Any] | None = None) -> str:
+        """The name of a move for the seat whose view this is.
+
+        `memory` is for a bot that asks for one: the caller keeps a dict for each seat of each game.
+        """
         batch = self._batch_from(view)
         return batch.moves[self.pick(batch, ONLY_ROW, self._fresh_noise())[0]]
 
@@ -57,13 +60,13 @@ class Agent(ABC):
 
     def _batch_from(self, view: Mapping[str, Any]) -> Batch:
         """A batch of one game that agrees with the view of a seat on turn."""
-        game = game_of_view(view)
-        self._check_game(game.name)
-        batch = Batch(game, 1, seed=0, restart=False)
-        batch.load(states_from_view(game, view, seed=0))
+        position = read_view(view)
+        self._check_game(position.game.name)
+        batch = Batch(position.game, 1, seed=0, restart=False)
+        batch.load(position.sample(seed=0))
         if batch.states[0]["over"]:
             raise ValueError("there is no move to choose: the game is over")
-        seat, turn = int(view["seat"]), int(view["turn"])
+        seat, turn = position.seat, int(view["turn"])
         if turn != seat:
             raise ValueError(f"it is not seat {seat}'s turn, but seat {turn}'s")
         return batch

@@ -1,20 +1,24 @@
 """The PettingZoo turn-by-turn environment: one game of any kind."""
 
 import copy
+import secrets
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from potion_envs.batch import ON_ILLEGAL, ONLY_ROW, illegal_move
+from potion_envs.batch import ON_ILLEGAL, ONLY_ROW
 from potion_envs.catalogue import GAMES
+from potion_envs.copies import copied, deep_copy, determinize
 from potion_envs.drawing.rendering import RENDER_METADATA, checked_mode, render
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.records import Record, record_of
+from potion_envs.refusals import illegal_move
 from potion_envs.util.checks import (
     action_number,
     one_of,
@@ -23,9 +27,11 @@ from potion_envs.util.checks import (
     step_limit,
     whole,
 )
-from potion_envs.views import states_from_view, view_of
+from potion_envs.views import json_copy, view_of
 
 _ACTIVE = np.ones(1, np.bool_)
+_CHANGED_BY_STEPS = ("agents", "rewards", "_cumulative_rewards", "terminations", "truncations")
+_CONSTANTS = ("game", "moves", "layout", "observation_spaces", "state_space")
 
 
 def observation_box(game: Game, copies: int = 1) -> spaces.Box:
@@ -83,27 +89,19 @@ class Env(AECEnv):
         self.max_cycles = step_limit(max_cycles, "max_cycles")
         self.metadata = {
             "name": game.env_id.partition("/")[2].replace("-", "_"),
-            **copy.deepcopy(RENDER_METADATA),
+            **json_copy(RENDER_METADATA),
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agent_selection = self.possible_agents[0]
-        self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
-        self.action_spaces = {a: spaces.Discrete(len(game.moves)) for a in self.possible_agents}
-        self.state_space = observation_box(game, game.players)
         self._reward = one_of(reward, "reward", REWARDS)
         self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
-        self._forfeit_return = game.forfeit_return(reward)
+        self._forfeit_return = game.forfeit_return(reward) if self._forfeits else 0.0
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._seed, self._next_number = 0, 0  # until the first reset
         self._arranged = False
         self._states: Array | None = None
-        # The kernel's arguments, kept because allocating them would cost more than a move does.
-        self._move = np.zeros(1, np.int64)
-        self._paid = np.zeros((1, game.players), np.float32)
-        self._done = np.zeros(1, np.bool_)
-        self._final_scores = np.zeros((1, game.players), np.int32)
-        self._wins = np.zeros((1, game.players), np.float32)
+        self._make_room()
 
     def __repr__(self) -> str:
         return f"<{self.game.env_id}, {self.game.variant}, players={self.game.players}>"
@@ -113,6 +111,22 @@ class Env(AECEnv):
         if self._states is not None:
             # An unpickled array has a dtype of its own, which makes every compiled call slow.
             self._states = self._states.view(self.game.dtype)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Env":
+        return deep_copy(self, vars(self), map(vars(self).get, _CONSTANTS), memo)
+
+    # The spaces are built when first used, as they cost more than all the rest of an env.
+    @cached_property
+    def observation_spaces(self) -> dict[str, spaces.Dict]:
+        return {agent: self._new_space() for agent in self.possible_agents}
+
+    @cached_property
+    def action_spaces(self) -> "dict[str, spaces.Discrete[np.int64]]":
+        return {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
+
+    @cached_property
+    def state_space(self) -> spaces.Box:
+        return observation_box(self.game, self.game.players)
 
     @property
     def states(self) -> Array:
@@ -137,12 +151,31 @@ class Env(AECEnv):
         self._set_up, self._played = copy.deepcopy(set_up) if set_up else None, bytearray()
         self._go_on_from(states)
 
-    def load_view(self, view: Mapping[str, Any], seed: int | None = None) -> None:
-        """Go on from a view, with all that it hides drawn from the seed."""
-        states = states_from_view(self.game, view, seed)
-        self._seed, self._next_number, self._arranged = int(states["seed"][0]), 0, False
-        self._set_up = self._played = None
+    def load(self, states: Array) -> None:
+        """Go on from a state whose earlier moves are unknown."""
+        self._forget_the_past(int(states["seed"][0]))
         self._go_on_from(states)
+
+    def clone(self, seat: str | int | None = None, seed: int | None = None) -> "Env":
+        """A copy of the game. Without a seat it is exact, and shares the future deals and rolls.
+
+        With one, all that the seat cannot know is drawn afresh from the seed, future chance too.
+        """
+        if seat is None and seed is not None:
+            raise ValueError("an exact clone takes no seed: give the seat to redraw it for")
+        twin = object.__new__(type(self))
+        twin.__dict__ = own = vars(self).copy()
+        twin._states = copied(self.states)
+        twin._make_room()
+        for name in _CHANGED_BY_STEPS:
+            own[name] = own[name].copy()
+        twin.infos = {agent: json_copy(info) if info else {} for agent, info in self.infos.items()}
+        if seat is not None:
+            twin._forget_the_past(secrets.randbits(63) if seed is None else seed_key(seed))
+            determinize(self.game, twin._states, self._seat(seat), twin._seed)
+        elif self._played is not None:
+            twin._played = self._played.copy()
+        return twin
 
     def step(self, action: SupportsIndex | None) -> None:
         states = self.states
@@ -154,7 +187,7 @@ class Env(AECEnv):
             return
         move = self._move[0] = self._checked(action, states[0])
         if self._arranged:
-            trial = states.copy()
+            trial = copied(states)
             self._advance(trial)
             self.game.check_arranged(trial[0])
         self._advance(states)
@@ -204,6 +237,17 @@ class Env(AECEnv):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _make_room(self) -> None:
+        """The kernel's arguments, kept because allocating them would cost more than a move does."""
+        by_seat = (1, self.game.players)
+        self._move, self._done = np.zeros(1, np.int64), np.zeros(1, np.bool_)
+        self._paid, self._wins = np.zeros(by_seat, np.float32), np.zeros(by_seat, np.float32)
+        self._final_scores = np.zeros(by_seat, np.int32)
+
+    def _forget_the_past(self, key: int) -> None:
+        self._seed, self._next_number, self._arranged = key, 0, False
+        self._set_up = self._played = None
 
     def _new_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (len(self.moves),), np.int8)

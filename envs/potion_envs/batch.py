@@ -1,5 +1,6 @@
 """Many games stepped at once."""
 
+import copy
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,11 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from potion_envs.copies import as_bytes, copied, deep_copy, determinize
 from potion_envs.engine.loops import ON_TURN, draw_random_moves, first_illegal
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY, base_states
 from potion_envs.game import Game
+from potion_envs.refusals import checked_rows, illegal_move, one_each
 from potion_envs.util.checks import one_of, seed_key, whole
 from potion_envs.views import view_of
 
@@ -61,7 +64,6 @@ class Batch:
     ) -> None:
         self._games = [game] if isinstance(game, Game) else list(game)
         self.game = max(self._games, key=lambda each: each.players)
-        self.size = whole(size, "the batch size", 1, MAX_GAMES)
         self.players = self.game.players
         self.moves = self.game.moves
         self.layout = self.game.layout
@@ -69,13 +71,11 @@ class Batch:
         self._reward = one_of(reward, "reward", REWARDS)
         self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
         self._forfeit_return = min(each.forfeit_return(reward) for each in self._games)
+        self._make_places(size, threads)
         self._renumber_by = self.size if restart else 0
-        parts = min(whole(threads, "threads", 1, MAX_THREADS), self.size)
-        edges = [self.size * part // parts for part in range(parts + 1)]
-        self._parts = [slice(*pair) for pair in pairwise(edges)]
-        self._rows = np.arange(self.size)
-        self._everywhere = np.ones(self.size, np.bool_)
         self._states: Array | None = None
+        # What agents remember of the game in a place, by place and then by agent and seat.
+        self._memories: dict[int, dict[tuple[object, int], dict[Any, Any]]] = {}
 
     def __len__(self) -> int:
         return self.size
@@ -87,6 +87,11 @@ class Batch:
         vars(self).update(attributes)
         if self._states is not None:
             self.load(self._states)
+        self._memories = attributes.get("_memories", {})
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Batch":
+        constants = (self.game, self._games, self.moves, self.layout)
+        return deep_copy(self, self.__getstate__(), constants, memo)
 
     @property
     def states(self) -> Array:
@@ -101,6 +106,11 @@ class Batch:
         return self.states["turn"].copy()
 
     @property
+    def over(self) -> Array:
+        """Whether each game has ended. Only a batch that doesn't restart them has any."""
+        return self.states["over"].copy()
+
+    @property
     def table_sizes(self) -> Array:
         """The number of players in each place."""
         return np.resize([game.players for game in self._games], self.size)
@@ -110,6 +120,46 @@ class Batch:
         # An unpickled array has a dtype of its own, which makes every compiled call slow.
         self._states = states.view(self.game.dtype)
         self._base_states = base_states(self._states)
+        self._memories = {}
+
+    def copy(self, rows: ArrayLike | None = None) -> "Batch":
+        """A new batch of all these games, or of these rows, which may repeat.
+
+        The copies are exact, and share the future deals and rolls. A finished one stays over.
+        """
+        chosen = self._rows if rows is None else checked_rows(rows, self.size)
+        twin = copy.copy(self)
+        twin._make_places(len(chosen), len(self._parts))
+        twin._renumber_by = 0
+        if len(self._games) > 1:
+            twin._games = [self._games[place] for place in (chosen % len(self._games)).tolist()]
+        twin.load(copied(self.states, chosen))
+        return twin
+
+    def redraw(self, seed: int | None = None, *, seat: int | None = None) -> None:
+        """Draw afresh all that a seat cannot know, future chance too, differently in each game.
+
+        By default the seat is the one on turn in each game. The seed becomes the batch's.
+        """
+        seats = self.seats
+        if seat is not None:
+            seats[:] = whole(seat, "seat", 0, int(self.table_sizes.min()) - 1)
+        self._seed, self._memories = seed_key(seed), {}
+        for each in np.unique(seats).tolist():
+            # All the games, so that what one is dealt depends on its place alone.
+            drawn, theirs = copied(self.states), seats == each
+            determinize(self.game, drawn, each, self._seed)
+            as_bytes(self.states)[theirs] = as_bytes(drawn)[theirs]
+
+    def memory(self, agent: object, row: int) -> dict[Any, Any]:
+        """A dict that lasts as long as the game in this place, for an agent in the seat on turn."""
+        seat = int(self._base_states["turn"][row])
+        return self._memories.setdefault(row, {}).setdefault((agent, seat), {})
+
+    def forget(self, rows: Array) -> None:
+        """Drop the memories of these places, where new games begin."""
+        for row in rows.tolist():
+            self._memories.pop(row, None)
 
     def reset(self, seed: int | None = None) -> Step:
         """Begin again with the first games of the batch's seed, or of a new one."""
@@ -139,14 +189,14 @@ class Batch:
             room = observations[part], fields[part], masks[part], seats[part]
             self.game.kernels.observe(self.states, self._rows[part], ON_TURN, *room)
 
-        self._in_parts(work)
+        self._move_in_parts(work, outcome)
         return Step(observations, masks, seats, *outcome)
 
     def advance(self, actions: ArrayLike, where: ArrayLike | None = None) -> Outcome:
         """`step` without the cost of observing."""
         moves, active = self._checked(actions, where)
         outcome = self.no_outcome()
-        self._in_parts(lambda part: self._advance(part, moves, active, outcome))
+        self._move_in_parts(lambda part: self._advance(part, moves, active, outcome), outcome)
         return outcome
 
     def observe(self, rows: Array | None = None) -> tuple[Array, Array, Array]:
@@ -160,6 +210,10 @@ class Batch:
             rows = np.flatnonzero(self.table_sizes > seat)
             seen[rows, seat] = self.game.observe(self.states, rows, seat)[0]
         return seen.reshape(self.size, -1)
+
+    def plays(self) -> Array:
+        """Each game's public plays, oldest first, in a game that keeps them."""
+        return self.game.plays(self.states)
 
     def view(self, index: int, seat: int | None = None) -> View:
         """What a seat knows of one game; by default, the seat on turn."""
@@ -179,7 +233,15 @@ class Batch:
         """`where` as one flag a game."""
         if where is None:
             return self._everywhere
-        return np.ascontiguousarray(_one_each(where, self.size, "b", name, "booleans"))
+        return np.ascontiguousarray(one_each(where, self.size, "b", name, "booleans"))
+
+    def _make_places(self, size: int, threads: int) -> None:
+        self.size = whole(size, "the batch size", 1, MAX_GAMES)
+        parts = min(whole(threads, "threads", 1, MAX_THREADS), self.size)
+        edges = [self.size * part // parts for part in range(parts + 1)]
+        self._parts = [slice(*pair) for pair in pairwise(edges)]
+        self._rows = np.arange(self.size)
+        self._everywhere = np.ones(self.size, np.bool_)
 
     def _key(self) -> int:
         """A missing seed is drawn this late so that copies of an unused batch differ."""
@@ -188,9 +250,11 @@ class Batch:
         return self._seed
 
     def _checked(self, actions: ArrayLike, where: ArrayLike | None) -> tuple[Array, Array]:
-        given = _one_each(actions, len(self.states), "iu", "actions", "integers")
+        given = one_each(actions, len(self.states), "iu", "actions", "integers")
         moves = np.ascontiguousarray(given, np.int64)
         active = self.selection(where)
+        if not self._renumber_by:
+            active = active & ~self._base_states["over"]
         faults: list[int] = []
 
         def check(part: slice) -> None:
@@ -233,30 +297,17 @@ class Batch:
             outcome.wins[part],
         )
 
+    def _move_in_parts(self, work: Callable[[slice], None], outcome: Outcome) -> None:
+        self._in_parts(work)
+        if self._memories:
+            self.forget(np.flatnonzero(outcome.done))
+
     def _in_parts(self, work: Callable[[slice], None]) -> None:
         own, *others = self._parts
         jobs = [_pool(os.getpid(), len(others)).submit(work, part) for part in others]
         work(own)
         for job in jobs:
             job.result()
-
-
-def _one_each(values: ArrayLike, size: int, kinds: str, name: str, items: str) -> Array:
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise ValueError(f"{name} must be {size} {items}, not lists of uneven lengths") from None
-    if array.dtype.kind not in kinds or array.shape != (size,):
-        raise ValueError(f"{name} must be {size} {items}, not {array.dtype} of shape {array.shape}")
-    return array
-
-
-def illegal_move(game: Game, state: Any, move: int) -> str:
-    """Why a move is refused, and which are not."""
-    if not 0 <= move < len(game.moves):
-        return f"action {move} is out of range: actions run from 0 to {len(game.moves) - 1}"
-    legal = ", ".join(game.legal_names(state)) or "none, as the game is over"
-    return f"{game.moves[move]!r} (action {move}) is illegal; the legal moves are: {legal}"
 
 
 @cache

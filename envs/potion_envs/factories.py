@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from potion_envs.aec import Env
 from potion_envs.batch import MAX_GAMES, Batch
-from potion_envs.catalogue import GAMES, game_class, game_of_view, make_game
+from potion_envs.catalogue import GAMES, game_class, make_game
 from potion_envs.parallel import Parallel
 from potion_envs.util.checks import seed_key, whole
+from potion_envs.views import Position, read_view
 
 _MEANINGS = {
     "size": "the number of games.",
@@ -28,6 +29,7 @@ class Factories(NamedTuple):
     parallel_env: Callable[..., Parallel]
     batch: Callable[..., Batch]
     from_view: Callable[..., Env]
+    batch_from_view: Callable[..., Batch]
 
 
 def factories(env_id: str, module: str) -> Factories:
@@ -72,20 +74,41 @@ def factories(env_id: str, module: str) -> Factories:
         max_cycles: int | None = None,
     ) -> Env:
         """An environment in mid-game that agrees with a view, with all it hides drawn afresh."""
-        game = game_of_view(view)
-        if game.env_id != env_id:
-            raise ValueError(f"the view's game is {game.env_id}, not {env_id}")
-        made = Env(game, reward, on_illegal, render_mode, max_cycles)
-        made.load_view(view, seed)
+        position = _read(view, env_id)
+        made = Env(position.game, reward, on_illegal, render_mode, max_cycles)
+        made.load(position.sample(seed))
         return made
 
-    made = Factories(env, parallel_env, batch, from_view)
+    def batch_from_view(
+        view: Mapping[str, Any],
+        size: int,
+        seed: int | None = None,
+        *,
+        reward: str = "score",
+        on_illegal: str = "raise",
+        threads: int = 1,
+    ) -> Batch:
+        """Many games that agree with a view, each with its own draw. A finished one stays over."""
+        position, seed = _read(view, env_id), seed_key(seed) % 2**64
+        choices: dict[str, Any] = {"reward": reward, "on_illegal": on_illegal, "threads": threads}
+        made = Batch(position.game, size, seed=seed, restart=False, **choices)
+        made.load(position.sample(seed, made.size))
+        return made
+
+    made = Factories(env, parallel_env, batch, from_view, batch_from_view)
     signatures = {function: inspect.signature(function) for function in made}
     signatures[parallel_env] = signatures[env].replace(return_annotation=Parallel)
     for function, signature in signatures.items():
         function.__module__, function.__qualname__ = module, function.__name__  # for pickle
         _document(function, signature, env_id)
     return made
+
+
+def _read(view: Mapping[str, Any], env_id: str) -> Position:
+    position = read_view(view)
+    if position.game.env_id != env_id:
+        raise ValueError(f"the view's game is {position.game.env_id}, not {env_id}")
+    return position
 
 
 def _document(function: Any, signature: inspect.Signature, env_id: str) -> None:

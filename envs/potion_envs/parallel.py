@@ -1,5 +1,6 @@
 """The same game behind PettingZoo's Parallel API: only the seat on turn's action counts."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -67,6 +68,12 @@ class Parallel(ParallelEnv):
             dict(env.truncations),
             self._infos(observations),
         )
+
+    def clone(self, seat: str | int | None = None, seed: int | None = None) -> "Parallel":
+        """A copy of the game: exact, or with all that a seat cannot know drawn from the seed."""
+        twin = copy.copy(self)
+        twin._env, twin.agents = self._env.clone(seat, seed), list(self.agents)
+        return twin
 
     def record(self, players: Sequence[str] | None = None) -> Record:
         return self._env.record(players)

@@ -2,6 +2,6 @@
 
 from potion_envs.factories import factories
 
-__all__ = ["batch", "env", "from_view", "parallel_env"]
+__all__ = ["batch", "batch_from_view", "env", "from_view", "parallel_env"]
 
-env, parallel_env, batch, from_view = factories("potions/poison-v0", __name__)
+env, parallel_env, batch, from_view, batch_from_view = factories("potions/poison-v0", __name__)

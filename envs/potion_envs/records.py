@@ -105,7 +105,7 @@ def record_of(
     if actions is None:
         raise ValueError(
             "this game cannot be recorded, as its earlier moves are unknown: "
-            "it began from a view, or was pickled by release 0.1"
+            "it began from a view, is a redrawn clone, or was pickled by release 0.1"
         )
     moves = [game.moves[action] for action in actions]
     forfeit = None if state["forfeited"] == NOBODY else moves.pop()

@@ -1,23 +1,39 @@
 """From a game to all that one seat knows of it, and back."""
 
+import marshal
 import reprlib
 from collections.abc import Mapping
-from typing import Any
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from potion_envs.catalogue import game_of_view
+from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY
 from potion_envs.game import Game
 from potion_envs.util.checks import flag, keyed, seed_key, whole, with_integers
 
+# Only a key for the caches, quick and exact in types. Later versions vary with reference counts.
+_MARSHAL_VERSION = 2
+
 
 def view_of(game: Game, state: Any, seat: int | None) -> View:
     """Plain JSON data: what a seat knows or, without a seat, what everyone does."""
+    return {
+        "game": game.env_id,
+        "options": json_copy(game.options),
+        **_described(game, state, seat),
+    }
+
+
+def _described(game: Game, state: Any, seat: int | None) -> View:
     over = bool(state["over"])
     turn = None if over else int(state["turn"])
     forfeited = int(state["forfeited"])
     return {
-        "game": game.env_id,
-        "options": _copied(game.options),
         "seat": seat,
         "turn": turn,
         "legal": game.legal_names(state) if seat == turn else [],
@@ -29,10 +45,42 @@ def view_of(game: Game, state: Any, seat: int | None) -> View:
     }
 
 
-def states_from_view(game: Game, view: Mapping[str, Any], seed: int | None) -> Array:
-    """One full game that agrees with the view, with all that it hides drawn from the seed."""
+class Position(NamedTuple):
+    """What a view stands for."""
+
+    game: Game
+    seat: int
+    states: Array  # one game that agrees with the view; never to be changed
+
+    def sample(self, seed: int | None, size: int = 1) -> Array:
+        """Full games that agree with the view, with all that it hides drawn from the seed."""
+        states = copied(self.states, np.zeros(size, np.int64))
+        determinize(self.game, states, self.seat, seed_key(seed))
+        return states
+
+
+def read_view(view: Mapping[str, Any]) -> Position:
+    """Check a view. The last few are remembered, as a search reads the same one many times."""
+    with suppress(ValueError):
+        return _read_plain(marshal.dumps(view, _MARSHAL_VERSION))
+    # It has a fault, floats for integers, or types that JSON lacks.
+    return _read(game_of_view(view), with_integers(view))
+
+
+@lru_cache(maxsize=8)
+def _read_plain(packed: bytes) -> Position:
+    view = marshal.loads(packed)
+    head = {key: keyed(view, "the view", (key,))[key] for key in ("game", "options")}
+    return _read(_game_of(marshal.dumps(head, _MARSHAL_VERSION)), view)
+
+
+@lru_cache(maxsize=8)
+def _game_of(packed: bytes) -> Game:
+    return game_of_view(marshal.loads(packed))
+
+
+def _read(game: Game, view: Mapping[str, Any]) -> Position:
     keyed(view, "the view", ("seat", "turn", *game.view_keys))
-    view = {key: with_integers(value) for key, value in view.items() if key != "options"}
     states = game.blank()
     try:
         seat = whole(view["seat"], "seat", 0, game.players - 1)
@@ -40,13 +88,12 @@ def states_from_view(game: Game, view: Mapping[str, Any], seed: int | None) -> A
         game.restore(states, view)
     except ValueError as error:
         raise ValueError(f"the view is impossible: {error}") from None
-    key = seed_key(seed)
-    states["seed"], states["rewarded"] = key, states["scores"]
-    game.kernels.redraw(states, seat, key)
-    _check_agreement(view, view_of(game, states[0], seat))
+    states["rewarded"] = states["scores"]
+    determinize(game, states, seat, 0)
+    _check_agreement(view, {"game": game.env_id, **_described(game, states[0], seat)})
     if not states[0]["over"] and not states[0]["legal_count"]:
         raise ValueError("the view is impossible: the seat on turn has no move, yet over is false")
-    return states
+    return Position(game, seat, states)
 
 
 def _restore_shared(game: Game, state: Any, view: Mapping[str, Any]) -> None:
@@ -95,8 +142,8 @@ def _check_value(given: Any, expected: Any, name: str) -> None:
     )
 
 
-def _copied(data: Any) -> Any:
+def json_copy(data: Any) -> Any:
     """A deep copy of JSON data, several times faster than the general one."""
     if isinstance(data, dict):
-        return {key: _copied(value) for key, value in data.items()}
-    return [_copied(item) for item in data] if isinstance(data, list) else data
+        return {key: json_copy(value) for key, value in data.items()}
+    return [json_copy(item) for item in data] if isinstance(data, list) else data

@@ -79,6 +79,10 @@ def test_the_values_of_the_last_move_are_its_shares_of_the_win():
     assert {0, 1} <= seen
 
 
+def test_the_arena_loads_it_with_its_default_budget():
+    assert evaluate("search", "poison", games=3, players=3, rounds=1).games == 3
+
+
 def test_it_beats_greedy():
     result = evaluate("search:64", "poison", "greedy", games=120, rounds=1)
     assert result.win_rate_ci[0] > 0.25

@@ -68,7 +68,7 @@ def test_pots_are_drawn_fairly_from_what_the_inventories_leave():
     play(env, *["done"] * 5)
     view, drawn = env.view(0), Counter()
     for seed in range(200):
-        env.load_view(view, seed)
+        env = parks_v0.from_view(view, seed)
         play(env, "done")
         drawn.update(table(env, "pot"))
     assert set(drawn) == set(COLOURS[1:])

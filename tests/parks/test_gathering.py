@@ -2,6 +2,7 @@
 
 import pytest
 
+from potion_envs import parks_v0
 from potion_envs.parks.cards import COLOURS
 from tests.parks.positions import card, legal, own, position, potions, seat, table, trial
 from tests.playing import an_illegal_action, known_to, play
@@ -53,8 +54,7 @@ def bottlers(**keys):
 
 def test_the_others_see_nothing_of_a_turn_until_the_roll_is_over():
     busy = bottlers()
-    idle = type(busy)(busy.game)
-    idle.load_view(busy.view(0), seed=0)
+    idle = parks_v0.from_view(busy.view(0), seed=0)
     for move in ("mix purple", "bottle black", "resourceful", "take red", "discard red"):
         play(busy, move)
         assert known_to(busy, 1) == known_to(idle, 1)
@@ -79,7 +79,7 @@ def test_a_forfeit_leaves_the_rolls_secret_moves_unscored():
 def test_a_rebuilt_game_asks_again_whoever_has_chosen_in_secret():
     env = gathering(seat(), seat(), seat())
     play(env, "take red", "take red")
-    env.load_view(env.view(1))
+    env = parks_v0.from_view(env.view(1))
     play(env, "done", "done")
     assert (table(env, "turn", "roll"), potions(env)) == ((0, 0), "")
 

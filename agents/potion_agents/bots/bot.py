@@ -3,7 +3,7 @@
 import inspect
 import json
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,12 +11,12 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.bots.code import BotCode, describe_failure
-from potion_envs.batch import Batch
+from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.engine.structs import Array, View
 
 _SHAPES = (
     "a function choose(view), or a class with a method choose(view) or act(observations, masks); "
-    "any of them may also take rng"
+    "any of them may also take rng and memory"
 )
 
 
@@ -40,6 +40,8 @@ class AgentError(ValueError):
 class _Strategy:
     """A user's function or object, ready to call. A worker rebuilds it from its code, if known."""
 
+    takes_memory = False  # the first release's pickles lack it
+
     def __init__(self, name: str, given: Any, seed: int | None, code: BotCode | None) -> None:
         self._origin = code and (name, code, seed)
         self._bits = np.random.PCG64(seed)
@@ -51,6 +53,7 @@ class _Strategy:
             raise ValueError(f"{name} is not an agent: that is {_SHAPES}")
         self.call = call
         self.takes_batches = batched is not None
+        self.takes_memory = isinstance(call, partial) and "memory" in call.keywords
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (_rebuild, self._origin) if self._origin else super().__reduce_ex__(protocol)
@@ -74,14 +77,16 @@ class _Strategy:
             raise ValueError(f"{name} failed to start: {describe_failure(error)}") from error
 
     def _bound(self, function: Any, arguments: int) -> Callable[..., Any] | None:
-        """The function with `rng` filled in, if it then takes so many arguments."""
+        """The function with `rng` and `memory` filled in, if it then takes so many arguments."""
         if not callable(function):
             return None
         try:
             signature = inspect.signature(function)
         except ValueError:  # built in, with no signature to read
             return function
-        keywords = {"rng": self._rng} if "rng" in signature.parameters else {}
+        # Each decision is given its own memory, and a constructor none.
+        offered = {"rng": self._rng, "memory": None} if arguments else {"rng": self._rng}
+        keywords = {name: value for name, value in offered.items() if name in signature.parameters}
         try:
             signature.bind(*range(arguments), **keywords)
         except TypeError:
@@ -102,24 +107,36 @@ class Bot(Agent):
         self.takes_batches = self._strategy.takes_batches
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
-        if self.takes_batches:
-            return self._pick_all(batch, rows, noise)
-        decisions = zip(rows.tolist(), noise.tolist(), strict=True)
-        return np.array([self._pick_one(batch, row, key) for row, key in decisions])
+        remembers = self._strategy.takes_memory
+        memories = [batch.memory(self, row) if remembers else None for row in rows.tolist()]
+        return self._pick(batch, rows, noise, memories)
 
-    def _pick_one(self, batch: Batch, row: int, noise: int) -> int:
+    def choose(self, view: Mapping[str, Any], memory: dict[Any, Any] | None = None) -> str:
+        if memory is not None and not isinstance(memory, dict):
+            raise ValueError(f"memory must be a dict, not {reprlib.repr(memory)}")
+        batch = self._batch_from(view)
+        memories = [{} if memory is None else memory]
+        return batch.moves[self._pick(batch, ONLY_ROW, self._fresh_noise(), memories)[0]]
+
+    def _pick(self, batch: Batch, rows: Array, noise: Array, memories: list[Any]) -> Array:
+        if self.takes_batches:
+            return self._pick_all(batch, rows, noise, memories)
+        decisions = zip(rows.tolist(), noise.tolist(), memories, strict=True)
+        return np.array([self._pick_one(batch, *decision) for decision in decisions])
+
+    def _pick_one(self, batch: Batch, row: int, noise: int, memory: Any) -> int:
         view = batch.view(row)
         legal = tuple(view["legal"])  # the bot may change its view
-        move = self._ask(batch, row, noise, view)
+        move = self._ask(batch, row, noise, memory, view)
         if not isinstance(move, str):
             raise self._error(batch, row, f"returned {reprlib.repr(move)}, not a move's name")
         if move not in legal:
             raise self._error(batch, row, f"played {reprlib.repr(move)}, which is illegal")
         return batch.moves.index(move)
 
-    def _pick_all(self, batch: Batch, rows: Array, noise: Array) -> Array:
+    def _pick_all(self, batch: Batch, rows: Array, noise: Array, memories: list[Any]) -> Array:
         observations, masks, _ = batch.observe(rows)
-        answer = self._ask(batch, rows[0], int(noise[0]), observations, masks.copy())
+        answer = self._ask(batch, rows[0], int(noise[0]), memories, observations, masks.copy())
         try:
             actions = np.asarray(answer)
         except (ValueError, TypeError, RuntimeError):
@@ -136,10 +153,11 @@ class Bot(Agent):
             raise self._error(batch, rows[first], fault)
         return actions.astype(np.int64)
 
-    def _ask(self, batch: Batch, row: int, noise: int, *arguments: Any) -> Any:
+    def _ask(self, batch: Batch, row: int, noise: int, memory: Any, *arguments: Any) -> Any:
+        keywords = {"memory": memory} if self._strategy.takes_memory else {}
         self._strategy.restart_generator(noise)
         try:
-            return self._strategy.call(*arguments)
+            return self._strategy.call(*arguments, **keywords)
         except (Exception, SystemExit) as error:
             scope = ", on a batch that begins with the view below" if self.takes_batches else ""
             raise self._error(batch, row, f"raised {describe_failure(error)}{scope}") from error

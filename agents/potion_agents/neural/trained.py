@@ -43,6 +43,20 @@ class NetworkAgent(Agent):
         target = (noise % 2**48) / 2**48 * cumulative[:, -1]
         return (cumulative <= target[:, None]).sum(axis=1)
 
+    def assess(self, batch: Batch) -> tuple[Array, Array]:
+        """`probabilities` (games, moves) and `value` (games,) for the seats on turn in a batch.
+
+        Both are 0 where the game is over.
+        """
+        self._check_game(batch.game.name)
+        probabilities = np.zeros((batch.size, len(batch.moves)))
+        values, running = np.zeros(batch.size), np.flatnonzero(~batch.over)
+        for start in range(0, len(running), _CHUNK):
+            rows = running[start : start + _CHUNK]
+            logits, values[rows] = self._assess(batch, rows)
+            probabilities[rows] = _softmax(logits, self.temperature or 1.0)
+        return probabilities, values
+
     def probabilities(self, view: Mapping[str, Any]) -> dict[str, float]:
         """Each legal move's probability at the agent's temperature, or as trained if that is 0."""
         batch = self._batch_from(view)

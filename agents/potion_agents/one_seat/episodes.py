@@ -147,6 +147,7 @@ class Episodes:
         fresh["seed"], fresh["number"] = self._series.keys[rows], self._series.numbers[rows]
         self.game.kernels.begin(fresh)
         self.states[rows] = fresh
+        self.batch.forget(rows)
         players, fixed = self.game.players, self._fixed_seat
         self.seats[rows] = self._series.draw_seats(rows, players, env) if fixed is None else fixed
         steps_from_learner = (np.arange(players) - self.seats[rows, None]) % players

@@ -25,7 +25,7 @@ class Search(Agent):
         self, name: str, game: str, seed: int | None = 0, budget: int | None = None
     ) -> None:
         super().__init__(name, game, seed)
-        given = _playouts_of(game).budget if budget is None else budget
+        given = _playouts_of(self.game).budget if budget is None else budget
         self.budget = whole(given, "search's budget", 1, MAX_BUDGET)
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 from potion_agents.loading import load_agent
 from potion_cli.table.commentary import Commentary
@@ -44,6 +45,7 @@ class Session:
         }
         self._adviser = load_agent(adviser, game.env_id, seed=self._seed_for(seat))
         self.names = [self._agents[n].name if n in others else "you" for n in range(game.players)]
+        self._memories: list[dict[Any, Any]] = [{} for _ in self.names]
         self.history: list[str] = []
         # The person's own moves only: a count of all would tell how many were made in secret.
         self.decisions = 0
@@ -80,7 +82,7 @@ class Session:
 
     def hint(self) -> Choice:
         if self._hint is None:
-            move = self._adviser.choose(self.view)
+            move = self._adviser.choose(self.view, self._memories[self.seat])
             self._hint = next(choice for choice in self.choices() if choice.move == move)
         return self._hint
 
@@ -93,7 +95,7 @@ class Session:
 
     def _let_agents_play(self) -> None:
         while (turn := self.view["turn"]) in self._agents:
-            self._step(self._agents[turn].choose(self._env.view(turn)))
+            self._step(self._agents[turn].choose(self._env.view(turn), self._memories[turn]))
 
     def _step(self, move: str) -> None:
         before = self._env.view(None)

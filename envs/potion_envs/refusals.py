@@ -1,0 +1,42 @@
+"""Checks of the actions and rows that an env or a batch is given."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from potion_envs.engine.structs import Array
+from potion_envs.game import Game
+
+
+def one_each(values: ArrayLike, size: int, kinds: str, name: str, items: str) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} must be {size} {items}, not lists of uneven lengths") from None
+    if array.dtype.kind not in kinds or array.shape != (size,):
+        raise ValueError(f"{name} must be {size} {items}, not {array.dtype} of shape {array.shape}")
+    return array
+
+
+def illegal_move(game: Game, state: Any, move: int) -> str:
+    """Why a move is refused, and which are not."""
+    if not 0 <= move < len(game.moves):
+        return f"action {move} is out of range: actions run from 0 to {len(game.moves) - 1}"
+    legal = ", ".join(game.legal_names(state)) or "none, as the game is over"
+    return f"{game.moves[move]!r} (action {move}) is illegal; the legal moves are: {legal}"
+
+
+def checked_rows(rows: Any, size: int) -> Array:
+    """Places of a batch, given as their numbers or as a flag for each."""
+    array = np.asarray(rows)
+    if array.dtype.kind == "b" and array.shape == (size,):
+        array = np.flatnonzero(array)
+    is_list = array.dtype.kind in "iu" and array.ndim == 1 and len(array) > 0
+    if not is_list or array.min() < 0 or array.max() >= size:
+        raise ValueError(
+            f"rows must choose at least one game, by numbers from 0 to {size - 1:,} "
+            f"or by {size:,} booleans, not {reprlib.repr(rows)}"
+        )
+    return array.astype(np.int64, copy=False)
