@@ -3,16 +3,20 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
+from potion_agents.neural.objective import Objective
 from potion_envs.catalogue import make_game, option_names
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.game import Game
 from potion_envs.util.checks import one_of
+from potion_training.mix import Part, at_each_size, read_part
 from potion_training.network.blueprint import Renaming
 from potion_training.parts import PARTS, name_of
 from potion_training.recipes import Recipe, recipe_for
-from potion_training.recipes.defaults import CHAMPIONS, DEFAULTS, FINE_TUNING, Layer
+from potion_training.recipes.champions import CHAMPIONS
+from potion_training.recipes.defaults import DEFAULTS, FINE_TUNING, Layer
 from potion_training.settings import DEEP_SETS, RunSettings
 
 SETTINGS = tuple(each.name for each in fields(RunSettings))
@@ -32,7 +36,8 @@ class Plan:
             raise ValueError(
                 f"symmetry has nothing to tie in {settings.network} for {self.game.name}"
             )
-        if self.game.players == 1 and (settings.against or settings.league):
+        has_others = any(part.game.players > 1 for part in self.parts)
+        if not has_others and (settings.against or settings.league):
             raise ValueError("a game for one has no seats for against or league")
 
     @property
@@ -41,11 +46,16 @@ class Plan:
 
     @property
     def games(self) -> list[Game]:
-        """The game at each table size that the run trains at."""
-        if not self.settings.mixed_tables:
-            return [self.game]
-        options, sizes = self.game.options, self.game.table_sizes
-        return [make_game(self.game.env_id, **options | {"players": size}) for size in sizes]
+        """The run's own game at each table size that it trains at. They are what it evaluates."""
+        return at_each_size(self.game) if self.settings.mixed_tables else [self.game]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return [read_part(text, self.game) for text in self.settings.mix] or [Part(self.game)]
+
+    @property
+    def objective(self) -> Objective:
+        return Objective(self.settings.reward, self.settings.win_bonus)
 
 
 def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None) -> Plan:
@@ -83,7 +93,7 @@ def _named(game: str, chosen: Mapping[str, Any]) -> Layer:
             continue
         if key in PARTS:
             value = name_of(key, value)
-        elif key == "against" and isinstance(value, str | os.PathLike):
+        elif key in ("against", "mix") and isinstance(value, str | os.PathLike):
             value = [value]
         layer[key] = [*map(_as_text, value)] if isinstance(value, list | tuple) else _as_text(value)
     return layer

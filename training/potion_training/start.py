@@ -11,7 +11,7 @@ from potion_agents.loading import load_agent
 from potion_agents.neural.network import Arrays, Network
 from potion_agents.neural.trained import NetworkAgent
 from potion_training.checkpoint import Checkpoint, load_checkpoint
-from potion_training.network.blueprint import untrained_arrays
+from potion_training.network.blueprint import extended, untrained_arrays
 from potion_training.network.mlp import Mlp
 from potion_training.network.models import DeepSetsModel, Model, OwnModel
 from potion_training.network.symmetry import symmetric_start
@@ -58,6 +58,8 @@ def _weights_of(name: str, plan: Plan) -> Arrays:
             "network that it was trained with. Any agent can be imitated instead"
         )
     if isinstance(network, Network):
+        if plan.settings.mix:  # whose games it must be able to tell apart
+            return extended(network.arrays, plan.recipe.blueprint, plan.game)
         return network.arrays
     if not Path(name).expanduser().is_dir():
         raise ValueError(f"an ONNX file cannot be fine-tuned: name {name}'s run, or imitate it")

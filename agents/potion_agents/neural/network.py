@@ -4,6 +4,9 @@ Like things, such as the colours or the cards in a hand, form a group whose item
 weights. Each item is encoded alone, the encodings are summed into a trunk beside the plain inputs,
 and then each item gives outputs in the light of the trunk. The constant matrix `roles` adds
 outputs up into the moves' logits.
+
+A network may first rescale: it divides the inputs that `scale.inputs` flags by the largest of those
+that `scale.by` names, if that is above 1. Then cards worth 20 points look like cards worth 4.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,6 +18,7 @@ from potion_envs.engine.structs import Array
 
 Arrays = dict[str, Array]
 TRUNK_LAYERS = 2
+SCALED, SCALE_BY = "scale.inputs", "scale.by"
 # Finite, so that an app can divide by a temperature and subtract without meeting NaN.
 ILLEGAL_LOGIT = -1e9
 
@@ -22,6 +26,7 @@ ILLEGAL_LOGIT = -1e9
 class Ops(Protocol):
     """Each `name` is that of an array or layer of the network."""
 
+    def rescale(self, observations: Any) -> Any: ...
     def take(self, observations: Any, name: str) -> Any:
         """The inputs that an index array names: (n, inputs) to (n, *its shape)."""
 
@@ -45,6 +50,7 @@ def groups_of(arrays: Mapping[str, Any]) -> list[str]:
 
 def forward(ops: Ops, groups: Sequence[str], observations: Any) -> tuple[Any, Any]:
     """Unmasked logits (n, moves) and values (n, 1)."""
+    observations = ops.rescale(observations)
     encoded = {}
     for group in groups:
         items = ops.relu(ops.linear(ops.take(observations, f"{group}.items"), f"{group}.embed"))
@@ -59,6 +65,17 @@ def forward(ops: Ops, groups: Sequence[str], observations: Any) -> tuple[Any, An
     return ops.product(ops.join(outputs), "roles"), ops.linear(trunk, "value")
 
 
+def rescaled(observations: Array, arrays: Mapping[str, Array]) -> Array:
+    if SCALE_BY not in arrays:
+        return observations
+    scales = observations.take(arrays[SCALE_BY], axis=1).max(axis=1)
+    if not len(rows := np.flatnonzero(scales > 1)):
+        return observations
+    scaled = observations.copy()
+    scaled[np.ix_(rows, np.flatnonzero(arrays[SCALED]))] /= scales[rows, None]
+    return scaled
+
+
 class Network:
     """The network on numpy."""
 
@@ -69,6 +86,9 @@ class Network:
     def __call__(self, observations: Array, masks: Array | None = None) -> tuple[Array, Array]:
         logits, values = forward(self, self.groups, observations)
         return logits, values[:, 0]
+
+    def rescale(self, observations: Array) -> Array:
+        return rescaled(observations, self.arrays)
 
     def take(self, observations: Array, name: str) -> Array:
         return observations.take(self.arrays[name], axis=1)

@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from potion_agents.neural.network import ILLEGAL_LOGIT, Arrays, forward
+from potion_agents.neural.network import ILLEGAL_LOGIT, SCALE_BY, SCALED, Arrays, forward
 from potion_agents.neural.onnx_network import FORMAT_VERSION, OnnxNetwork
 from potion_agents.neural.policy import Policy
 from potion_envs.catalogue import game_class
@@ -85,6 +85,14 @@ class _Graph:
         output = output or f"{kind}_{len(self.nodes)}"
         self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
         return output
+
+    def rescale(self, observations: str) -> str:
+        if SCALE_BY not in self._arrays:
+            return observations
+        largest = self.node("ReduceMax", self.take(observations, SCALE_BY), axes=[1])
+        scale = self.node("Max", largest, self.constant("one", np.array(1, np.float32)))
+        scaled = self.node("Div", observations, scale)
+        return self.node("Where", self.constant(SCALED, self._arrays[SCALED]), scaled, observations)
 
     def take(self, observations: str, name: str) -> str:
         return self.node("Gather", observations, self.constant(name, self._arrays[name]), axis=1)

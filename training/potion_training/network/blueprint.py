@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from potion_agents.neural.network import TRUNK_LAYERS, Arrays
+from potion_agents.neural.network import SCALE_BY, SCALED, TRUNK_LAYERS, Arrays
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 
@@ -25,10 +25,17 @@ class Group:
 
 
 @dataclass(frozen=True)
+class Scale:
+    inputs: Array  # the places in the observation that are divided
+    by: Array  # by the largest at these places, if it is above 1
+
+
+@dataclass(frozen=True)
 class Blueprint:
     inputs: Array  # the places in the observation that the trunk reads directly
     roles: Sequence[Sequence[str]]  # for each output of the trunk, the moves that it adds to
     groups: dict[str, Group]
+    scale: Scale | None = None
 
 
 @dataclass(frozen=True)
@@ -79,4 +86,29 @@ def untrained_arrays(
     for output, moves in enumerate(roles):
         for move in moves:
             arrays["roles"][output, game.moves.index(move)] += 1
+    return arrays | _scale_arrays(blueprint, game)
+
+
+def _scale_arrays(blueprint: Blueprint, game: Game) -> Arrays:
+    if blueprint.scale is None:
+        return {}
+    flags = np.isin(np.arange(game.layout.size), blueprint.scale.inputs)
+    return {SCALED: flags, SCALE_BY: blueprint.scale.by.astype(np.int64)}
+
+
+def extended(arrays: Arrays, blueprint: Blueprint, game: Game) -> Arrays:
+    """An older network with the scale, and the inputs that the blueprint has since gained.
+
+    Their weights are zero, so it plays as before wherever the scale is 1.
+    """
+    wanted = {"plain.inputs": ("trunk.0.weight", blueprint.inputs)} | {
+        f"{name}.items": (f"{name}.embed.weight", np.array(group.inputs))
+        for name, group in blueprint.groups.items()
+    }
+    arrays = arrays | _scale_arrays(blueprint, game)
+    for name, (layer, places) in wanted.items():
+        if name in arrays and np.array_equal(arrays[name], places[..., : arrays[name].shape[-1]]):
+            known = arrays[name].shape[-1]
+            arrays[layer] = np.insert(arrays[layer], [known] * (places.shape[-1] - known), 0, 0)
+            arrays[name] = places.astype(np.int64)
     return arrays

@@ -12,9 +12,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from potion_agents.neural.network import TRUNK_LAYERS, forward
+from potion_agents.neural.network import SCALE_BY, SCALED, TRUNK_LAYERS, forward, rescaled
 from potion_envs.engine.structs import Array
 from potion_training.network.columns import add_columns, take_columns
+
+_SCALE = {SCALED, SCALE_BY}
 
 
 class SparseMatrix(NamedTuple):
@@ -53,6 +55,10 @@ class CpuPass:
         self._count = len(observations)
         logits, values = forward(self, self._groups, observations.contiguous())
         return logits, values[:, 0]
+
+    def rescale(self, observations: Tensor) -> Tensor:
+        scale = {name: self.tensors[name].numpy() for name in self.tensors.keys() & _SCALE}
+        return torch.from_numpy(rescaled(observations.numpy(), scale))
 
     def take(self, observations: Tensor, name: str) -> Tensor:
         places = self.tensors[name].numpy()

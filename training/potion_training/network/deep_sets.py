@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from potion_agents.neural.network import Arrays, forward, groups_of
+from potion_agents.neural.network import SCALE_BY, SCALED, Arrays, forward, groups_of
 from potion_training.network.cpu_pass import CpuPass, SparseMatrix, forward_on_cpu
 
 
@@ -36,6 +36,12 @@ class DeepSets(torch.nn.Module):
             )
         logits, values = forward(self, self.groups, observations)
         return logits, values[:, 0]
+
+    def rescale(self, observations: Tensor) -> Tensor:
+        if SCALE_BY not in self.names:
+            return observations
+        scale = self.take(observations, SCALE_BY).amax(dim=1, keepdim=True).clamp(min=1)
+        return torch.where(self[SCALED], observations / scale, observations)
 
     def take(self, observations: Tensor, name: str) -> Tensor:
         return observations[:, self[name]]

@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike
 
 from potion_agents.bots.code import blamed
 from potion_agents.loading import AgentSpec
+from potion_agents.neural.objective import Earnings
 from potion_agents.neural.policy import Policy
 from potion_agents.neural.trained import Trained
 from potion_envs.batch import Batch, Outcome
 from potion_envs.engine.structs import Array
-from potion_envs.game import Game
 from potion_envs.layout import Layout
+from potion_training.mix import in_places
 from potion_training.plan import Plan
 from potion_training.vec_env import PotionVecEnv
 
@@ -43,7 +44,7 @@ class League(PotionVecEnv):
         self, plan: Plan, rival: Policy | None, shaping: Shaping | None, seed: int
     ) -> None:
         settings = plan.settings
-        self._recipe, self._win_bonus, self._shaping = plan.recipe, settings.win_bonus, shaping
+        self._recipe, self._objective, self._shaping = plan.recipe, plan.objective, shaping
         self_play = settings.self_play if settings.against else 1 - settings.league
         entries: list[tuple[AgentSpec | None, float]] = [(None, self_play)]
         if rival is not None:
@@ -51,14 +52,17 @@ class League(PotionVecEnv):
             entries.append((self._snapshot, settings.league))
         for agent in settings.against:
             entries.append((agent, max(0, 1 - self_play - settings.league) / len(settings.against)))
-        games = _games_in_turn(plan, seed)
+        games, taught = zip(
+            *in_places(plan.parts, settings.mixed_tables, settings.batch_games, seed), strict=True
+        )
+        self.taught = np.array(taught)
         batch = Batch(games, settings.batch_games, seed=seed, reward=settings.reward)
         super().__init__(batch, [agent for agent, _ in entries], [share for _, share in entries])
         self.reset()
 
     def reset(self) -> Array:
         observations = super().reset()
-        self._potential = self._measure_potential()
+        self._earnings = Earnings(self._objective, self.batch)
         return observations
 
     def meet(self, rival: Policy) -> None:
@@ -85,22 +89,7 @@ class League(PotionVecEnv):
         return outcome
 
     def rewards_for(self, outcome: Outcome) -> Array:
-        before, self._potential = self._potential, self._measure_potential()
-        gain = np.where(outcome.done, 0, self._potential - before)[:, None]
-        return outcome.reward + self._win_bonus * outcome.wins + gain
-
-    def _measure_potential(self) -> Array:
-        potential = self._recipe.potential
-        return np.zeros(self.num_envs) if potential is None else potential(self.batch.states)
-
-
-def _games_in_turn(plan: Plan, seed: int) -> list[Game]:
-    """Each place has its table size and, if the options stand for a range, its own draw."""
-    sizes, places = plan.games, plan.settings.batch_games
-    drawn = [game.drawn(seed, range(first, places, len(sizes))) for first, game in enumerate(sizes)]
-    return [
-        games[turn % len(games)] for turn in range(max(map(len, drawn))) for games in drawn if games
-    ]
+        return self._earnings.of(outcome)
 
 
 def _shaped(shaping: Shaping, transition: Transition) -> Array:

@@ -10,6 +10,7 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import explained_variance, update_learning_rate
 from torch import Tensor
 
+from potion_agents.agent import Agent
 from potion_agents.bots.code import blamed
 from potion_agents.loading import load_agent
 from potion_agents.neural.network import ILLEGAL_LOGIT
@@ -28,6 +29,7 @@ from potion_training.settings import RunSettings
 _FINAL_RATE, _FINAL_BONUS = 0.02, 0.1
 # The figures of an update come from one minibatch in so many, as they cost time.
 _MEASURED = 4
+_CERTAIN = 0.95  # the probability of the move made
 
 
 class Learner(MaskablePPO):
@@ -99,8 +101,7 @@ class Learner(MaskablePPO):
                 logits, values = (each.numpy() for each in self._assess(observations))
                 actions, log_probs = sample(logits, masks, self._rng)
                 if self._teacher is not None and self._coefficients.imitation:
-                    # DAgger: the teacher labels the positions that the learner's own play reaches.
-                    self._teacher_actions[step] = self._teacher.act(league.batch)
+                    self._teacher_actions[step] = self._labels(self._teacher, actions)
                 league.play(actions)
                 buffer.store(observations, masks, actions, values, log_probs, league.last_step)
             last_values = self._assess(league.observations)[1]
@@ -108,9 +109,31 @@ class Learner(MaskablePPO):
         self.num_timesteps += self.n_steps * self.n_envs
         return True
 
+    def _labels(self, teacher: Agent, actions: Array) -> Array:
+        """DAgger: the teacher labels the positions that the learner's own play reaches.
+
+        An untaught decision has the learner's own action for a label, which teaches nothing.
+        """
+        taught = self._rng.random(self.n_envs) < self.league.taught
+        return np.where(taught, teacher.act(self.league.batch, taught), actions)
+
+    def _leave_out_certain(self) -> None:
+        """Such decisions cost as much as any, and have next to no gradient but the value's."""
+        buffer = self.rollout_buffer
+        certain = buffer.log_probs > np.log(_CERTAIN)
+        if self._coefficients.imitation:
+            certain &= self._teacher_actions == buffer.actions[..., 0]
+        kept = buffer.finished & ~(
+            certain & (self._rng.random(certain.shape) < self._settings.skip_certain)
+        )
+        if kept.sum() >= 2:  # fewer have no spread to be normalised by
+            buffer.finished = kept
+
     def train(self) -> None:
         """The update. `ppo_loss` holds the policy, value, entropy and imitation terms."""
         self.policy.set_training_mode(True)
+        if self._settings.skip_certain:
+            self._leave_out_certain()
         measured = []
         for to_come, rows in self._minibatches():
             self._gradients.zero_()

@@ -1,12 +1,11 @@
 """How each game is trained. A game's module has a function `recipe(game)`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from potion_envs.engine.structs import Array
     from potion_envs.game import Game
     from potion_training.network.blueprint import Blueprint, Renaming
 
@@ -17,8 +16,6 @@ class Recipe:
     value_unit: float  # rewards are divided by this, to keep returns near 1
     measure: str  # the figure of an evaluation that picks the best policy
     case: str | None = None  # a special case among the defaults
-    # Points for each game's progress so far; every seat is paid their change.
-    potential: "Callable[[Array], Array] | None" = None
     renamings: "Sequence[Renaming]" = ()
 
 

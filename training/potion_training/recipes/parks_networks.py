@@ -8,7 +8,7 @@ from potion_envs.game import Game
 from potion_envs.parks.cards import COLOURS, MAX_BIOMES
 from potion_envs.parks.observation.fields import COST, EXTRACT, LISTED, POINTS
 from potion_envs.parks.state import MAX_PLAYERS, SLOTS
-from potion_training.network.blueprint import Blueprint, Group, places, together
+from potion_training.network.blueprint import Blueprint, Group, Scale, places, together
 
 Places = dict[str, Array]
 Roles = list[list[str]]
@@ -26,19 +26,29 @@ def blueprint_for(game: Game) -> Blueprint:
     )
     own = (at[field][0] for field in ("potions", "ability", "animals", "scores"))
     table = ("phase", "rolls_left", "faces", "named_colour", "paid", "deck", "seated", "first")
+    # New inputs go last, so that an older network can be extended with them.
     if game.variant == "coop":
-        by_mode, groups = ("acted", "visiting", "gifts"), _coop_groups(at, context)
+        by_mode = ("acted", "visiting", "gifts", "deck_animals", "piles")
+        groups = _coop_groups(at, context)
     else:
-        by_mode, groups = ("pick", "may_clear", "habits"), _rival_groups(at, context)
+        by_mode = ("pick", "may_clear", "habits", "deck_animals", "challenge")
+        groups = _rival_groups(at, context)
     plain = together(context, *own, *(at[field] for field in (*table, *by_mode)))
-    return Blueprint(plain, _trunk_roles(game), groups)
+    return Blueprint(plain, _trunk_roles(game), groups, _scale(at))
+
+
+def _scale(at: Places) -> Scale:
+    """All that is counted in points, by the best card in sight."""
+    cards = together(*(at[field][..., POINTS] for field in ("hands", "field", "critical")))
+    return Scale(together(cards, at["gains"], at["experiment_value"], at["scores"]), cards)
 
 
 def _rival_groups(at: Places, context: Array) -> dict[str, Group]:
+    aims = together(context, at["challenge"], at["animals"][0])
     return {
-        "cards": _own_cards(at, context),
-        "pairs": _pairs(at, context),
-        "field": _field(at, context),
+        "cards": _own_cards(at, aims),
+        "pairs": _pairs(at, together(context, at["challenge"])),
+        "field": _field(at, aims),
     }
 
 

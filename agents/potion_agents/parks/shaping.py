@@ -1,0 +1,55 @@
+"""The training reward, in points. A win in co-op or in a challenge is too rare to find unaided."""
+
+import numpy as np
+
+from potion_agents.neural.objective import Objective, Shaping
+from potion_agents.parks.progress import challenge_progress
+from potion_envs.engine.structs import Array
+from potion_envs.parks.state import COOP, NONE
+
+_WIN = 10.0
+_PER_HEALED, _PER_CRITICAL = 1.0, 2.0
+# Without a price, handing a gift back and forth is as good as not.
+_PER_GIFT = 0.05
+_WHOLE_CHALLENGE = 10.0
+_SCORE_IN_A_CHALLENGE = 0.1
+_USUAL_BEST_CARD = 4  # its points
+
+
+class _ParksShaping(Shaping):
+    def usual_objective(self, variant: str) -> Objective:
+        return Objective("score", _WIN * (variant == "coop"), scaled=False)
+
+    def point_scale(self, states: Array) -> Array:
+        """Or else the richest of several card sets would drown out the others."""
+        best = states["cards"]["points"].max(axis=1)
+        return np.where(_is_coop(states), 1, np.maximum(1, best / _USUAL_BEST_CARD))
+
+    def reward_weight(self, states: Array) -> Array:
+        return np.where(_has_challenge(states), _SCORE_IN_A_CHALLENGE, 1)
+
+    def win_bonus(self, states: Array) -> Array:
+        return _WIN * _has_challenge(states)
+
+    def potential(self, states: Array) -> Array:
+        points = np.zeros(len(states))
+        if (challenged := _has_challenge(states)).any():
+            points += challenged * _WHOLE_CHALLENGE * challenge_progress(states)
+        if (teams := _is_coop(states)).any():
+            healed = states["seats"]["animals"].sum(axis=(1, 2))
+            points += teams * (_PER_HEALED * healed - _PER_CRITICAL * states["critical_count"])
+        return points
+
+    def charges(self, states: Array) -> Array:
+        return _PER_GIFT * states["seats"]["gifts"].sum(axis=1)
+
+
+def _is_coop(states: Array) -> Array:
+    return states["mode"] == COOP
+
+
+def _has_challenge(states: Array) -> Array:
+    return states["challenge"] != NONE
+
+
+SHAPING = _ParksShaping()

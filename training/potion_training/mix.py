@@ -1,0 +1,55 @@
+"""The games that a run trains on: its table sizes, and the parts of its mix."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from potion_envs.catalogue import make_game, option_names
+from potion_envs.game import Game
+from potion_envs.util.checks import number, one_of
+
+_TAUGHT = "taught"
+# A value may hold spaces, as paths do.
+_PAIR = re.compile(r"(\w+)=(.*?)(?:\s+(?=\w+=)|$)")
+
+
+class Part(NamedTuple):
+    game: Game
+    taught: float = 1.0  # the share of its decisions that the teacher labels
+
+
+def read_part(text: str, game: Game) -> Part:
+    """`text` changes the game's options, as "cards=hard players=2" does."""
+    if not re.match(r"\w+=", text.strip()):
+        raise ValueError(f"each of mix must be written as 'option=value ...', not {text!r}")
+    changes = {}
+    for name, value in _PAIR.findall(text.strip()):
+        one_of(name, "an option in mix", (*option_names(game.env_id), _TAUGHT))
+        changes[name] = _typed(value)
+    taught = number(changes.pop(_TAUGHT, 1.0), _TAUGHT, 0, 1)
+    return Part(make_game(game.env_id, **game.options | changes), taught)
+
+
+def _typed(value: str) -> str | float | None:
+    if re.fullmatch(r"\d+(\.\d+)?", value):
+        return float(value) if "." in value else int(value)
+    return None if value == "none" else value
+
+
+def at_each_size(game: Game) -> list[Game]:
+    return [make_game(game.env_id, **game.options | {"players": size}) for size in game.table_sizes]
+
+
+def in_places(parts: Sequence[Part], mixed_tables: bool, places: int, seed: int) -> list[Part]:
+    """The parts take the places in turn, and each part's table sizes take its places in turn.
+
+    Where the options stand for a range, each place has its own draw.
+    """
+    placed: dict[int, Part] = {}
+    for first, (game, taught) in enumerate(parts):
+        sizes = at_each_size(game) if mixed_tables else [game]
+        for turn, sized in enumerate(sizes):
+            own = range(places)[first :: len(parts)][turn :: len(sizes)]
+            drawn = sized.drawn(seed, own)
+            placed |= {at: Part(drawn[n % len(drawn)], taught) for n, at in enumerate(own)}
+    return [placed[at] for at in range(places)]

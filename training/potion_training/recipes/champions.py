@@ -1,0 +1,86 @@
+"""The settings of `--preset champion`, which made the shipped weights."""
+
+from importlib.resources import files
+
+from potion_envs.parks.rules.solo import CHALLENGES
+from potion_training.recipes.defaults import Layer
+
+
+def _first_champion(name: str) -> str:
+    return str(files("potion_agents") / "champions" / "v1" / f"{name}.safetensors")
+
+
+_POISON: Layer = {
+    "steps": 40_000_000,
+    "mixed_tables": True,
+    "against": ["heuristic"],
+    "self_play": 0.8,
+    "league": 0.05,
+    "evaluations": 8,
+    "eval_games": 4000,
+    "learning_rate": 6e-3,
+    "entropy": 0.04,
+    "gae_lambda": 0.45,
+    "width": 128,
+    "item_width": 96,
+}
+_PARKS: Layer = {
+    "mixed_tables": True,
+    "imitate": "heuristic",
+    "judge": "heuristic",
+    "symmetry": 0.95,
+    "optimiser": "soap",
+    "learning_rate": 9e-4,
+    "gae_lambda": 0.8,
+    "skip_certain": 0.75,
+    "batch_games": 1536,
+    "rollout": 40,
+    "evaluations": 4,
+    "eval_games": 800,
+}
+
+
+def _parts(count: int, mode: str, cards: str, taught: float, challenge: str = "none") -> list[str]:
+    table = f"mode={mode} players={1 if mode == 'solo' else 3}"
+    return [f"{table} cards={cards} challenge={challenge} taught={taught}"] * count
+
+
+_VARIED = "generated:train"
+_HARDEST = ("natures-ally", "back-to-basics", "biome-bias")
+# One network for solo, base and drafting, as reading strange cards is the same skill in each.
+# On the standard cards it starts out stronger than its teacher, so there it isn't taught.
+_SCORING: Layer = _PARKS | {
+    "steps": 24_000_000,
+    "start_from": _first_champion("parks-draft"),
+    "guidance": 0.3,
+    "mix": [
+        *_parts(2, "solo", "standard", 0),
+        *_parts(12, "solo", _VARIED, 0.2),
+        *_parts(5, "base", "standard", 0),
+        *_parts(9, "base", _VARIED, 0.2),
+        *_parts(6, "draft", "standard", 0),
+        *_parts(9, "draft", _VARIED, 0.2),
+        *(p for each in (*CHALLENGES, *_HARDEST) for p in _parts(1, "solo", "standard", 1, each)),
+        *(p for each in CHALLENGES for p in _parts(1, "solo", _VARIED, 1, each)),
+    ],
+}
+_COOP: Layer = _PARKS | {
+    "steps": 32_000_000,
+    "start_from": _first_champion("parks-coop"),
+    "guidance": 0.15,
+    "learning_rate": 1.2e-3,
+    "mix": [
+        *_parts(1, "coop", "standard", 1),
+        *_parts(2, "coop", "hard", 1),
+        *_parts(5, "coop", _VARIED, 1),
+    ],
+}
+# By game and edition or mode.
+CHAMPIONS: dict[str, Layer] = {
+    "poison zaubertraenke": _POISON,
+    "poison classic": _POISON,
+    "parks solo": _SCORING,
+    "parks base": _SCORING,
+    "parks draft": _SCORING,
+    "parks coop": _COOP,
+}
