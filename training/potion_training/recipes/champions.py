@@ -11,18 +11,15 @@ def _first_champion(name: str) -> str:
 
 
 _POISON: Layer = {
-    "steps": 40_000_000,
     "mixed_tables": True,
-    "against": ["heuristic"],
-    "self_play": 0.8,
-    "league": 0.05,
-    "evaluations": 8,
+    "against": ["heuristic", "champion-v1", "champion-v1"],
+    "self_play": 0.7,
+    "evaluations": 4,
     "eval_games": 4000,
-    "learning_rate": 6e-3,
-    "entropy": 0.04,
-    "gae_lambda": 0.45,
-    "width": 128,
-    "item_width": 96,
+    "learning_rate": 3e-3,
+    "entropy": 0.03,
+    "gae_lambda": 0.4,
+    "skip_certain": 0.75,
 }
 _PARKS: Layer = {
     "mixed_tables": True,
@@ -77,8 +74,10 @@ _COOP: Layer = _PARKS | {
 }
 # By game and edition or mode.
 CHAMPIONS: dict[str, Layer] = {
-    "poison zaubertraenke": _POISON,
-    "poison classic": _POISON,
+    "poison zaubertraenke": _POISON
+    | {"steps": 20_000_000, "start_from": _first_champion("poison-zaubertraenke")},
+    "poison classic": _POISON
+    | {"steps": 6_000_000, "start_from": _first_champion("poison-classic")},
     "parks solo": _SCORING,
     "parks base": _SCORING,
     "parks draft": _SCORING,
