@@ -77,7 +77,8 @@ def test_a_damaged_policy_is_refused_by_name(tmp_path, damage):
 @pytest.mark.parametrize(
     ("version", "facts", "arrays", "cause"),
     [
-        (2, {}, {}, "format version 2"),
+        (3, {}, {}, "format version 3"),
+        (2, {"training": {"objective": {"reward": "luck"}, "mix": []}}, {}, "how it was trained"),
         (1, {"layout": [["hand", 4]]}, {}, "another observation layout"),
         (1, {}, {"plain.inputs": np.array([10**6])}, "don't make a network"),
         (1, {}, {"value.bias": np.array([np.nan], np.float32)}, "don't make a network"),

@@ -106,11 +106,10 @@ def _read(folder: Path) -> _Run:
         raise ValueError(
             f"the run in {folder} is only {int(100 * progress)}% done: resume it first"
         )
-    game = plan.game
     if plan.settings.network == DEEP_SETS:  # the first release kept these weights nowhere else
-        final = Policy(game.env_id, game.options, Network(state.network), plan.recipe.value_unit)
+        final = plan.origin.policy(Network(state.network))
     else:
-        final = load_policy(policy_in(folder, FINAL), game.env_id)
+        final = load_policy(policy_in(folder, FINAL), plan.game.env_id)
     return _Run(folder, plan, final, [row for row in state.metrics if "eval_score" in row])
 
 

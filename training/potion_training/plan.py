@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from potion_agents.neural.objective import Objective
+from potion_agents.neural.policy import Training
 from potion_envs.catalogue import make_game, option_names
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.game import Game
 from potion_envs.util.checks import one_of
 from potion_training.mix import Part, at_each_size, read_part
 from potion_training.network.blueprint import Renaming
+from potion_training.network.origin import Origin
 from potion_training.parts import PARTS, name_of
 from potion_training.recipes import Recipe, recipe_for
 from potion_training.recipes.champions import CHAMPIONS
@@ -56,6 +58,12 @@ class Plan:
     @property
     def objective(self) -> Objective:
         return Objective(self.settings.reward, self.settings.win_bonus)
+
+    @property
+    def origin(self) -> Origin:
+        mixed = [part.game.options for part in self.parts] if self.settings.mix else []
+        distinct = tuple(each for at, each in enumerate(mixed) if each not in mixed[:at])
+        return Origin(self.game, self.recipe.value_unit, Training(self.objective, distinct))
 
 
 def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None) -> Plan:

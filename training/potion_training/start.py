@@ -34,12 +34,12 @@ def model_for(plan: Plan, parts: Mapping[str, Any], arrays: Arrays | None = None
     settings, seed = plan.settings, seeds_for(plan)[0]
     if settings.network != DEEP_SETS:
         network = parts.get("network") or partial(Mlp, width=settings.width)
-        return OwnModel(plan.game, plan.recipe.value_unit, network, seed, arrays)
+        return OwnModel(plan.origin, network, seed, arrays)
     if arrays is None:
         sizes, rng = (settings.width, settings.item_width), np.random.default_rng(seed)
         arrays = untrained_arrays(plan.recipe.blueprint, plan.game, *sizes, rng)
         arrays = symmetric_start(arrays, plan.renamings)
-    return DeepSetsModel(plan.game, plan.recipe.value_unit, arrays)
+    return DeepSetsModel(plan.origin, arrays)
 
 
 def first_checkpoint(plan: Plan, parts: Mapping[str, Any]) -> Checkpoint:

@@ -37,9 +37,9 @@ def read_arrays(
         raise ValueError(f"{path} is damaged, or is not a Potion Zoo {kind}") from None
     if found != kind:
         raise ValueError(f"{path} is a {found}, not a {kind}")
-    if found_version != version:
+    if found_version not in range(1, version + 1):
         raise ValueError(
-            f"{path} has format version {found_version}, but this release reads version {version}"
+            f"{path} has format version {found_version}, but this release reads up to {version}"
         )
     if checksum != _checksum(arrays, header):
         raise ValueError(f"{path} is damaged: its checksum is wrong")

@@ -1,12 +1,17 @@
 """What training pays, which is also what a trained network's value estimates."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 
 from potion_envs.batch import Batch, Outcome
+from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import number, one_of
 
 
 @dataclass(frozen=True)
@@ -15,16 +20,20 @@ class Objective:
     win_bonus: float = 0.0
     scaled: bool = True  # whether rewards are divided by the game's `point_scale`
 
+    def __post_init__(self) -> None:
+        one_of(self.reward, "reward", REWARDS)
+        number(self.win_bonus, "win_bonus", 0)
 
-class Shaping:
+
+class Shaping(ABC):
     """What a game adds to its reward. Each method gives a number for each state.
 
     A game's own is `SHAPING` in its package's `shaping.py`.
     """
 
-    def usual_objective(self, variant: str) -> Objective:
-        """For a policy whose file names none."""
-        raise NotImplementedError
+    @abstractmethod
+    def usual_objective(self, options: Mapping[str, Any]) -> Objective:
+        """For a policy whose file names none: what the first release paid by default."""
 
     def point_scale(self, states: Array) -> Array:
         """How many of this game's points count as one."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from potion_agents.neural.network import ILLEGAL_LOGIT, SCALE_BY, SCALED, Arrays, forward
 from potion_agents.neural.onnx_network import FORMAT_VERSION, OnnxNetwork
-from potion_agents.neural.policy import Policy
+from potion_agents.neural.policy import Policy, Training
 from potion_envs.catalogue import game_class
 from potion_envs.engine.structs import Array
 
@@ -43,7 +44,7 @@ def onnx_model(policy: Policy) -> onnx.ModelProto:
         ir_version=_IR_VERSION,
         producer_name="potion-zoo",
     )
-    describe_model(model, game.env_id, policy.options)
+    describe_model(model, game.env_id, policy.options, policy.training)
     onnx.checker.check_model(model, full_check=True)
     return model
 
@@ -52,7 +53,9 @@ def _rows(name: str, *shape: int, kind: int = TensorProto.FLOAT) -> onnx.ValueIn
     return helper.make_tensor_value_info(name, kind, ["batch", *shape])
 
 
-def describe_model(model: onnx.ModelProto, env_id: str, options: dict[str, Any]) -> None:
+def describe_model(
+    model: onnx.ModelProto, env_id: str, options: dict[str, Any], training: Training | None
+) -> None:
     game = game_class(env_id)
     layout = {
         name: {"start": game.layout[name].start, "shape": field.shape, "meaning": field.meaning}
@@ -62,6 +65,7 @@ def describe_model(model: onnx.ModelProto, env_id: str, options: dict[str, Any])
         "format_version": str(FORMAT_VERSION),
         "env_id": game.env_id,
         "options": json.dumps(options),
+        "training": json.dumps(training and asdict(training)),
         "moves": json.dumps(game.moves),
         "layout": json.dumps(layout),
     }

@@ -1,7 +1,7 @@
 """A trained policy, and its file."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,17 +9,26 @@ import numpy as np
 
 from potion_agents.neural.array_file import read_arrays, write_arrays
 from potion_agents.neural.network import Arrays, Network
+from potion_agents.neural.objective import Objective, shaping_for
 from potion_agents.neural.onnx_network import FORMAT_VERSION as ONNX_VERSION
 from potion_agents.neural.onnx_network import OnnxNetwork, read_onnx
-from potion_envs.catalogue import GAMES, env_id_of, game_class
+from potion_envs.catalogue import GAMES, env_id_of, game_class, name_of
 from potion_envs.game import Game
 from potion_envs.util.checks import keyed
 from potion_envs.util.files import StrPath, write_atomically
 
 BEST = "policy"  # the stem of a run folder's policy
 SUFFIXES = _OURS, _ONNX = ".safetensors", ".onnx"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 256 * 2**20
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a policy was trained towards, and on. Files of version 1 don't say."""
+
+    objective: Objective
+    mix: tuple[dict[str, Any], ...] = ()  # the options of its games, if it had a mix of them
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,18 @@ class Policy:
     options: dict[str, Any]  # the game's options in training, if they are known
     network: Network | OnnxNetwork
     value_unit: float = 1.0  # points of the training reward in one unit of the value output
+    training: Training | None = None
+
+    @property
+    def objective(self) -> Objective:
+        if self.training is not None:
+            return self.training.objective
+        return shaping_for(name_of(env_id_of(self.game))).usual_objective(self.options)
+
+    @property
+    def trained_on(self) -> tuple[dict[str, Any], ...]:
+        """The options of each kind of game that it met."""
+        return (self.training and self.training.mix) or (self.options,)
 
     @property
     def suffix(self) -> str:
@@ -43,6 +64,7 @@ class Policy:
             "options": self.options,
             "layout": _shapes(game),
             "value_unit": self.value_unit,
+            "training": self.training and asdict(self.training),
         }
         write_arrays(path, "policy", FORMAT_VERSION, self.network.arrays, facts)
 
@@ -68,9 +90,10 @@ def _load_ours(file: Path, wanted: list[str]) -> Policy:
     options, value_unit = header.get("options"), header.get("value_unit")
     if not isinstance(options, dict) or not isinstance(value_unit, int | float):
         raise ValueError(f"{file} is damaged: its header is incomplete")
+    training = _training_from(header.get("training"), file)
     if not _works(arrays, made_for):
         raise ValueError(f"{file} is damaged: its arrays don't make a network for this game")
-    return Policy(made_for.env_id, options, Network(arrays), value_unit)
+    return Policy(made_for.env_id, options, Network(arrays), value_unit, training)
 
 
 def _load_onnx(file: Path, wanted: list[str]) -> Policy:
@@ -85,10 +108,21 @@ def _load_onnx(file: Path, wanted: list[str]) -> Policy:
     game = _trained_on(file, network.metadata.get("env_id", [*fitting, *wanted][0]), wanted)
     try:
         options = dict(keyed(json.loads(network.metadata.get("options", "{}")), "options", ()))
+        training = json.loads(network.metadata.get("training", "null"))
     except (ValueError, RecursionError):
         raise ValueError(f"{file} is damaged: its metadata's options are no JSON object") from None
     network(np.zeros((2, game.layout.size), np.float32), np.zeros((2, len(game.moves)), np.int8))
-    return Policy(game.env_id, options, network)
+    return Policy(game.env_id, options, network, training=_training_from(training, file))
+
+
+def _training_from(data: Any, file: Path) -> Training | None:
+    try:
+        if data is None:
+            return None
+        mix = tuple(dict(keyed(options, "mix", ())) for options in data["mix"])
+        return Training(Objective(**data["objective"]), mix)
+    except (ValueError, KeyError, TypeError):
+        raise ValueError(f"{file} is damaged: it doesn't say rightly how it was trained") from None
 
 
 def _trained_on(file: Path, env_id: Any, wanted: list[str]) -> type[Game]:

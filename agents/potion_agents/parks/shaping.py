@@ -1,5 +1,8 @@
 """The training reward, in points. A win in co-op or in a challenge is too rare to find unaided."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from potion_agents.neural.objective import Objective, Shaping
@@ -17,8 +20,8 @@ _USUAL_BEST_CARD = 4  # its points
 
 
 class _ParksShaping(Shaping):
-    def usual_objective(self, variant: str) -> Objective:
-        return Objective("score", _WIN * (variant == "coop"), scaled=False)
+    def usual_objective(self, options: Mapping[str, Any]) -> Objective:
+        return Objective("score", _WIN * (options.get("mode") == "coop"), scaled=False)
 
     def point_scale(self, states: Array) -> Array:
         """Or else the richest of several card sets would drown out the others."""

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from potion_agents.neural.network import ILLEGAL_LOGIT, Arrays
 from potion_agents.neural.onnx_export import describe_model
 from potion_agents.neural.onnx_network import INPUTS, OUTPUTS, OnnxNetwork
-from potion_envs.game import Game
+from potion_training.network.origin import Origin
 
 _OPSET = 18  # the oldest that torch's exporter writes
 _PREFIX = "network."
@@ -38,14 +38,15 @@ class _Masked(nn.Module):
 
 class Export:
     def __init__(
-        self, network: nn.Module, game: Game, value_unit: float, observations: Tensor, masks: Tensor
+        self, network: nn.Module, origin: Origin, observations: Tensor, masks: Tensor
     ) -> None:
+        game, value_unit, training = origin
         masked = _Masked(copy.deepcopy(network).cpu(), value_unit).eval()
         # The exporter takes `len(observations)` for a constant, and doesn't say so. Such a
         # network gets a model for a fixed number of rows.
         for rows in (torch.export.Dim.AUTO, torch.export.Dim.STATIC):
             self._model = _exported(masked, rows, observations, masks)
-            describe_model(self._model, game.env_id, game.options)
+            describe_model(self._model, game.env_id, game.options, training)
             if self._agrees(masked, observations[1:], masks[1:]):
                 return
         raise ValueError(

@@ -16,6 +16,7 @@ from potion_envs.batch import Batch
 from potion_envs.game import Game
 from potion_envs.util.extras import require
 from potion_training.network.deep_sets import DeepSets
+from potion_training.network.origin import Origin
 
 if TYPE_CHECKING:
     from potion_training.network.export import Export
@@ -35,25 +36,23 @@ class Model(Protocol):
 
 
 class DeepSetsModel:
-    def __init__(self, game: Game, value_unit: float, arrays: Arrays) -> None:
-        self._game, self._value_unit = game, value_unit
+    def __init__(self, origin: Origin, arrays: Arrays) -> None:
+        self._origin = origin
         self.module = DeepSets(arrays)
 
     def arrays(self) -> Arrays:
         return self.module.to_arrays()
 
     def policy(self, arrays: Arrays) -> Policy:
-        return Policy(self._game.env_id, self._game.options, Network(arrays), self._value_unit)
+        return self._origin.policy(Network(arrays))
 
 
 class OwnModel:
     """Any other module. It plays as ONNX, which needs neither torch nor its source."""
 
-    def __init__(
-        self, game: Game, value_unit: float, network: Any, seed: int, arrays: Arrays | None
-    ) -> None:
+    def __init__(self, origin: Origin, network: Any, seed: int, arrays: Arrays | None) -> None:
         require("train", "onnx", "onnxscript", "onnxruntime")
-        self._game, self._value_unit = game, value_unit
+        self._origin, game = origin, origin.game
         batch = Batch(game, _EXAMPLES, seed=0)
         self._examples = [torch.as_tensor(each) for each in batch.reset()[:2]]
         with own_generator(seed):
@@ -66,19 +65,19 @@ class OwnModel:
         return {name: t.cpu().numpy().copy() for name, t in self.module.state_dict().items()}
 
     def policy(self, arrays: Arrays) -> Policy:
-        return Policy(self._game.env_id, self._game.options, self._export.with_weights(arrays))
+        return self._origin.policy(self._export.with_weights(arrays))
 
     @cached_property
     def _export(self) -> "Export":
         from potion_training.network.export import Export  # slow to import
 
         with own_generator(0):
-            return Export(self.module, self._game, self._value_unit, *self._examples)
+            return Export(self.module, self._origin, *self._examples)
 
     def _check_outputs(self) -> None:
         with blamed("network"), torch.no_grad():
             outputs = self.module.eval()(self._examples[0])
-        wanted = [(_EXAMPLES, len(self._game.moves)), (_EXAMPLES,)]
+        wanted = [(_EXAMPLES, len(self._origin.game.moves)), (_EXAMPLES,)]
         returned = outputs if isinstance(outputs, tuple | list) else [outputs]
         shapes = [tuple(t.shape) if isinstance(t, Tensor) else type(t).__name__ for t in returned]
         if shapes != wanted:
