@@ -95,7 +95,7 @@ def test_a_gymnasium_envs_opponents_forget_at_a_reset_and_not_in_a_copy(auditor,
         ends = (env.step(np.argmax(env.unwrapped.action_masks()))[2] for _ in range(most))
         return next((count for count, ended in enumerate(ends) if ended), most)
 
-    env = gymnasium.make("potions/poison-v0", against=auditor, **TABLE)
+    env = gymnasium.make("potions/Poison-v0", against=auditor, **TABLE)
     for _ in range(2):
         env.reset(seed=0)
         moves_left(env, most=5)
