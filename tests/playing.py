@@ -16,6 +16,16 @@ POISON_TABLES = [
     for edition in ("zaubertraenke", "classic")
     for players in (3, 4, 5, 6)
 ]
+POISON_HOUSE_RULES = [
+    {"players": 2, "edition": "mini"},
+    {"players": 2, "edition": "zaubertraenke"},
+    {"players": 2, "edition": "classic", "limit": 7},
+    {"players": 6, "edition": "zaubertraenke", "limit": 10, "rounds": 2},
+    # The highest piles, the lowest limit, and one card a hand.
+    {"players": 3, "edition": "classic", "deck": ["red 1", "red 2", "red 3", "blue 1"] * 3},
+    {"players": 3, "edition": "zaubertraenke", "limit": 1, "deck": ["red 1", "blue 1"] * 3},
+    {"players": 5, "edition": "classic", "deck": ["poison"] * 5},
+]
 PARKS_TABLES = [{"players": 1, "mode": "solo"}] + [
     {"players": players, "mode": mode}
     for mode in ("base", "coop", "draft")
@@ -31,7 +41,7 @@ _EAGERNESS = {"complete": 300, "rescue": 300, "take": 30, "discard": 0.3, "trade
 
 
 def label(options):
-    return "-".join(str(value) for value in options.values() if not isinstance(value, dict))
+    return "-".join(str(value) for value in options.values() if not isinstance(value, dict | list))
 
 
 def over(tables):

@@ -1,10 +1,12 @@
 """What a game must provide. An instance is a game with its options; it holds no position."""
 
+import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from numpy.lib.recfunctions import assign_fields_by_name
 
 from potion_envs.engine.loops import Kernels
 from potion_envs.engine.structs import Array, View
@@ -26,6 +28,8 @@ class Game(ABC):
     kernels: ClassVar[Kernels]
     # The keys that `describe` adds to a view and that `restore` cannot do without.
     view_keys: ClassVar[tuple[str, ...]]
+    # The options that depart from the rulebook. `options` holds them only where they are chosen.
+    house_rules: ClassVar[tuple[str, ...]] = ()
 
     players: int
     has_opponents: bool
@@ -47,6 +51,11 @@ class Game(ABC):
         """The edition or mode: which rules a policy has to be trained for."""
 
     @property
+    def published_variant(self) -> str:
+        """The rulebook's variant that this one is, or is made from."""
+        return self.variant
+
+    @property
     @abstractmethod
     def table_sizes(self) -> range:
         """The numbers of players that this variant allows."""
@@ -59,6 +68,26 @@ class Game(ABC):
     @classmethod  # noqa: B027
     def check_stored_options(cls, options: Mapping[str, Any]) -> None:
         """Refuse options that only a caller may give, such as a path."""
+
+    @classmethod
+    def departures(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The house rules among stored options."""
+        return {name: options[name] for name in cls.house_rules if name in options}
+
+    def unseen_rules(self, trained: Mapping[str, Any]) -> list[str]:
+        """What to say of an agent trained with other options. Empty options are unknown ones."""
+        variant, unseen = trained.get(self.variant_option, self.variant), []
+        if variant != self.variant:
+            unseen.append(
+                f"was trained for the {self.variant_option} {variant}, "
+                f"and may play {self.variant} badly"
+            )
+        then, now = self.departures(trained), self.departures(self.options)
+        return unseen + [
+            f"was trained with {_rule(name, then)}, and may play badly with {_rule(name, now)}"
+            for name in self.house_rules
+            if trained and then.get(name) != now.get(name)
+        ]
 
     def drawn(self, seed: int, numbers: Iterable[int]) -> "list[Game]":
         """What a `Batch` takes to play the seed's deals of these numbers, one in each place.
@@ -88,6 +117,23 @@ class Game(ABC):
 
         Hidden cards may be left in any order, because they are redrawn afterwards.
         """
+
+    def plays(self, states: Array) -> Array:
+        """A view's `plays` for each game: (games, most plays, 2) seats and actions, then -1s."""
+        raise ValueError(f"{self.title} keeps no list of plays")
+
+    def adopted(self, states: Array) -> Array:
+        """These states with the game's own dtype. An earlier release's are copied by field."""
+        if states.dtype == self.dtype:
+            # An unpickled array has a dtype of its own, which makes every compiled call slow.
+            return states.view(self.dtype)
+        adopted = np.zeros(len(states), self.dtype)
+        assign_fields_by_name(adopted, states)
+        self._fill_in(adopted)
+        return adopted
+
+    def _fill_in(self, states: Array) -> None:  # noqa: B027
+        """Give the fields that the first release lacked the standard rules' values."""
 
     def result(self, view: View, /) -> dict[str, Any]:
         """What a seat's final info says beside the scores and winners."""
@@ -148,3 +194,9 @@ class Game(ABC):
         fields = np.frombuffer(observations, self.layout.dtype)
         masks = np.empty((games, len(self.moves)), np.int8)
         return observations, fields, masks, np.empty(games, np.int64)
+
+
+def _rule(name: str, house_rules: Mapping[str, Any]) -> str:
+    if name not in house_rules:
+        return f"the standard {name}"
+    return f"{name}={reprlib.repr(house_rules[name])}"

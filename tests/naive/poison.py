@@ -1,6 +1,7 @@
 """Poison in plain Python, written apart from the engine so that each can check the other."""
 
 from collections import Counter
+from itertools import cycle
 
 COLOURS = ["red", "blue", "yellow"]
 VALUES = {
@@ -10,6 +11,8 @@ VALUES = {
 
 
 def full_deck(edition):
+    if edition == "mini":
+        return ["red 7"] * 3 + ["blue 2"] + ["blue 7"] * 2 + ["poison"] * 2
     return [f"{colour} {value}" for colour in COLOURS for value in VALUES[edition]] + ["poison"] * 8
 
 
@@ -39,10 +42,12 @@ def penalties(piles):
 class NaivePoison:
     """A match. `deal(round_index)` gives a round's hands by seat, and is called on first need."""
 
-    def __init__(self, players, edition, rounds, dealer, deal):
+    def __init__(self, players, edition, rounds, dealer, deal, limit=None, deck=None):
         self.players = players
         self.edition = edition
-        self.rounds = players if rounds is None else rounds
+        self.rounds = rounds or (1 if edition == "mini" else players)
+        self.limit = limit or (9 if edition == "mini" else 13)
+        self.deck = deck or full_deck(edition)
         self.dealer = dealer
         self.deal = deal
         self.round = 0
@@ -68,10 +73,11 @@ class NaivePoison:
         card, number = name.split(" in ")
         cauldron = self.cauldrons[int(number)]
         self.hands[self.turn].remove(card)
-        if sum(value_of(held) for held in cauldron) + value_of(card) > 13:
+        if sum(value_of(held) for held in cauldron) + value_of(card) > self.limit:
             self.piles[self.turn].extend(cauldron)
             cauldron.clear()
         cauldron.append(card)
+        self.plays.append([self.turn, name])
         if any(self.hands):
             self.turn = (self.turn + 1) % self.players
         else:
@@ -80,7 +86,7 @@ class NaivePoison:
     def cauldrons_for(self, card):
         if card == "poison":
             return [0, 1, 2]
-        if self.edition == "zaubertraenke":
+        if self.edition != "classic":
             return [COLOURS.index(colour_of(card))]
         colours = [{colour_of(held) for held in cards} - {"poison"} for cards in self.cauldrons]
         matching = [number for number in range(3) if colour_of(card) in colours[number]]
@@ -88,18 +94,20 @@ class NaivePoison:
 
     def start_round(self):
         self.hands = None
+        self.plays = []
         self.cauldrons = [[], [], []]
         self.piles = [[] for _ in range(self.players)]
         self.turn = (self.dealer + 1) % self.players
 
     def take_deal(self):
         hands = [list(hand) for hand in self.deal(self.round)]
-        dealt = 38 if self.edition == "classic" and self.players == 3 else 50
-        sizes = [0] * self.players
-        for index in range(dealt):
-            sizes[(self.dealer + 1 + index) % self.players] += 1
+        round_the_table = [(self.dealer + 1 + step) % self.players for step in range(self.players)]
+        while len(round_the_table) < (4 if self.edition == "classic" else 3):
+            round_the_table.append("spare hand")
+        receivers = [receiver for receiver, _ in zip(cycle(round_the_table), self.deck)]
+        sizes = [receivers.count(seat) for seat in range(self.players)]
         assert [len(hand) for hand in hands] == sizes, f"hand sizes should be {sizes}: {hands}"
-        extra = Counter(card for hand in hands for card in hand) - Counter(full_deck(self.edition))
+        extra = Counter(card for hand in hands for card in hand) - Counter(self.deck)
         assert not extra, f"the deck does not hold {extra}"
         self.hands = hands
 

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from potion_envs import poison_v0
-from tests.naive.poison import NaivePoison, colour_of, full_deck
-from tests.playing import POISON_TABLES, over, play_on
+from tests.naive.poison import NaivePoison, colour_of
+from tests.playing import POISON_HOUSE_RULES, POISON_TABLES, over, play_on
 
 
 def assert_same_position(env, naive):
@@ -22,17 +22,18 @@ def assert_same_position(env, naive):
     captured = [+Counter(pile) for pile in view["captured"]]
     assert captured == [Counter(map(colour_of, pile)) for pile in naive.piles]
     seen = [card for place in (view["hand"], *naive.cauldrons, *naive.piles) for card in place]
-    assert sorted(view["unseen"] + seen) == sorted(full_deck(naive.edition))
+    assert sorted(view["unseen"] + seen) == sorted(naive.deck)
+    assert (view["plays"], view["limit"]) == (naive.plays, naive.limit)
 
 
-def compare(seed, style, players, edition, rounds=None):
-    env = poison_v0.env(players=players, edition=edition, rounds=rounds)
+def compare(seed, style, players, edition, rounds=None, **house_rules):
+    env = poison_v0.env(players=players, edition=edition, rounds=rounds, **house_rules)
     env.reset(seed=seed)
 
     def hands(_):
         return [env.view(seat)["hand"] for seat in range(players)]
 
-    naive = NaivePoison(players, edition, rounds, env.view(None)["dealer"], hands)
+    naive = NaivePoison(players, edition, rounds, env.view(None)["dealer"], hands, **house_rules)
     for action in play_on(env, seed, style):
         assert_same_position(env, naive)
         naive.play(env.moves[action])
@@ -40,7 +41,7 @@ def compare(seed, style, players, edition, rounds=None):
     return naive.winners
 
 
-@over(POISON_TABLES)
+@over(POISON_TABLES + POISON_HOUSE_RULES)
 @pytest.mark.parametrize("style", ["random", "greedy", "heuristic"])
 def test_every_table(options, style):
     compare(options["players"], style, **options)

@@ -66,7 +66,9 @@ def test_a_game_past_the_engines_limits_is_refused():
 
 def test_help_shows_the_real_options():
     text = pydoc.render_doc(poison_v0.env, renderer=pydoc.plaintext)
-    assert "env(*, players=4, edition='zaubertraenke', rounds=None, reward='score'," in text
+    assert (
+        "env(*, players=None, edition='zaubertraenke', rounds=None, limit=None, deck=None," in text
+    )
     assert "edition: zaubertraenke, the default, or classic" in text
     assert "203 float32 numbers" in text
     assert list(inspect.signature(parks_v0.batch).parameters)[:4] == [

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from potion_envs.catalogue import option_names
 from tests.card_sets import EXTREMES
 from tests.playing import MODULES, VARIANTS, an_illegal_action, fork, lively, positions
 
@@ -90,9 +91,7 @@ def accepted_without(name, view, keys):
 @every_page
 def test_headings_and_options(name):
     assert ", ".join(sections(name)) == HEADINGS
-    assert [row[0] for row in rows(name, "Options", "Option")] == [
-        *MODULES[name].env().game.options
-    ]
+    assert [row[0] for row in rows(name, "Options", "Option")] == [*option_names(name)]
 
 
 @every_page

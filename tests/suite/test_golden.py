@@ -30,6 +30,8 @@ GAMES = {
 # By a move's first word. The player is fixed here, so that no baseline's tuning changes the files.
 LIKED = ("rescue", "complete", "take", "mix")
 UNLIKED = ("discard", "trade")
+# Of a view's keys. The last two came after the release.
+UNPINNED = ("seats", "legal", "plays", "limit")
 
 
 def digest(data):
@@ -55,7 +57,7 @@ def brief(data):
 def flat(view):
     seats = view.get("seats", ())
     by_seat = {f"{key}[{n}]": value for n, seat in enumerate(seats) for key, value in seat.items()}
-    return {key: value for key, value in view.items() if key not in ("seats", "legal")} | by_seat
+    return {key: value for key, value in view.items() if key not in UNPINNED} | by_seat
 
 
 def playthrough(module, options):

@@ -123,7 +123,7 @@ SHARED_OPTIONS = [
     *({"players": players} for players in (0, 7, 3.0, "3", True)),
 ]
 OWN_OPTIONS = {
-    "poison": [{"players": 2}, {"edition": "Classic"}, *({"rounds": n} for n in (0, 61, 1.5))],
+    "poison": [{"players": 1}, {"edition": "Classic"}, *({"rounds": n} for n in (0, 61, 1.5))],
     "parks": [
         {"players": 6},
         {"mode": "team"},

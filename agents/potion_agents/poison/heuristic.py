@@ -5,7 +5,6 @@ from potion_envs.engine.compiled import inline, jit
 from potion_envs.poison.moves import card_in, cauldron_in
 from potion_envs.poison.rules import lead, overflows
 from potion_envs.poison.state import (
-    BRIM,
     COLOURLESS,
     POISON,
     POISON_PENALTY,
@@ -46,7 +45,8 @@ def _merit(game: Match, card: int, place: int) -> float:
         total = value_of(card)
     else:
         colour = cauldron.colour if card == POISON else suit_of(card)
-        merit += _PRESSURE * (face_penalty(cauldron) + 1) * _share_too_high(game, colour, total)
+        room = cauldron.limit - total
+        merit += _PRESSURE * (face_penalty(cauldron) + 1) * _share_too_high(game, colour, room)
     if game.hand_sizes[game.turn] > 1 and not _keeps_safe_card(game, card, place, total):
         merit -= _CORNERED
     return merit
@@ -83,8 +83,8 @@ def _immunity(game: Match, colour: int, gained: int) -> float:
 
 
 @inline
-def _share_too_high(game: Match, colour: int, total: int) -> float:
-    """The share of a colour's unseen cards that would overflow its cauldron at this total."""
+def _share_too_high(game: Match, colour: int, room: int) -> float:
+    """The share of a colour's unseen cards that would overflow a cauldron with so much room."""
     if colour == COLOURLESS:
         return 0.0
     unseen, too_high = 0, 0
@@ -92,7 +92,7 @@ def _share_too_high(game: Match, colour: int, total: int) -> float:
         card = card_of(colour, value)
         copies = game.unplayed[card] - game.hands[game.turn, card]
         unseen += copies
-        too_high += copies * (total + value > BRIM)
+        too_high += copies * (value > room)
     return too_high / max(1, unseen)
 
 
@@ -102,6 +102,7 @@ def _keeps_safe_card(game: Match, played: int, place: int, total: int) -> bool:
     for index in range(game.legal_count):
         card, target = card_in(game.legal[index]), cauldron_in(game.legal[index])
         filled = total if target == place else game.cauldrons[target].total
-        if game.hands[game.turn, card] > (card == played) and filled + value_of(card) <= BRIM:
+        fits = filled + value_of(card) <= game.cauldrons[target].limit
+        if game.hands[game.turn, card] > (card == played) and fits:
             return True
     return False

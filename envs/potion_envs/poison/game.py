@@ -7,21 +7,33 @@ from potion_envs.engine.loops import build_kernels
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.poison import rules, view
+from potion_envs.poison.deck import Copies, copies_in, deck_as_json
 from potion_envs.poison.moves import MOVES
 from potion_envs.poison.observation import LAYOUT, observe
 from potion_envs.poison.options import PoisonOptions
+from potion_envs.poison.plays import play_array
 from potion_envs.poison.state import (
+    BRIM,
+    COPIES,
     EDITIONS,
     MATCH,
     MAX_PENALTY,
     MAX_PLAYERS,
     MAX_ROUNDS,
     MIN_PLAYERS,
+    MINI,
+    MINI_LIMIT,
+    NO_PLAY,
+    TWO_PLAYERS,
+    ZAUBERTRAENKE,
+    value_of,
 )
 from potion_envs.util.checks import one_of, whole
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
+
+_USUAL_PLAYERS = 4
 
 
 class Poison(Game):
@@ -35,22 +47,62 @@ class Poison(Game):
     kernels = build_kernels(rules.start, rules.list_legal, rules.play, observe, rules.redraw)
     view_keys = view.VIEW_KEYS
     has_opponents = True
+    house_rules = ("limit", "deck")
+    # Where no house rule says otherwise, as in the first release's pickles.
+    _limit = BRIM
+    _own_deck: Copies | None = None
 
     def __init__(self, options: PoisonOptions) -> None:
-        edition, rounds = options.edition, options.rounds
-        self.players = whole(options.players, "players", MIN_PLAYERS, MAX_PLAYERS)
+        players, edition, rounds = options.players, options.edition, options.rounds
         self._edition = one_of(edition, "edition", EDITIONS)
+        mini = self._edition == MINI
+        if players is None:
+            players = TWO_PLAYERS if mini else _USUAL_PLAYERS
+        self.players = whole(players, "players", TWO_PLAYERS, MAX_PLAYERS)
         rounds = None if rounds is None else whole(rounds, "rounds", 1, MAX_ROUNDS)
-        self._rounds = rounds or self.players
+        self._rounds = rounds or (1 if mini else self.players)
+        if mini and (self.players, self._rounds) != (TWO_PLAYERS, 1):
+            raise ValueError("the edition mini is one round for two: leave out players and rounds")
         self.options = {"players": self.players, "edition": edition, "rounds": rounds}
+        if options.deck is not None:
+            self._choose_deck(copies_in(options.deck))
+        usual_limit = self._limit = MINI_LIMIT if mini else BRIM
+        if options.limit is not None:
+            highest = max(value_of(card) for card, copies in enumerate(self._deck) if copies)
+            self._limit = whole(options.limit, "limit", highest, BRIM)
+        if self._limit != usual_limit:
+            self.options["limit"] = self._limit
+
+    def _choose_deck(self, copies: Copies) -> None:
+        if sum(copies) < self.players:
+            raise ValueError(f"deck needs a card for each of the {self.players} players")
+        if copies != self._deck:
+            self._own_deck, self.options["deck"] = copies, deck_as_json(copies)
+
+    @property
+    def _deck(self) -> Copies:
+        return self._own_deck or tuple(COPIES[self._edition].tolist())
 
     @property
     def variant(self) -> str:
         return EDITIONS[self._edition]
 
     @property
+    def published_variant(self) -> str:
+        return EDITIONS[ZAUBERTRAENKE] if self._edition == MINI else self.variant
+
+    @property
     def table_sizes(self) -> range:
-        return range(MIN_PLAYERS, MAX_PLAYERS + 1)
+        """Two are a house rule, so they count only where they were asked for."""
+        most = TWO_PLAYERS if self._edition == MINI else min(MAX_PLAYERS, sum(self._deck))
+        return range(min(self.players, MIN_PLAYERS), most + 1)
+
+    def unseen_rules(self, trained: Mapping[str, Any]) -> list[str]:
+        unseen = super().unseen_rules(trained)
+        newly_two = self.players == TWO_PLAYERS != trained.get("players", TWO_PLAYERS)
+        if newly_two and self._edition != MINI:
+            unseen.append("was trained without the short deal for two, and may play it badly")
+        return unseen
 
     @property
     def score_range(self) -> tuple[int, int]:
@@ -59,6 +111,19 @@ class Poison(Game):
     def configure(self, state: Any) -> None:
         state["edition"] = self._edition
         state["rounds"] = self._rounds
+        state["cauldrons"]["limit"] = self._limit
+        state["deck"] = deck = self._deck
+        state["deck_size"] = sum(deck)
+
+    def _fill_in(self, states: Array) -> None:
+        states["cauldrons"]["limit"] = BRIM
+        states["deck"] = COPIES[states["edition"]]
+        states["deck_size"] = states["deck"].sum(axis=1)
+        states["played"] = states["deck_size"] - states["unplayed"].sum(axis=1)
+        states["plays"] = NO_PLAY
+
+    def plays(self, states: Array) -> Array:
+        return play_array(states)
 
     def arrange(self, states: Array, chosen: Mapping[str, Any]) -> None:
         view.arrange(states, chosen)
@@ -67,7 +132,7 @@ class Poison(Game):
         return view.describe(state, seat)
 
     def restore(self, states: Array, given: Mapping[str, Any]) -> None:
-        view.restore(states[0], given)
+        view.restore(states, given)
 
     @property
     def display(self) -> "Display":

@@ -122,7 +122,9 @@ def _observe_cards(game: Match, seat: int, out: Observation) -> None:
 def _observe_cauldron(game: Match, place: int, out: Observation) -> None:
     cauldron = game.cauldrons[place]
     coloured, poisons = (cauldron.size - cauldron.poisons) * PER_CARD, cauldron.poisons * PER_CARD
-    out.cauldron_total[place] = cauldron.total / BRIM
+    # What a lower limit takes away counts as filled, so the room left always reads the same.
+    level = cauldron.total + BRIM - cauldron.limit
+    out.cauldron_total[place] = level / BRIM
     out.cauldron_cards[place, 0] = coloured
     out.cauldron_cards[place, 1] = poisons
     out.cauldron_full[place] = overflows(cauldron, POISON)
@@ -136,7 +138,7 @@ def _observe_cauldron(game: Match, place: int, out: Observation) -> None:
     out.colour_placed[colour] = 1
     out.colour_cards[colour, 0] = coloured
     out.colour_cards[colour, 1] = poisons
-    filled = _FILLED_TO[cauldron.total]
+    filled = _FILLED_TO[level]
     for point in range(BRIM):
         out.colour_total[colour, point] = filled[point]
 

@@ -20,7 +20,7 @@ from potion_envs.drawing.svg import (
 )
 from potion_envs.drawing.tokens import symbol
 from potion_envs.engine.structs import View
-from potion_envs.poison.state import BRIM, POISON_PENALTY
+from potion_envs.poison.state import POISON_PENALTY
 from potion_envs.poison.words import PALETTE, is_immune, penalty, status, suit_and_value
 
 HEIGHT = 760
@@ -42,11 +42,11 @@ def picture(view: View, names: Names = None) -> str:
         parts.append(at(left, 72, *_seat(view, seat, names)))
     for place, cauldron in enumerate(view["cauldrons"]):
         title = f"Cauldron {place}, total {cauldron['total']}"
-        pot = spot(f"cauldron:{place}", title, *_cauldron(cauldron, place))
+        pot = spot(f"cauldron:{place}", title, *_cauldron(cauldron, place, view["limit"]))
         parts.append(at(WIDTH / 2 + (place - 1) * 380, 384, pot))
     rules = (
-        f"Go over {BRIM} and you take the cauldron's cards. Each costs 1 point and a poison "
-        f"{POISON_PENALTY}, but a colour is free for whoever alone has the most of it."
+        f"Go over {view['limit']} and you take the cauldron's cards. Each costs 1 point and a "
+        f"poison {POISON_PENALTY}, but a colour is free for whoever alone has the most of it."
     )
     parts += [*_hand(view), text(WIDTH / 2, HEIGHT - 29, rules, 14, CHALK, anchor="middle")]
     return document(WIDTH, HEIGHT, "A game of Poison", parts)
@@ -97,7 +97,7 @@ def _pile(suit: str, count: int, immune: bool) -> Iterator[str]:
         yield pill(0, 29, "most", 10, _IRON, GOLD)
 
 
-def _cauldron(cauldron: View, place: int) -> Iterator[str]:
+def _cauldron(cauldron: View, place: int, limit: int) -> Iterator[str]:
     """Drawn around the middle of its rim, with its cards fanned out above."""
     colour, cards = cauldron["colour"], cauldron["cards"]
     brew = PALETTE[colour].fill if colour else PALETTE["poison"].fill if cards else "#4a4858"
@@ -117,10 +117,10 @@ def _cauldron(cauldron: View, place: int) -> Iterator[str]:
     yield text(0, 66, cauldron["total"], 50, PAPER, anchor="middle", bold=True)
     if colour:
         yield symbol(PALETTE[colour], -54, 66, 13, brew) + symbol(PALETTE[colour], 54, 66, 13, brew)
-    for notch in range(BRIM):
+    for notch in range(limit):
         fill = brew if notch < cauldron["total"] else "#3a3848"
-        yield rect(-64 + 10 * notch, 96, 8, 10, fill, 2)
-    yield text(0, 120, f"room for {BRIM - cauldron['total']}", 14, CHALK, anchor="middle")
+        yield rect(1 - 5 * limit + 10 * notch, 96, 8, 10, fill, 2)
+    yield text(0, 120, f"room for {limit - cauldron['total']}", 14, CHALK, anchor="middle")
     label = f"Cauldron {place}: {colour or 'no colour yet'}"
     yield text(0, 186, label, 15, CHALK, anchor="middle", bold=True)
     for number, card in enumerate(cards):

@@ -5,14 +5,12 @@ from potion_envs.engine.compiled import inline, jit
 from potion_envs.engine.table import MAX_SEATS, NOBODY, allow_if, left_of, steps_to
 from potion_envs.poison.moves import card_in, cauldron_in, move_of
 from potion_envs.poison.state import (
-    BRIM,
     CAULDRONS,
     CLASSIC,
-    CLASSIC_THREE_PLAYER_DEAL,
     COLOURLESS,
     COLOURS,
-    COPIES,
-    DECK_SIZE,
+    FEWEST_CLASSIC_HANDS,
+    FEWEST_HANDS,
     KINDS,
     POISON,
     POISON_PENALTY,
@@ -42,15 +40,21 @@ def start(game: Match) -> None:
 
 @jit
 def deal(game: Match) -> None:
+    begin_round(game)
+    _fill_hands(game, NOBODY, derive(game.key, game.round))
+
+
+@inline
+def begin_round(game: Match) -> None:
+    game.played = 0
     for place in range(CAULDRONS):
         _empty(game, place)
     for card in range(KINDS):
-        game.unplayed[card] = COPIES[game.edition, card]
+        game.unplayed[card] = game.deck[card]
     for seat in range(game.players):
         game.hand_sizes[seat] = dealt_to(game, seat)
         for suit in range(SUITS):
             game.captured[seat, suit] = 0
-    _fill_hands(game, NOBODY, derive(game.key, game.round))
     game.turn = left_of(game, game.dealer, 1)
 
 
@@ -62,10 +66,9 @@ def redraw(game: Match, seat: int) -> None:
 @inline
 def dealt_to(game: Match, seat: int) -> int:
     """Cards go round from the dealer's left, so the longer hands play first."""
-    short_deal = game.edition == CLASSIC and game.players == 3
-    cards = CLASSIC_THREE_PLAYER_DEAL if short_deal else DECK_SIZE
+    hands = max(game.players, FEWEST_CLASSIC_HANDS if game.edition == CLASSIC else FEWEST_HANDS)
     place = steps_to(game, left_of(game, game.dealer, 1), seat)
-    return (cards - place + game.players - 1) // game.players
+    return (game.deck_size - place + hands - 1) // hands
 
 
 @jit
@@ -132,12 +135,21 @@ def _allow_colour(game: Match, colour: int, place: int) -> None:
 
 @inline
 def overflows(cauldron: Cauldron, card: int) -> bool:
-    return cauldron.total + value_of(card) > BRIM
+    return cauldron.total + value_of(card) > cauldron.limit
 
 
 @jit
 def play(game: Match, move: int) -> None:
+    put_in(game, move)
+    if game.hand_sizes[game.turn] == 0:
+        _end_round(game)
+
+
+@inline
+def put_in(game: Match, move: int) -> None:
     seat, card, place = game.turn, card_in(move), cauldron_in(move)
+    game.plays[game.played] = move
+    game.played += 1
     game.hands[seat, card] -= 1
     game.hand_sizes[seat] -= 1
     game.unplayed[card] -= 1
@@ -145,8 +157,6 @@ def play(game: Match, move: int) -> None:
         _capture(game, seat, place)
     _add(game.cauldrons[place], card)
     game.turn = left_of(game, seat, 1)
-    if game.hand_sizes[game.turn] == 0:
-        _end_round(game)
 
 
 @inline

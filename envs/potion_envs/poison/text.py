@@ -2,7 +2,6 @@
 
 from potion_envs.drawing.display import Names, counted, seat_label
 from potion_envs.engine.structs import View
-from potion_envs.poison.state import BRIM
 from potion_envs.poison.words import is_immune, signed, status
 
 
@@ -11,7 +10,8 @@ def text(view: View, names: Names = None) -> str:
     for place, cauldron in enumerate(view["cauldrons"]):
         colour = signed(cauldron["colour"] or "no colour")
         cards = ", ".join(map(signed, cauldron["cards"])) or "empty"
-        lines.append(f"Cauldron {place}  {colour:9}  {cauldron['total']:2} of {BRIM}  {cards}")
+        level = f"{cauldron['total']:2} of {view['limit']}"
+        lines.append(f"Cauldron {place}  {colour:9}  {level}  {cards}")
     lines.append("")
     for seat in range(len(view["scores"])):
         lines += _seat(view, seat, names)

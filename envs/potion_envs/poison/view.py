@@ -9,15 +9,14 @@ import numpy as np
 from potion_envs.engine.compiled import kernel
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY
+from potion_envs.poison.plays import named_plays, restore_plays
 from potion_envs.poison.rules import deal, dealt_to
 from potion_envs.poison.state import (
-    BRIM,
     CARD_NAMES,
     CAULDRONS,
     CLASSIC,
     COLOUR_CARDS,
     COLOURLESS,
-    COPIES,
     DECK_SIZE,
     KINDS,
     MAX_HAND,
@@ -43,6 +42,7 @@ def describe(state: Any, seat: int | None) -> View:
     return {
         "round": int(state["round"]),
         "rounds": int(state["rounds"]),
+        "limit": int(state["cauldrons"]["limit"][0]),
         "dealer": int(state["dealer"]),
         "hand": None if seat is None else _names(state["hands"][seat]),
         "hand_sizes": state["hand_sizes"][:players].tolist(),
@@ -50,6 +50,7 @@ def describe(state: Any, seat: int | None) -> View:
         "captured": _describe_piles(state["captured"][:players]),
         "unseen": _names(unplayed if seat is None else unplayed - state["hands"][seat]),
         "last_captured": _describe_piles(state["last_captured"][:players]) if scored else None,
+        "plays": named_plays(state),
     }
 
 
@@ -57,7 +58,8 @@ def _names(counts: Array) -> list[str]:
     return [name for name, n in zip(CARD_NAMES, counts.tolist(), strict=True) for _ in range(n)]
 
 
-def _describe_cauldron(colour: int, total: int, size: int, poisons: int, pile: Array) -> View:
+def _describe_cauldron(colour: int, total: int, size: int, *rest: Any) -> View:
+    *_, pile = rest
     return {
         "colour": None if colour == COLOURLESS else SUIT_NAMES[colour],
         "total": total,
@@ -69,7 +71,8 @@ def _describe_piles(piles: Array) -> list[dict[str, int]]:
     return [dict(zip(SUIT_NAMES, pile, strict=True)) for pile in piles.tolist()]
 
 
-def restore(state: Any, view: Mapping[str, Any]) -> None:
+def restore(states: Array, view: Mapping[str, Any]) -> None:
+    state = states[0]
     players = int(state["players"])
     state["round"] = whole(view["round"], "round", 0, int(state["rounds"]) - 1)
     state["dealer"] = whole(view["dealer"], "dealer", 0, players - 1)
@@ -83,8 +86,9 @@ def restore(state: Any, view: Mapping[str, Any]) -> None:
     _restore_piles(state, view, "captured")
     if view.get("last_captured") is not None:
         _restore_piles(state, view, "last_captured")
-    _check_turns(state)
+    _count_plays(state)
     _check_cards(state)
+    restore_plays(states, view.get("plays"))
     _restore_scores(state, listed(view["scores"], "scores", players))
 
 
@@ -119,12 +123,12 @@ def _restore_cauldron(state: Any, place: int, given: Any) -> None:
         raise ValueError(f"{key} holds a card of another colour")
     if colours & set(state["cauldrons"]["colour"][:place].tolist()):
         raise ValueError(f"{key} has the colour of another cauldron")
-    total = sum(map(value_of, pile))
-    if total > BRIM:
-        raise ValueError(f"{key} holds {total}, which is more than {BRIM}")
+    total, limit = sum(map(value_of, pile)), int(state["cauldrons"]["limit"][place])
+    if total > limit:
+        raise ValueError(f"{key} holds {total}, which is more than {limit}")
     colour = colours.pop() if colours else COLOURLESS
     padded = pile + [0] * (MAX_PILE - len(pile))
-    state["cauldrons"][place] = (colour, total, len(pile), pile.count(POISON), padded)
+    state["cauldrons"][place] = (colour, total, len(pile), pile.count(POISON), limit, padded)
 
 
 def _restore_piles(state: Any, view: Mapping[str, Any], key: str) -> None:
@@ -136,12 +140,12 @@ def _restore_piles(state: Any, view: Mapping[str, Any], key: str) -> None:
 
 
 def _dealt_sizes(state: Any) -> list[int]:
-    deal_facts = {key: int(state[key]) for key in ("players", "edition", "dealer")}
+    deal_facts = {key: int(state[key]) for key in ("players", "edition", "dealer", "deck_size")}
     game = cast(Match, SimpleNamespace(**deal_facts))
     return [dealt_to(game, seat) for seat in range(game.players)]
 
 
-def _check_turns(state: Any) -> None:
+def _count_plays(state: Any) -> None:
     """The hand sizes must be those that taking turns from the dealer's left gives."""
     players, dealer = int(state["players"]), int(state["dealer"])
     expected, sizes = _dealt_sizes(state), state["hand_sizes"][:players].tolist()
@@ -155,14 +159,16 @@ def _check_turns(state: Any) -> None:
     turn = (dealer + 1 + played) % players
     if not state["over"] and state["turn"] != turn:
         raise ValueError(f"turn must be {turn}, going by dealer and hand_sizes")
-    if state["unplayed"].sum() != DECK_SIZE - played:
-        raise ValueError(f"unseen must list {DECK_SIZE - played} cards less those in hand")
+    unplayed = int(state["deck_size"]) - played
+    if state["unplayed"].sum() != unplayed:
+        raise ValueError(f"unseen must list {unplayed} cards less those in hand")
+    state["played"] = played
 
 
 def _check_cards(state: Any) -> None:
     """Each card must be in exactly one place."""
-    gone = COPIES[state["edition"]].astype(np.int64) - state["unplayed"]
-    for _, _, size, _, pile in state["cauldrons"].tolist():
+    gone = state["deck"].astype(np.int64) - state["unplayed"]
+    for _, _, size, *_, pile in state["cauldrons"].tolist():
         gone -= np.bincount(pile[:size], minlength=KINDS)
     if gone.min() < 0:
         card = CARD_NAMES[gone.argmin()]
@@ -187,7 +193,7 @@ def arrange(states: Array, chosen: Mapping[str, Any]) -> None:
         _pick_dealer(states, [len(listed(hand, "each of hands", 0, MAX_HAND)) for hand in hands])
     for seat, size in enumerate(_dealt_sizes(state)):
         state["hands"][seat] = _counts(hands[seat], f"hands[{seat}]", size)
-    spare = COPIES[state["edition"]] - state["hands"].sum(axis=0)
+    spare = state["deck"] - state["hands"].sum(axis=0)
     if spare.min() < 0:
         raise ValueError(f"hands hold more of {CARD_NAMES[spare.argmin()]!r} than the deck does")
 

@@ -5,7 +5,7 @@ from functools import partial
 from potion_envs.drawing.display import Choice, counted, in_a_row, verdict
 from potion_envs.drawing.paints import DARK, PRIMARIES, SKULL, Paint, with_sign
 from potion_envs.engine.structs import View
-from potion_envs.poison.state import BRIM, CARD_NAMES, POISON_PENALTY, SUIT_NAMES, value_of
+from potion_envs.poison.state import CARD_NAMES, POISON_PENALTY, SUIT_NAMES, value_of
 
 Pile = dict[str, int]
 
@@ -36,7 +36,8 @@ def status(view: View) -> str:
 
 
 def prompt(view: View) -> str:
-    return f"Play a card into a cauldron. Go over {BRIM} and you take the cards that were in it."
+    limit = view["limit"]
+    return f"Play a card into a cauldron. Go over {limit} and you take the cards that were in it."
 
 
 def choices(view: View) -> list[Choice]:
@@ -64,7 +65,7 @@ def _play(view: View, move: str, overflow: str) -> str:
     cauldron = view["cauldrons"][place]
     total = cauldron["total"] + suit_and_value(card)[1]
     words = f"{signed(card)} into cauldron {place}"
-    if total <= BRIM:
+    if total <= view["limit"]:
         return f"{words}, making {total}"
     suits = [suit_and_value(each)[0] for each in cauldron["cards"]]
     taken = [f"{suits.count(suit)} {signed(suit)}" for suit in SUIT_NAMES if suit in suits]
