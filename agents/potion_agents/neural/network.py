@@ -87,6 +87,13 @@ class Network:
         logits, values = forward(self, self.groups, observations)
         return logits, values[:, 0]
 
+    @property
+    def inputs(self) -> Array:
+        """The places in an observation that it reads."""
+        names = ["plain.inputs", SCALE_BY, *(f"{group}.items" for group in self.groups)]
+        places = [self.arrays[name].ravel() for name in names if name in self.arrays]
+        return np.unique(np.concatenate(places)).astype(np.int64)
+
     def rescale(self, observations: Array) -> Array:
         return rescaled(observations, self.arrays)
 

@@ -1,0 +1,63 @@
+"""A network for search: it never runs twice on one input, and no row's result depends on another."""
+
+import numpy as np
+
+from potion_agents.neural.network import Network
+from potion_agents.neural.policy import Policy
+from potion_envs.batch import Batch
+from potion_envs.engine.chance import derive
+from potion_envs.engine.compiled import kernel, wide
+from potion_envs.engine.structs import Array
+
+_ROWS_AT_ONCE = 512  # whose observations fit the processor's cache
+
+
+class Evaluator:
+    """Every pass has `pass_size` rows, as the last bits of a product depend on its shape."""
+
+    def __init__(self, policy: Policy, observation_size: int, pass_size: int) -> None:
+        self._policy, self._pass_size = policy, pass_size
+        is_ours = isinstance(policy.network, Network)
+        self._inputs = policy.network.inputs if is_ours else np.arange(observation_size)
+        self._known: dict[int, tuple[int, float]] = {}
+
+    def logits(self, batch: Batch, rows: Array) -> Array:
+        """For the seats on turn, with -inf for illegal moves."""
+        return self._run(*batch.observe(rows)[:2])[0]
+
+    def moves_and_values(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
+        """The likeliest move of each seat on turn, and the training reward that it expects."""
+        found: list[tuple[int, float]] = []
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            found += self._look_up(*batch.observe(rows[start : start + _ROWS_AT_ONCE])[:2])
+        both = np.array(found).reshape(-1, 2)
+        return both[:, 0].astype(np.int64), both[:, 1]
+
+    def _look_up(self, observations: Array, masks: Array) -> list[tuple[int, float]]:
+        hashes = np.empty(len(masks), np.int64)
+        _hash_inputs(observations.view(np.uint32), self._inputs, masks, hashes)
+        keys, known = hashes.tolist(), self._known
+        if new := {key: row for row, key in enumerate(keys) if key not in known}:
+            rows = list(new.values())
+            logits, values = self._run(observations[rows], masks[rows])
+            results = zip(logits.argmax(axis=1).tolist(), values.tolist(), strict=True)
+            known.update(zip(new, results, strict=True))
+        return [known[key] for key in keys]
+
+    def _run(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+        count, size = len(masks), self._pass_size
+        passes = np.arange(-(-count // size) * size).reshape(-1, size) % count
+        results = [self._policy.network(observations[rows], masks[rows]) for rows in passes]
+        logits, values = (np.concatenate(each)[:count] for each in zip(*results, strict=True))
+        return np.where(masks, logits, -np.inf), values * self._policy.value_unit
+
+
+@kernel
+def _hash_inputs(bits: Array, inputs: Array, masks: Array, hashes: Array) -> None:
+    for row in range(len(hashes)):
+        total = 0
+        for place in inputs:
+            total ^= derive(wide(bits[row, place]), place)
+        for move in range(masks.shape[1]):
+            total ^= masks[row, move] * derive(-1, move)
+        hashes[row] = total
