@@ -28,7 +28,9 @@ _PARKS: Layer = {
     "symmetry": 0.95,
     "optimiser": "soap",
     "learning_rate": 9e-4,
+    "entropy": 0.003,
     "gae_lambda": 0.8,
+    "minibatch": 2048,
     "skip_certain": 0.75,
     "batch_games": 1536,
     "rollout": 40,
@@ -49,6 +51,7 @@ _HARDEST = ("natures-ally", "back-to-basics", "biome-bias")
 _SCORING: Layer = _PARKS | {
     "steps": 24_000_000,
     "start_from": _first_champion("parks-draft"),
+    "imitate_share": 0.0,
     "guidance": 0.3,
     "mix": [
         *_parts(2, "solo", "standard", 0),
@@ -64,6 +67,7 @@ _SCORING: Layer = _PARKS | {
 _COOP: Layer = _PARKS | {
     "steps": 32_000_000,
     "start_from": _first_champion("parks-coop"),
+    "imitate_share": 0.06,
     "guidance": 0.15,
     "learning_rate": 1.2e-3,
     "mix": [
