@@ -1,8 +1,10 @@
 """Card sets that bring about what the built-in ones rarely do."""
 
 import random
+from dataclasses import replace
 
 from potion_envs.parks.cards import COLOURS, ICONS, SYMBOLS
+from potion_envs.parks.cards.file import cards_to_csv, load_cards
 
 BIOMES = ("forest", "desert", "wetland", "tundra", "reef")
 WILD_DICE = [["any"] * 6] * 4
@@ -43,6 +45,13 @@ def alike_set(animals, experiments, potions, biomes, dice=WILD_DICE):
     cards = [animal(f"Animal {n}", potions, BIOMES[n % biomes], 20, True) for n in range(animals)]
     cards += [experiment(f"Trial {n}", potions, 20) for n in range(experiments)]
     return {"cards": cards, "dice": dice}
+
+
+def repriced(points):
+    """The text of a card file: the standard cards, all worth the same."""
+    standard = load_cards("standard")
+    cards = tuple(replace(card, points=points) for card in standard.cards)
+    return cards_to_csv(replace(standard, cards=cards))
 
 
 CHEAP = drawn_set(0, animals=45, experiments=15)

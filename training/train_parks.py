@@ -37,7 +37,6 @@ NETWORK = {"network": "deep-sets", "width": 128, "item_width": 64}
 
 # The reward: a seat's points, as `shaping` passes them on. Co-op and challenges add their own.
 REWARD = {"reward": "score"}
-CHALLENGE_REWARD = {"reward": "win"}
 
 
 def shaping(step: Transition) -> np.ndarray:
@@ -75,7 +74,7 @@ FINAL_OPPONENT, FINAL_GAMES = None, 1000
 def main(options: GameFlags, folder: FolderFlags, settings: Settings) -> None:
     """Train a Parks & Potions agent: by default for five minutes, in the base game for three."""
     game = {**GAME, **given(options)}
-    own = {**GAME, **NETWORK, **(CHALLENGE_REWARD if game["challenge"] else REWARD), **PPO, **JUDGE}
+    own = {**GAME, **NETWORK, **REWARD, **PPO, **JUDGE}
     if game["mode"] == "coop" or game["challenge"]:
         own |= AFTER_IMITATING
     with friendly(), compile_notice():

@@ -14,6 +14,7 @@ from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
 from potion_training.network.blueprint import untrained_arrays
 from potion_training.recipes import recipe_for
+from tests.card_sets import alike_set
 
 POLICY_FILE = "policy.safetensors"
 SAMPLE = Path(__file__).parents[1] / "samples" / "policy-v1.onnx"
@@ -21,7 +22,7 @@ TABLES = [
     ("poison", {"edition": "zaubertraenke"}),
     ("poison", {"edition": "classic"}),
     ("parks", {"mode": "solo"}),
-    ("parks", {"mode": "draft"}),
+    ("parks", {"mode": "draft", "cards": alike_set(30, 9, "red any", 3)}),  # which is rescaled
 ]
 
 

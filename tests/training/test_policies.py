@@ -19,11 +19,13 @@ from potion_envs.catalogue import make_game
 from potion_training.network.blueprint import untrained_arrays
 from potion_training.network.deep_sets import DeepSets
 from potion_training.recipes import recipe_for
+from tests.card_sets import alike_set
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "run-v1" / "policy.safetensors"
 VARIANTS = [("poison", {"edition": edition}) for edition in ("zaubertraenke", "classic")] + [
-    ("parks", {"mode": mode}) for mode in ("base", "solo", "coop", "draft")
+    ("parks", {"mode": mode}) for mode in ("base", "solo", "coop")
 ]
+VARIANTS += [("parks", {"mode": "draft", "cards": alike_set(30, 9, "red any", 3)})]  # rescaled
 
 
 @pytest.mark.parametrize(("name", "options"), VARIANTS)

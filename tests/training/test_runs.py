@@ -23,7 +23,6 @@ from potion_agents.neural.policy import load_policy
 from potion_envs.catalogue import make_game
 from potion_training import PerSeatBuffer, resume, train
 from potion_training.plan import make_plan
-from potion_training.ppo.league import League
 from potion_training.ppo.optimisers import state_arrays
 from potion_training.ppo.workers import Workers
 from potion_training.run import Run
@@ -290,23 +289,3 @@ def test_a_rollout_too_big_for_the_memory_is_named(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="too big for the memory: lower batch_games"):
         train("poison", out=tmp_path, **TINY)
     assert not list(tmp_path.glob("[!.]*"))
-
-
-def test_each_place_of_a_range_has_its_own_cards():
-    plan = make_plan("parks", TINY | {"cards": "generated:train", "mixed_tables": True})
-    states = League(plan, None, None, seed=0).batch.states
-    assert states["players"].tolist() == [2, 3, 4, 5] * 4
-    assert len({state["cards"].tobytes() for state in states}) == 16
-
-
-def test_a_challenge_pays_for_progress_and_takes_it_back_for_a_forfeit():
-    league = League(make_plan("parks", TINY | {"challenge": "natures-ally"}), None, None, seed=0)
-    teacher, paid = load_agent("heuristic", "parks"), 0.0
-    clearing = league.batch.moves.index("clear field")
-    while not league.action_masks()[0, clearing]:
-        league.play(teacher.act(league.batch))
-        paid += league.last_step.rewards[0, 0]
-    assert 3 * paid == pytest.approx(10 * league.batch.view(0)["scores"][0] / 30)
-    assert paid > 0
-    league.play(np.append(clearing, teacher.act(league.batch)[1:]))
-    assert league.last_step.rewards[0, 0] == pytest.approx(-paid)

@@ -87,7 +87,7 @@ def test_help_shows_each_games_defaults():
     shown = CliRunner().invoke(app, ["train", "--help"], env={"COLUMNS": "200"}).output
     shown = " ".join(shown.replace("│", " ").split())
     assert "Default: poison 2.0, parks 5.0." in shown
-    assert "Default: 0.0, parks coop 10.0, parks challenge 10.0." in shown
+    assert "Default: 0.0, parks coop 10.0." in shown
 
 
 @pytest.fixture

@@ -65,10 +65,11 @@ def describe_model(
         "format_version": str(FORMAT_VERSION),
         "env_id": game.env_id,
         "options": json.dumps(options),
-        "training": json.dumps(training and asdict(training)),
         "moves": json.dumps(game.moves),
         "layout": json.dumps(layout),
     }
+    if training is not None:
+        metadata["training"] = json.dumps(asdict(training))
     helper.set_model_props(model, metadata)
 
 

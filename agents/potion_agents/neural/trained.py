@@ -58,7 +58,8 @@ class NetworkAgent(Agent):
         game = batch.game
         policy = self.policy_for(game)
         trained_for = policy.options.get(game.variant_option, game.variant)
-        if trained_for != game.variant:
+        met = (each.get(game.variant_option, game.variant) for each in policy.trained_on)
+        if game.variant not in met:
             warnings.warn(
                 f"{self.name} was trained for the {game.variant_option} {trained_for}, "
                 f"and may play {game.variant} badly",
