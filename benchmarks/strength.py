@@ -1,44 +1,109 @@
-"""The champions' results: python -m benchmarks.strength [poison | parks]
+"""The champions' results: python -m benchmarks.strength [SECTION...]
 
-The seed is one that neither training nor the choice of a champion has used.
+The seed and the test range of cards have played no part in training, nor in choosing a champion.
 """
 
 import sys
 from collections.abc import Iterator
-from typing import Any
+from itertools import pairwise, product
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from potion_agents import evaluate
+from potion_agents.levels import LEVELS
 from potion_agents.reports.console import plus_minus, with_interval
+from potion_envs.parks.rules.solo import CHALLENGES
 
 SEED = 2026
 GAMES = 3000
-SEARCH_GAMES = 400
-
-Match = tuple[str, str, dict[str, Any]]
-
-
-def poison_matches() -> Iterator[Match]:
-    for edition in ("zaubertraenke", "classic"):
-        for players in range(3, 7):
-            yield "champion", "heuristic", {"edition": edition, "players": players}
-    yield "champion", "search", {"edition": "zaubertraenke", "players": 4}
+FEWER_GAMES = 1200
+UNSEEN = "generated:test"
+SINGLE_SETS, GAMES_A_SET = 60, 200
+EDITIONS = ("zaubertraenke", "classic")
 
 
-def parks_matches() -> Iterator[Match]:
-    for agent in ("champion", "heuristic"):
-        yield agent, agent, {"mode": "solo"}
-    for players in range(2, 6):
-        for mode in ("base", "draft"):
-            yield "champion", "heuristic", {"mode": mode, "players": players}
-        for cards in ("standard", "hard"):
-            yield "champion", "champion", {"mode": "coop", "players": players, "cards": cards}
+class Match(NamedTuple):
+    game: str
+    agent: str
+    against: str
+    options: dict[str, Any]
+    games: int = GAMES
+
+    def play(self) -> Any:
+        game, agent, against, options, games = self
+        return evaluate(agent, game, against, games=games, seed=SEED, **options)
+
+
+def poison() -> Iterator[Match]:
+    for against, edition, players in product(("champion-v1", "heuristic"), EDITIONS, range(3, 7)):
+        is_headline = (against, players) == ("champion-v1", 4)
+        options = {"edition": edition, "players": players}
+        yield Match("poison", "champion", against, options, 8000 if is_headline else GAMES)
+
+
+def solo() -> Iterator[Match]:
+    for cards, agent in product(("standard", UNSEEN), ("champion", "champion-v1", "heuristic")):
+        yield Match("parks", agent, agent, {"mode": "solo", "cards": cards})
+
+
+def challenges() -> Iterator[Match]:
+    for challenge, cards in product(CHALLENGES, ("standard", UNSEEN)):
+        for agent in ("champion", "heuristic"):
+            yield Match("parks", agent, agent, {"challenge": challenge, "cards": cards}, 1000)
+
+
+def rivals() -> Iterator[Match]:
+    for mode, cards, players in product(("base", "draft"), ("standard", UNSEEN), range(2, 6)):
+        options = {"mode": mode, "cards": cards, "players": players}
+        yield Match("parks", "champion", "heuristic", options, _games_for(players))
+
+
+def coop() -> Iterator[Match]:
+    for cards, players in product(("standard", "hard", UNSEEN), range(2, 6)):
+        options = {"mode": "coop", "cards": cards, "players": players}
+        for agent in ("champion", "heuristic"):
+            yield Match("parks", agent, agent, options, _games_for(players) // 2)
+
+
+def levels() -> Iterator[Match]:
+    tables = [("poison", {"edition": edition, "players": 4}) for edition in EDITIONS]
+    tables += [("parks", {"mode": mode, "players": 3}) for mode in ("base", "draft")]
+    for (game, options), (lower, upper) in product(tables, pairwise((*LEVELS, "champion"))):
+        yield Match(game, upper, lower, options, FEWER_GAMES)
+    for mode, level in product(("solo", "coop"), LEVELS):
+        yield Match("parks", level, level, {"mode": mode}, FEWER_GAMES)
+
+
+def _games_for(players: int) -> int:
+    return GAMES if players == 3 else FEWER_GAMES
+
+
+def print_matches(matches: Iterator[Match]) -> None:
+    for match in matches:
+        result = match.play()
+        wins = with_interval(result.win_rate, result.win_rate_ci, ".1%")
+        score = plus_minus(result.score, result.score_ci, ".2f")
+        names = *match.options.values(), match.agent, match.against
+        print(*names, result.games, wins, score, sep=" | ", flush=True)
+
+
+def print_single_sets() -> None:
+    """The champion's solo score as a share of `heuristic`'s, on each of the first test sets."""
+    shares = {}
+    for number in range(SINGLE_SETS):
+        options = {"mode": "solo", "cards": f"generated:{number}"}
+        own, theirs = (
+            Match("parks", agent, agent, options, GAMES_A_SET).play().score
+            for agent in ("champion", "heuristic")
+        )
+        shares[options["cards"]] = own / theirs
+    print(f"median {np.median(list(shares.values())):.1%}; of {SINGLE_SETS} sets, the lowest:")
+    for cards in sorted(shares, key=shares.__getitem__)[:10]:
+        print(f"{cards} | {shares[cards]:.1%}")
 
 
 if __name__ == "__main__":
-    for game in sys.argv[1:] or ("poison", "parks"):
-        for agent, against, options in poison_matches() if game == "poison" else parks_matches():
-            games = SEARCH_GAMES if against == "search" else GAMES
-            result = evaluate(agent, game, against, games=games, seed=SEED, **options)
-            wins = with_interval(result.win_rate, result.win_rate_ci, ".1%")
-            score = plus_minus(result.score, result.score_ci, ".2f")
-            print(*options.values(), agent, against, wins, score, sep=" | ", flush=True)
+    sections = {each.__name__: each for each in (poison, solo, challenges, rivals, coop, levels)}
+    for name in sys.argv[1:] or (*sections, "sets"):
+        print_single_sets() if name == "sets" else print_matches(sections[name]())
