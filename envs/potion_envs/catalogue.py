@@ -12,17 +12,22 @@ from potion_envs.util.checks import keyed, one_of, with_integers
 
 if TYPE_CHECKING:
     from potion_envs.game import Game
+    from potion_envs.tree import Tree
 
 
 class Listing(NamedTuple):
     game: str  # where its class is; that is imported, with Numba, only when it is wanted
     options: type  # a dataclass of `option` fields
     set_up_keys: tuple[str, ...] = ()  # what `reset(options=)` may choose
+    tree: str = "potion_envs.tree:Tree"  # where its class for game theory is
 
 
 GAMES = {
     "potions/poison-v0": Listing(
-        "potion_envs.poison.game:Poison", PoisonOptions, ("dealer", "hands")
+        "potion_envs.poison.game:Poison",
+        PoisonOptions,
+        ("dealer", "hands"),
+        "potion_envs.poison.tree:PoisonTree",
     ),
     "potions/parks-v0": Listing(
         "potion_envs.parks.game:Parks", ParksOptions, ("first", "abilities", "deck", "rolls")
@@ -54,6 +59,10 @@ def env_id_of(game: str) -> str:
 
 def game_class(game: str) -> "type[Game]":
     return _imported(GAMES[env_id_of(game)].game)
+
+
+def tree_class(game: str) -> "type[Tree]":
+    return _imported(GAMES[env_id_of(game)].tree)
 
 
 _imported = cache(pkgutil.resolve_name)

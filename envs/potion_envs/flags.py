@@ -7,12 +7,12 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, make_dataclass
 from functools import wraps
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 
 from potion_envs.catalogue import GAMES, name_of
-from potion_envs.util.options import option
+from potion_envs.util.options import kind_of, option
 
 
 def _every_games_options() -> Any:
@@ -22,12 +22,13 @@ def _every_games_options() -> Any:
     for env_id, listing in GAMES.items():
         for each in fields(listing.options):
             meanings.setdefault(each.name, {})[name_of(env_id)] = each.metadata["meaning"]
-            kinds[each.name] = int if int in (each.type, *get_args(each.type)) else str
+            kinds[each.name] = kind_of(each)
     helps = {
         name: " ".join(f"{game.capitalize()}: {meaning}" for game, meaning in by_game.items())
         for name, by_game in meanings.items()
     }
-    flags = [(name, kinds[name] | None, option(helps[name])) for name in helps]
+    switches = {name: f"--{name}/--no-{name}" for name in kinds if kinds[name] is bool}
+    flags = [(n, kinds[n] | None, option(helps[n], flag=switches.get(n))) for n in helps]
     return make_dataclass("Options", flags, frozen=True)
 
 

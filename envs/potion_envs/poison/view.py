@@ -33,6 +33,7 @@ from potion_envs.poison.state import (
 from potion_envs.util.checks import keyed, listed, one_of, whole
 
 VIEW_KEYS = ("round", "dealer", "hand", "hand_sizes", "cauldrons", "captured", "unseen", "scores")
+_EVERY_KIND = np.arange(KINDS)
 
 
 def describe(state: Any, seat: int | None) -> View:
@@ -44,18 +45,18 @@ def describe(state: Any, seat: int | None) -> View:
         "rounds": int(state["rounds"]),
         "limit": int(state["cauldrons"]["limit"][0]),
         "dealer": int(state["dealer"]),
-        "hand": None if seat is None else _names(state["hands"][seat]),
+        "hand": None if seat is None else card_names(state["hands"][seat]),
         "hand_sizes": state["hand_sizes"][:players].tolist(),
         "cauldrons": [_describe_cauldron(*fields) for fields in state["cauldrons"].tolist()],
         "captured": _describe_piles(state["captured"][:players]),
-        "unseen": _names(unplayed if seat is None else unplayed - state["hands"][seat]),
+        "unseen": card_names(unplayed if seat is None else unplayed - state["hands"][seat]),
         "last_captured": _describe_piles(state["last_captured"][:players]) if scored else None,
         "plays": named_plays(state),
     }
 
 
-def _names(counts: Array) -> list[str]:
-    return [name for name, n in zip(CARD_NAMES, counts.tolist(), strict=True) for _ in range(n)]
+def card_names(counts: Array) -> list[str]:
+    return [CARD_NAMES[card] for card in _EVERY_KIND.repeat(counts).tolist()]
 
 
 def _describe_cauldron(colour: int, total: int, size: int, *rest: Any) -> View:

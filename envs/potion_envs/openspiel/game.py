@@ -1,0 +1,218 @@
+"""OpenSpiel's game, state and observer, over our engine."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+from potion_envs.batch import ONLY_ROW
+from potion_envs.catalogue import (
+    GAMES,
+    env_id_of,
+    game_class,
+    game_names,
+    game_of_view,
+    make_game,
+    tree_class,
+)
+from potion_envs.engine.rewards import REWARDS
+from potion_envs.engine.structs import Array, View
+from potion_envs.engine.table import MAX_SEATS
+from potion_envs.game import Game
+from potion_envs.openspiel.history import CHANCE, TERMINAL, History
+from potion_envs.tree import returns
+from potion_envs.util.checks import one_of, whole
+from potion_envs.util.options import kind_of
+from potion_envs.views import states_from_view, view_of
+
+_Type = pyspiel.GameType
+_USUAL_REWARD = "margin"
+# OpenSpiel has no None, so these leave an option to the game.
+_UNSET = {int: -1, str: "", bool: True}
+
+
+class State(pyspiel.State):
+    def __init__(self, game: "SpielGame", history: History) -> None:
+        super().__init__(game)
+        self._history = history
+
+    def __str__(self) -> str:
+        states, game = self._history.states, self._history.tree.game
+        table = "" if states is None else game.text(view_of(game, states[0], None))
+        return f"History: {self.history_str()}\n{table}"
+
+    def current_player(self) -> int:
+        return self._history.player
+
+    def is_terminal(self) -> bool:
+        return self._history.player == TERMINAL
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return self._history.actions
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return list(self._history.odds)
+
+    def _apply_action(self, action: int) -> None:
+        self._history = self._history.after(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        tree = self._history.tree
+        return tree.outcome_name(action) if player == CHANCE else tree.game.moves[action]
+
+    def returns(self) -> list[float]:
+        game, states = self._history.tree.game, self._history.states
+        if states is None or not self.is_terminal():
+            return [0.0] * game.players
+        return returns(game, states, self.get_game().reward)[0].tolist()
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "State":
+        """A state that the player cannot tell from this one. Its `history()` begins afresh."""
+        history = self._history.resampled(self._seat(player), int(sampler() * 2**53))
+        return State(self.get_game(), history)
+
+    def view(self, player: int | None = None) -> View:
+        """What a player knows, for Potion Zoo's agents; by default, the one on turn."""
+        if self._history.states is None:
+            raise ValueError("a chance node has no view")
+        seat = self._seat(self.current_player() if player is None else player)
+        return view_of(self._history.tree.game, self._history.states[0], seat)
+
+    def _seat(self, player: int) -> int:
+        return whole(player, "the player", 0, self.num_players() - 1)
+
+
+class _Observer:
+    """A chance node is observed as zeros."""
+
+    def __init__(self, game: "SpielGame", recalls: bool) -> None:
+        self._recalls = recalls
+        rules, tree = game.tree.game, game.tree
+        self.tensor: Array | None = None
+        self.dict: dict[str, Array] = {}
+        if recalls and not tree.has_recall_tensor:
+            return
+        size = rules.layout.size
+        extra = tree.recall_tensor(rules.begun(0, 0, None)) if recalls else np.empty(0)
+        self.tensor = np.zeros(size + extra.size, np.float32)
+        self.dict["observation"] = self.tensor[:size]
+        if recalls:
+            self.dict["recall"] = self.tensor[size:].reshape(extra.shape)
+
+    def set_from(self, state: State, player: int) -> None:
+        if self.tensor is None:
+            return
+        tree, states = state._history.tree, state._history.states
+        self.tensor.fill(0)
+        if states is not None:
+            self.dict["observation"][:] = tree.game.observe(states, ONLY_ROW, state._seat(player))[
+                0
+            ]
+            if self._recalls:
+                self.dict["recall"][:] = tree.recall_tensor(states)
+
+    def string_from(self, state: State, player: int) -> str:
+        history, seat = state._history, state._seat(player)
+        if self._recalls:
+            return history.information_state(seat)
+        return "" if history.states is None else json.dumps(history.tree.seen(history.states, seat))
+
+
+class SpielGame(pyspiel.Game):
+    def __init__(self, rules: Game, reward: str, parameters: Mapping[str, Any]) -> None:
+        self.reward = REWARDS[one_of(reward, "reward", REWARDS)]
+        self.tree = tree_class(rules.env_id)(rules)
+        self._root = History(self.tree, self.tree.root())
+        rules.blank()  # a range of games is refused here, and not in mid-search
+        utility, total, low, high = _utilities(rules, reward)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=len(rules.moves),
+            max_chance_outcomes=self.tree.chance_outcomes,
+            num_players=rules.players,
+            min_utility=low,
+            max_utility=high,
+            utility_sum=total,
+            max_game_length=self.tree.most_moves,
+        )
+        super().__init__(_type_of(rules.name, utility), info, dict(parameters))
+
+    def new_initial_state(self) -> State:
+        return State(self, self._root)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer:
+        wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        own = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if params or not (own and wanted.public_info):
+            raise ValueError("the only observations are of all that one player knows")
+        return _Observer(self, wanted.perfect_recall)
+
+
+def _utilities(rules: Game, reward: str) -> tuple[Any, float | None, float, float]:
+    """Their kind, their sum if it is constant, and their bounds."""
+    low, high = (0, 1) if reward == "win" else rules.score_range
+    if not rules.has_opponents:
+        return _Type.Utility.IDENTICAL, None, low, high
+    if reward == "margin":
+        return _Type.Utility.ZERO_SUM, 0, low - high, high - low
+    if reward == "win":
+        return _Type.Utility.CONSTANT_SUM, 1, low, high
+    return _Type.Utility.GENERAL_SUM, None, low, high
+
+
+def _defaults(name: str) -> dict[str, Any]:
+    options = fields(GAMES[env_id_of(name)].options)
+    return {each.name: _UNSET[kind_of(each)] for each in options} | {"reward": _USUAL_REWARD}
+
+
+def _type_of(name: str, utility: Any = _Type.Utility.ZERO_SUM) -> Any:
+    return _Type(
+        short_name=f"potions_{name}",
+        long_name=f"Potion Zoo's {game_class(name).title}",
+        dynamics=_Type.Dynamics.SEQUENTIAL,
+        chance_mode=_Type.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=_Type.Information.IMPERFECT_INFORMATION,
+        utility=utility,
+        reward_model=_Type.RewardModel.TERMINAL,
+        max_num_players=MAX_SEATS,
+        min_num_players=1,
+        provides_information_state_string=True,
+        provides_information_state_tensor=tree_class(name).has_recall_tensor,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=_defaults(name),
+    )
+
+
+def register_games() -> None:
+    for name in game_names():
+        pyspiel.register_game(_type_of(name), _loader(name))
+
+
+def _loader(name: str) -> type[SpielGame]:
+    """OpenSpiel lets go of this after Python has shut down, which would crash with a function."""
+
+    class Loaded(SpielGame):
+        def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
+            defaults = _defaults(name)
+            given = {k: v for k, v in (parameters or {}).items() if v != defaults.get(k)}
+            options = {key: value for key, value in given.items() if key != "reward"}
+            # A game's name with its parameters must load again, and commas separate those.
+            written = {k: v.replace(",", ";") if k == "deck" else v for k, v in given.items()}
+            super().__init__(
+                make_game(name, **options), given.get("reward", _USUAL_REWARD), written
+            )
+
+    return Loaded
+
+
+def state_from_view(
+    view: Mapping[str, Any], seed: int | None = None, *, reward: str = _USUAL_REWARD
+) -> State:
+    """An OpenSpiel state that agrees with a view, with all that it hides drawn from the seed."""
+    rules = game_of_view(view)
+    named = {key: value for key, value in rules.options.items() if isinstance(value, int | str)}
+    game = SpielGame(rules, reward, named | {"reward": reward})
+    return State(game, History(game.tree, states_from_view(rules, view, seed)))
