@@ -30,6 +30,16 @@ PARKS_TABLES = [{"players": 1, "mode": "solo"}] + [
     for mode in ("base", "coop", "draft")
     for players in (2, 3, 4, 5)
 ]
+PARKS_HOUSE_RULES = [
+    {"players": 1, "mode": "solo", "days": 6, "abilities": False},
+    {"players": 5, "mode": "base", "days": 1, "inventory": 3},
+    {"players": 2, "mode": "base", "days": 3, "inventory": 8, "abilities": False},
+    {"players": 5, "mode": "draft", "days": 2, "inventory": 1},
+    {"players": 5, "mode": "coop", "days": 2, "inventory": 4},
+    {"players": 2, "mode": "coop", "days": 6, "inventory": 7, "abilities": False},
+]
+HOUSE_RULES = [("poison", options) for options in POISON_HOUSE_RULES]
+HOUSE_RULES += [("parks", options) for options in PARKS_HOUSE_RULES]
 TABLES = [("poison", options) for options in POISON_TABLES]
 TABLES += [("parks", options) for options in PARKS_TABLES]
 # One table for each edition and mode.
@@ -57,6 +67,7 @@ def _over_games(tables):
 
 
 every_table = _over_games(TABLES)
+every_house_rule = _over_games(HOUSE_RULES)
 every_variant = _over_games(VARIANTS)
 every_game = pytest.mark.parametrize("module", MODULES.values(), ids=MODULES)
 

@@ -9,17 +9,19 @@ from potion_envs.util.lazy import keep_old_name, lazy_names
 if TYPE_CHECKING:
     from potion_agents.arena.evaluation import evaluate
     from potion_agents.arena.tournament import tournament
+    from potion_agents.best_response import exploitability
     from potion_agents.bots.bot import AgentError
     from potion_agents.bots.sb3 import SB3Bot
     from potion_agents.loading import load_agent
 
-__all__ = ["AgentError", "SB3Bot", "evaluate", "load_agent", "tournament"]
+__all__ = ["AgentError", "SB3Bot", "evaluate", "exploitability", "load_agent", "tournament"]
 __getattr__ = lazy_names(
     __name__,
     {
         "AgentError": "potion_agents.bots.bot",
         "SB3Bot": "potion_agents.bots.sb3",
         "evaluate": "potion_agents.arena.evaluation",
+        "exploitability": "potion_agents.best_response",
         "load_agent": "potion_agents.loading",
         "tournament": "potion_agents.arena.tournament",
     },

@@ -4,9 +4,9 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from potion_envs.copies import as_bytes, copied
 
 from potion_envs.catalogue import tree_class
+from potion_envs.copies import as_bytes, copied
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.tree import Tree, advanced

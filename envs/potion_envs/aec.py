@@ -109,8 +109,7 @@ class Env(AECEnv):
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         self.__dict__ = attributes.copy()
         if self._states is not None:
-            # An unpickled array has a dtype of its own, which makes every compiled call slow.
-            self._states = self._states.view(self.game.dtype)
+            self._states = self.game.adopted(self._states)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Env":
         return deep_copy(self, vars(self), map(vars(self).get, _CONSTANTS), memo)

@@ -117,8 +117,7 @@ class Batch:
 
     def load(self, states: Array) -> None:
         """Go on from these states."""
-        # An unpickled array has a dtype of its own, which makes every compiled call slow.
-        self._states = states.view(self.game.dtype)
+        self._states = self.game.adopted(states)
         self._base_states = base_states(self._states)
         self._memories = {}
 

@@ -11,13 +11,14 @@ from .parks_potions import COLOURS, contains, covered_by, fit
 
 
 class BaseGame:
-    def __init__(self, players, cards, first, abilities, deck, roll):
+    def __init__(self, players, cards, first, abilities, deck, roll, days=None, inventory=6):
         assert sorted(deck) == sorted(card["name"] for card in cards)
         self.players = players
         self.cards = {card["name"]: card for card in cards}
         self.biomes = list(dict.fromkeys(c["biome"] for c in cards if c["kind"] == "animal"))
         self.first = first
-        self.seats = [Player(abilities[seat]) for seat in range(players)]
+        self.seats = [Player(abilities[seat], inventory) for seat in range(players)]
+        self.days = days
         self.roll = roll
         self.rolls_finished = 0
         self.rolled = None
@@ -169,7 +170,7 @@ class BaseGame:
 
     def healing_moves(self):
         moves = self.free_actions()
-        if len(self.player.potions) <= 6:
+        if len(self.player.potions) <= self.player.inventory:
             moves["done"] = self.end_healing_turn
         for name, card, reward in self.things_to_pay_for():
             if self.player.payments(card):
@@ -217,7 +218,7 @@ class BaseGame:
     def end_healing_turn(self):
         if self.next_seat():
             return
-        if self.day == (6 if self.players == 5 else 5):
+        if self.day == (self.days or (6 if self.players == 5 else 5)):
             self.finish()
         else:
             self.begin("refreshing")

@@ -156,7 +156,7 @@ class CoopGame(BaseGame):
     def end_healing(self):
         self.worsen_animals()
         self.loss = self.reason_for_loss()
-        if self.loss or self.day == 5:
+        if self.loss or self.day == (self.days or 5):
             self.finish()
         else:
             self.begin("refreshing")
@@ -180,7 +180,7 @@ class CoopGame(BaseGame):
             return "one-in-every-biome"
         if any(experiment is None for _, experiment in self.critical):
             return "no-experiment"
-        if self.critical and self.day == 5:
+        if self.critical and self.day == (self.days or 5):
             return "critical-at-end"
         return None
 

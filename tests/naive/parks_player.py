@@ -7,8 +7,9 @@ from .parks_potions import COLOURS, RECIPES, SECONDARY, SPECIALTY, contains, pay
 
 
 class Player:
-    def __init__(self, ability):
+    def __init__(self, ability, inventory):
         self.ability = ability
+        self.inventory = inventory
         self.ability_used = False
         self.hand = [None, None, None]
         self.potions = []
@@ -17,7 +18,7 @@ class Player:
         self.end_day()
 
     def end_day(self):
-        self.limit = 6
+        self.limit = self.inventory
         self.efficient_colour = None
         self.wild_colour = None
 
@@ -92,4 +93,4 @@ class Player:
 
     def use_resourceful(self):
         self.ability_used = True
-        self.limit = 8
+        self.limit += 2

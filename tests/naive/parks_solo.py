@@ -15,9 +15,9 @@ RANKS = [
 
 
 class SoloGame(BaseGame):
-    def __init__(self, players, cards, first, abilities, deck, roll, challenge):
+    def __init__(self, players, cards, first, abilities, deck, roll, challenge, **house_rules):
         assert players == 1
-        super().__init__(players, cards, first, abilities, deck, roll)
+        super().__init__(players, cards, first, abilities, deck, roll, **house_rules)
         self.challenge = challenge
 
     def passing_moves(self):

@@ -9,10 +9,10 @@ from potion_envs.parks.rules.solo import CHALLENGES
 from tests.card_sets import CHEAP, FEW, FIVE_BIOMES, TWO_BIOMES, alike_set, drawn_set
 from tests.naive.parks import NaiveParks
 from tests.parks.positions import names
-from tests.playing import PARKS_TABLES, over, play_on
+from tests.playing import PARKS_HOUSE_RULES, PARKS_TABLES, over, play_on
 
 
-def naive_twin(env):
+def naive_twin(env, days=None, inventory=6, abilities=True, **_):
     start, options = env.view(None), env.game.options
     cards = options["cards"]
     cards = (cards_to_json(load_cards(cards)) if isinstance(cards, str) else cards)["cards"]
@@ -21,10 +21,12 @@ def naive_twin(env):
         options["mode"],
         cards,
         start["first"],
-        [seat["ability"] for seat in start["seats"]],
+        [seat["ability"] if abilities else None for seat in start["seats"]],
         [cards[number]["name"] for number in env.states["order"][0, : len(cards)]],
         lambda _: env.view(None)["dice"] or env.view(None)["pot"],
         options["challenge"],
+        days=days,
+        inventory=inventory,
     )
 
 
@@ -56,7 +58,7 @@ def compare(seed, style, **options):
     """Play one game in both, and say how it ended."""
     env = parks_v0.env(**options)
     env.reset(seed=seed)
-    naive = naive_twin(env)
+    naive = naive_twin(env, **options)
     for action in play_on(env, seed, style):
         assert_same_position(env, naive)
         naive.play(env.moves[action])
@@ -80,6 +82,16 @@ def compare(seed, style, **options):
     ids=["random", "greedy", "heuristic", "cheap-cards"],
 )
 def test_every_table(options, style, cards):
+    compare(options["players"], style, cards=cards, **options)
+
+
+@over(PARKS_HOUSE_RULES)
+@pytest.mark.parametrize(
+    ("style", "cards"),
+    [("heuristic", "standard"), ("eager", CHEAP)],
+    ids=["heuristic", "cheap-cards"],
+)
+def test_house_rules(options, style, cards):
     compare(options["players"], style, cards=cards, **options)
 
 

@@ -71,13 +71,8 @@ class NetworkAgent(Agent):
     def _assess(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
         game = batch.game
         policy = self.policy_for(game)
-        trained_for = policy.options.get(game.variant_option, game.variant)
-        if trained_for != game.variant:
-            warnings.warn(
-                f"{self.name} was trained for the {game.variant_option} {trained_for}, "
-                f"and may play {game.variant} badly",
-                stacklevel=1,
-            )
+        for unseen in min(map(game.unseen_rules, policy.trained_on), key=len):
+            warnings.warn(f"{self.name} {unseen}", stacklevel=1)
         observations, masks, _ = batch.observe(rows)
         logits, values = policy.network(observations, masks)
         return np.where(masks, logits, -np.inf), values * policy.value_unit

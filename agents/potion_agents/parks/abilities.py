@@ -14,9 +14,8 @@ from potion_envs.parks.state import (
     COOP,
     EFFICIENCY,
     HEALING,
-    LIMIT,
     NONE,
-    RESOURCEFUL_LIMIT,
+    RESOURCEFUL_ROOM,
     Park,
 )
 
@@ -47,7 +46,7 @@ def plan_after(game: Park, plan: Plan, move: int) -> Plan:
         takes = terms.takes + takes_now(game, False) - takes_now(game, True)
         return Plan(plan.goals, Terms(terms.limit, takes, *terms[2:]))
     if move == USE_RESOURCEFUL:
-        return Plan(plan.goals, Terms(RESOURCEFUL_LIMIT, *terms[1:]))
+        return Plan(plan.goals, Terms(terms.limit + RESOURCEFUL_ROOM, *terms[1:]))
     ability = wide(game.seats[game.turn].ability)
     colour = move - (USE_EFFICIENCY if ability == EFFICIENCY else WILD)
     goals = (
@@ -62,7 +61,7 @@ def plan_after(game: Park, plan: Plan, move: int) -> Plan:
 def _could_help(game: Park, plan: Plan, move: int) -> bool:
     seat = game.seats[game.turn]
     if move == USE_RESOURCEFUL:
-        return total(seat.kit.potions) + takes_now(game, False) > LIMIT
+        return total(seat.kit.potions) + takes_now(game, False) > seat.inventory
     if seat.ability != EFFICIENCY:
         return True
     first, second, third = plan.goals

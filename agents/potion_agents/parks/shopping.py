@@ -22,7 +22,7 @@ from potion_envs.parks.moves import (
     is_replacement,
 )
 from potion_envs.parks.rules.deck import empty_slot
-from potion_envs.parks.state import COOP, LIMIT, NONE, ROLLS_A_DAY, SETUP, SLOTS, TAKES_A_ROLL, Park
+from potion_envs.parks.state import COOP, NONE, ROLLS_A_DAY, SETUP, SLOTS, TAKES_A_ROLL, Park
 
 # The deck's tally leaves out the animals' points.
 _USUAL_POINTS = 2.0
@@ -41,8 +41,8 @@ def _terms(game: Park, stakes: Stakes) -> Terms:
         goal = card_goal(game, stakes, wide(seat.hand[slot]), slot)
         extracts += in_hand * goal.extracts
         experiment_value += in_hand * goal.experiment_value
-    takes = ROLLS_A_DAY * TAKES_A_ROLL
-    return Terms(LIMIT, takes, terms.extracts, extracts, experiment_value, 0.0, terms.scarcity, 0)
+    limit, takes = wide(seat.inventory), ROLLS_A_DAY * TAKES_A_ROLL
+    return Terms(limit, takes, terms.extracts, extracts, experiment_value, 0.0, terms.scarcity, 0)
 
 
 @jit
@@ -57,7 +57,7 @@ def _appeal(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> f
     appeal = full_worth(goal, terms) - taste.size_price * goal.cost.size
     for other in seat.hand:
         if other not in (NONE, card):
-            excess = goal.cost.size + game.cards[other].size - LIMIT
+            excess = goal.cost.size + game.cards[other].size - seat.inventory
             appeal -= taste.oversize_price * max(0, excess)
     if game.challenge != NONE and days_to_come(game) == 1:
         appeal += weights.LAST_HAND_COUNTS * _last_hand_promise(game, stakes, terms, card, slot)

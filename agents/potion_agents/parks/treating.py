@@ -10,7 +10,7 @@ from potion_envs.parks.moves import BOTTLE, COMPLETE, DONE, PAY, RESCUE
 from potion_envs.parks.potions import one, total
 from potion_envs.parks.rules.healing import cost_in_hand
 from potion_envs.parks.rules.payment import Cost
-from potion_envs.parks.state import CRITICAL_ROW, LIMIT, NONE, SLOTS, Park
+from potion_envs.parks.state import CRITICAL_ROW, NONE, SLOTS, Park
 
 # Outweighs every other goal, for the card that is being paid.
 _COMMITTED = 1000.0
@@ -51,7 +51,8 @@ def treat(game: Park, plan: Plan) -> int:
     potions = game.seats[game.turn].kit.potions
     chosen = _best_set(plan, potions)
     if chosen == 0:
-        return DONE if total(potions) <= LIMIT else best_clearance(game, plan, potions, 0)[0]
+        fits = total(potions) <= game.seats[game.turn].inventory
+        return DONE if fits else best_clearance(game, plan, potions, 0)[0]
     _, recipe = gap_after_mixing(potions, _united(plan, chosen).cost, 0)
     if recipe != NONE:
         return recipe

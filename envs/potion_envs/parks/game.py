@@ -18,9 +18,20 @@ from potion_envs.parks.observation.observe import observe
 from potion_envs.parks.options import ParksOptions
 from potion_envs.parks.rules import course
 from potion_envs.parks.rules.solo import CHALLENGES
-from potion_envs.parks.state import DAYS, MAX_DAYS, MAX_PLAYERS, MODES, NONE, PARK, SLOTS
+from potion_envs.parks.state import (
+    DAYS,
+    LIMIT,
+    MAX_DAYS,
+    MAX_LIMIT,
+    MAX_PLAYERS,
+    MODES,
+    NONE,
+    PARK,
+    RESOURCEFUL_ROOM,
+    SLOTS,
+)
 from potion_envs.parks.view import chosen, consistency, describe, restore
-from potion_envs.util.checks import one_of, whole
+from potion_envs.util.checks import flag, one_of, whole
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -38,6 +49,10 @@ class Parks(Game):
     dtype = PARK
     kernels = build_kernels(course.start, course.list_legal, course.play, observe, course.redraw)
     view_keys = restore.VIEW_KEYS
+    house_rules = ("days", "inventory", "abilities")
+    # The first release's pickles lack these.
+    _inventory = LIMIT
+    _has_abilities = True
 
     def __init__(self, options: ParksOptions) -> None:
         players, mode, challenge = options.players, options.mode, options.challenge
@@ -50,7 +65,7 @@ class Parks(Game):
             players = 1 if mode == "solo" else _USUAL_PLAYERS
         self.players = whole(players, f"players in {mode}", *_limits(self.table_sizes))
         self.has_opponents = mode in ("base", "draft")
-        self._days = MAX_DAYS if self.has_opponents and players == MAX_PLAYERS else DAYS
+        self._days = _usual_days(mode, players)
         self._challenge = NONE if challenge is None else one_of(challenge, "challenge", CHALLENGES)
         if challenge is not None and mode != "solo":
             raise ValueError(f"a challenge needs the mode solo, not {mode}")
@@ -60,6 +75,7 @@ class Parks(Game):
             # Views and files hold the whole set, so that they never depend on a path.
             self.index, cards = index_of(card_set), cards_to_json(card_set)
         self.options = {"players": players, "mode": mode, "cards": cards, "challenge": challenge}
+        self._choose_house_rules(options)
         if not self._is_range:
             animals = len(self.index.animals)
             if mode == "coop" and animals < SLOTS * players:
@@ -67,6 +83,29 @@ class Parks(Game):
                     f"co-op for {players} needs {SLOTS * players} animals, "
                     f"but the cards have {animals}"
                 )
+
+    def _choose_house_rules(self, options: ParksOptions) -> None:
+        # Given days are always kept, as the usual number would change with the table's size.
+        if options.days is not None:
+            self._days = self.options["days"] = whole(options.days, "days", 1, MAX_DAYS)
+        self._inventory = whole(options.inventory, "inventory", 1, MAX_LIMIT)
+        self._has_abilities = flag(options.abilities, "abilities")
+        if self._has_abilities and self._inventory + RESOURCEFUL_ROOM > MAX_LIMIT:
+            raise ValueError(
+                f"an inventory of {self._inventory} needs abilities=False (--no-abilities): "
+                f"Resourceful adds {RESOURCEFUL_ROOM}, and the observation has room for {MAX_LIMIT}"
+            )
+        if self._inventory != LIMIT:
+            self.options["inventory"] = self._inventory
+        if not self._has_abilities:
+            self.options["abilities"] = False
+
+    @classmethod
+    def departures(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        departures = super().departures(options)
+        if departures.get("days") == _usual_days(options.get("mode"), options.get("players")):
+            del departures["days"]
+        return departures
 
     @classmethod
     def check_stored_options(cls, options: Mapping[str, Any]) -> None:
@@ -113,6 +152,10 @@ class Parks(Game):
         state["biomes"], state["card_count"] = len(self.index.biomes), len(self.index.cards)
         state["cards"][: len(self.index.cards)] = self.index.facts
         state["faces"] = self.index.faces
+        state["seats"]["inventory"], state["has_abilities"] = self._inventory, self._has_abilities
+
+    def _fill_in(self, states: Array) -> None:
+        states["seats"]["inventory"], states["has_abilities"] = LIMIT, True
 
     def arrange(self, states: Array, options: Mapping[str, Any]) -> None:
         chosen.arrange(states, options, self.index)
@@ -135,6 +178,10 @@ class Parks(Game):
         from potion_envs.parks.display import DISPLAY
 
         return DISPLAY
+
+
+def _usual_days(mode: str | None, players: int | None) -> int:
+    return MAX_DAYS if mode in ("base", "draft") and players == MAX_PLAYERS else DAYS
 
 
 def _limits(sizes: range) -> tuple[int, int]:

@@ -17,3 +17,6 @@ class ParksOptions:
         "standard",
     )
     challenge: str | None = option("in solo, the challenge that counts as the win.")
+    days: int | None = option("house rule: 1 to 6 days; by default, 5, or 6 for five rivals.")
+    inventory: int = option("house rule: 1 to 6 potions, the default; to 8 without abilities.", 6)
+    abilities: bool = option("house rule: whether the players have abilities, as by default.", True)

@@ -25,9 +25,10 @@ ROLLS_A_DAY = 3
 TAKES_A_ROLL = 2
 MAX_POT = TAKES_A_ROLL * MAX_PLAYERS
 TOKENS_A_COLOUR = 15
-LIMIT, RESOURCEFUL_LIMIT = 6, 8
+LIMIT, MAX_LIMIT = 6, 8  # the rulebook's inventory, and the most that an observation can show
+RESOURCEFUL_ROOM = 2
 SLOTS = 3  # in a hand and in the field
-NONE = -1  # no card, slot, biome or challenge
+NONE = -1  # no card, slot, biome, ability or challenge
 
 # Co-op. A remedy is one of the experiments that rescue CRITICAL animals.
 REMEDY_POINTS = 3
@@ -71,6 +72,7 @@ class Seat(Protocol):
     held_over: Annotated[Array, np.int8, SLOTS]
     urgent: Annotated[Array, np.int8, SLOTS]
     animals: Annotated[Array, np.int8, MAX_BIOMES]
+    inventory: Int8  # its size, without Resourceful
 
 
 class Tally(Protocol):
@@ -101,6 +103,7 @@ class Park(BaseState, Protocol):
     challenge: Int8
     challenges_met: Int16  # a bit for each
     loss: Int8
+    has_abilities: Flag
     may_clear: Flag
     # What the solo challenges ask about. Other modes leave them unset.
     discarded: Flag
@@ -142,7 +145,7 @@ def is_active(seat: Seat, ability: int) -> bool:
 
 @inline
 def limit_of(seat: Seat) -> int:
-    return RESOURCEFUL_LIMIT if is_active(seat, RESOURCEFUL) else LIMIT
+    return seat.inventory + RESOURCEFUL_ROOM * is_active(seat, RESOURCEFUL)
 
 
 @inline

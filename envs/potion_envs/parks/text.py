@@ -9,6 +9,7 @@ from potion_envs.parks.words.scores import goal
 from potion_envs.parks.words.things import (
     MODE_TITLES,
     ability_in_words,
+    ability_name,
     card_being_paid,
     card_marks,
     potions_in_words,
@@ -68,7 +69,7 @@ def _seat(view: View, number: int, names: Names) -> Iterator[str]:
         facts.append(f"visiting the {view['biomes'][seat['visiting']]}")
     mark = ">" if number == view["turn"] else " "
     yield f"{mark} {seat_label(view, number, names)}: {', '.join(facts)}"
-    yield f"    {seat['ability'].capitalize()}: {ability_in_words(seat)}"
+    yield f"    {ability_name(seat)}: {ability_in_words(seat)}"
     healed = [f"{n} {biome}" for biome, n in zip(view["biomes"], seat["animals"], strict=True)]
     experiments = "" if view["coop"] else f"; experiments of value {seat['experiment_value']}"
     yield f"    Healed: {', '.join(healed)}{experiments}"

@@ -93,7 +93,8 @@ def _observe_seat(game: Park, observer: int, steps: int, out: Observation) -> No
     out.acted[steps] = seat.acted and (steps == 0 or not is_simultaneous(game))
     write_potions(kit.potions, out.potions[steps], 0)
     out.extracts[steps] = kit.extracts * PER_FEW
-    out.ability[steps, seat.ability] = kit.ability_state != SPENT
+    if game.has_abilities:
+        out.ability[steps, seat.ability] = kit.ability_state != SPENT
     out.ability_active[steps] = kit.ability_state == ACTIVE
     if steps > 0:
         out.others_named[steps - 1] = (kit.ability_colour + 1) / COLOUR_COUNT

@@ -17,7 +17,7 @@ from potion_envs.parks.picture.cards import (
     paw,
 )
 from potion_envs.parks.words.colours import PALETTE
-from potion_envs.parks.words.things import ability_in_words, card_marks
+from potion_envs.parks.words.things import ability_in_words, ability_name, card_marks
 
 SEAT_HEIGHT = 132
 CARDS_LEFT = 422
@@ -70,11 +70,11 @@ def _inventory(seat: View, number: int) -> Iterator[str]:
 
 
 def _ability(seat: View, number: int) -> str:
-    spent = seat["ability_used"] and not seat["ability_active"]
+    spent = seat["ability"] is None or (seat["ability_used"] and not seat["ability_active"])
     fill, ink = (_HOLLOW, FAINT_INK) if spent else (EXPERIMENT_SHADES[0], PAPER)
     if seat["ability_active"]:
         fill, ink = GOLD, INK
-    name, words = seat["ability"].capitalize(), ability_in_words(seat)
+    name, words = ability_name(seat), ability_in_words(seat)
     return spot(
         f"ability:{number}",
         f"{name}: {words}",

@@ -93,7 +93,7 @@ def list_free_actions(game: Park) -> None:
     if seat.kit.extracts > 0 and room(seat) > 0:
         allow_colours(game, BOTTLE, stock)
     allow_colours(game, DISCARD, potions)
-    if seat.kit.ability_state == READY:
+    if seat.kit.ability_state == READY and game.has_abilities:
         _allow_ability(game, seat.ability)
 
 

@@ -9,7 +9,6 @@ from potion_envs.parks.state import (
     COOP,
     CRITICAL_ROW,
     HEALING,
-    LIMIT,
     NONE,
     PAYING,
     SLOTS,
@@ -20,7 +19,7 @@ from potion_envs.parks.state import (
 
 @jit
 def list_completions(game: Park) -> None:
-    """A card may be completed if it can be paid in full. A turn ends with six potions at most."""
+    """A card may be completed if it can be paid in full. A turn ends within the usual limit."""
     healer = game.seats[game.turn]
     potions = healer.kit.potions
     for steps in range(game.players if game.mode == COOP else 1):
@@ -32,7 +31,7 @@ def list_completions(game: Park) -> None:
     for place in range(game.critical_count):
         remedy = game.cards[game.critical_remedy[place]]
         allow_if(game, RESCUE + place, can_pay(potions, cost_for(healer, remedy)))
-    allow_if(game, DONE, total(potions) <= LIMIT)
+    allow_if(game, DONE, total(potions) <= healer.inventory)
 
 
 @inline

@@ -33,7 +33,7 @@ def leave_to_chance(game: Park) -> None:
     game.first = below(derive(game.key, FOR_FIRST), game.players)
     _shuffle_order(game, ABILITY_COUNT, derive(game.key, FOR_ABILITIES))
     for seat in range(game.players):
-        game.seats[seat].ability = game.order[seat]
+        game.seats[seat].ability = game.order[seat] if game.has_abilities else NONE
     _shuffle_order(game, wide(game.card_count), derive(game.key, FOR_DECK))
 
 

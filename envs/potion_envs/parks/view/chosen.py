@@ -18,6 +18,8 @@ def arrange(states: Array, chosen: Mapping[str, Any], index: CardIndex) -> None:
     if "first" in chosen:
         state["first"] = whole(chosen["first"], "first", 0, players - 1)
     if "abilities" in chosen:
+        if not state["has_abilities"]:
+            raise ValueError("abilities cannot be chosen in a game without them")
         names = listed(chosen["abilities"], "abilities", players)
         abilities = [one_of(name, "each of abilities", ABILITIES) for name in names]
         if len(set(abilities)) < players:

@@ -33,14 +33,11 @@ from potion_envs.parks.state import (
     EFFICIENCY,
     GATHERING,
     HEALING,
-    LIMIT,
     MODES,
     NONE,
     PAYING,
     PHASES,
     REFRESHING,
-    RESOURCEFUL,
-    RESOURCEFUL_LIMIT,
     ROLLS_A_DAY,
     SETUP,
     SLOTS,
@@ -53,7 +50,7 @@ from potion_envs.parks.state import (
     Park,
     is_simultaneous,
 )
-from potion_envs.parks.view.describe import plain
+from potion_envs.parks.view.describe import limit_with, plain
 
 _WILD_TIERS = {SPECIALIST: SPECIALTY, VERSATILE: SECONDARY}
 _FAULTS = (
@@ -123,7 +120,7 @@ def _is_healing(game: Any) -> bool:
 
 
 def _seat_faults(game: Any) -> Iterator[str]:
-    if len({seat.ability for seat in game.seats}) < game.players:
+    if game.has_abilities and len({seat.ability for seat in game.seats}) < game.players:
         yield "two seats have the same ability"
     for number, seat in enumerate(game.seats):
         name, active = f"seats[{number}]", seat.state == ACTIVE
@@ -188,7 +185,7 @@ def _exchange_faults(game: Any) -> Iterator[str]:
 
 
 def _limit(seat: Any) -> int:
-    return RESOURCEFUL_LIMIT if seat.ability == RESOURCEFUL and seat.state == ACTIVE else LIMIT
+    return limit_with(seat.inventory, seat.ability, seat.state == ACTIVE)
 
 
 def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:

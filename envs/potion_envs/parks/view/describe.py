@@ -17,13 +17,12 @@ from potion_envs.parks.state import (
     COOP,
     CRITICAL_ROW,
     GATHERING,
-    LIMIT,
     NONE,
     PAYING,
     PHASES,
     READY,
     RESOURCEFUL,
-    RESOURCEFUL_LIMIT,
+    RESOURCEFUL_ROOM,
     SOLO,
     SWAPPING,
     USED_UP,
@@ -67,6 +66,10 @@ def describe(state: Any, viewer: int | None, index: CardIndex) -> View:
     return view
 
 
+def limit_with(inventory: int, ability: int, active: bool) -> int:
+    return inventory + RESOURCEFUL_ROOM * (active and ability == RESOURCEFUL)
+
+
 def _colours(potions: int) -> list[str]:
     return [COLOURS[colour] for colour in unpacked(potions)]
 
@@ -76,7 +79,6 @@ def _describe_seat(game: Any, number: int, own: bool, index: CardIndex, done: li
     seat.animals = seat.animals.tolist()
     secret = not own and is_simultaneous(game)
     potions, extracts, state, named = seat.shown if secret and game.phase == GATHERING else seat.kit
-    roomy = seat.ability == RESOURCEFUL and state == ACTIVE
     parts = {
         "animals": seat.animal_points,
         "sets": set_bonus(game, seat),
@@ -85,9 +87,9 @@ def _describe_seat(game: Any, number: int, own: bool, index: CardIndex, done: li
     }
     return {
         "potions": _colours(potions),
-        "limit": RESOURCEFUL_LIMIT if roomy else LIMIT,
+        "limit": limit_with(seat.inventory, seat.ability, state == ACTIVE),
         "extracts": extracts,
-        "ability": ABILITIES[seat.ability],
+        "ability": None if seat.ability == NONE else ABILITIES[seat.ability],
         "ability_used": state != READY,
         "ability_active": state == ACTIVE,
         "ability_colour": None if named == NO_COLOUR else COLOURS[named],

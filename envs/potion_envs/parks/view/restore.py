@@ -14,7 +14,6 @@ from potion_envs.parks.state import (
     CRITICAL_ROW,
     DRAFTING,
     GATHERING,
-    LIMIT,
     MAX_CRITICAL,
     MAX_GIFTS,
     MAX_RESCUES,
@@ -24,8 +23,6 @@ from potion_envs.parks.state import (
     PILE_ROOM,
     READY,
     REFRESHING,
-    RESOURCEFUL,
-    RESOURCEFUL_LIMIT,
     ROLLS_A_DAY,
     SETUP,
     SLOTS,
@@ -35,6 +32,7 @@ from potion_envs.parks.state import (
     TAKES_A_ROLL,
     USED_UP,
 )
+from potion_envs.parks.view.describe import limit_with
 from potion_envs.util.checks import flag, keyed, listed, one_of, whole
 
 VIEW_KEYS = ("day", "phase", "first", "roll", "seats", "field", "under_deck")
@@ -126,10 +124,14 @@ def _flags(data: Any, key: str, name: str) -> list[bool]:
 def _restore_seat(state: Any, number: int, given: Any, cards: _Cards) -> None:
     name, seat = f"seats[{number}]", state["seats"][number]
     keyed(given, name, _SEAT_KEYS)
-    ability = seat["ability"] = one_of(given["ability"], f"{name}.ability", ABILITIES)
     used = flag(given["ability_used"], f"{name}.ability_used")
     active = flag(given["ability_active"], f"{name}.ability_active")
-    limit = RESOURCEFUL_LIMIT if active and ability == RESOURCEFUL else LIMIT
+    ability = NONE
+    if state["has_abilities"]:
+        ability = one_of(given["ability"], f"{name}.ability", ABILITIES)
+    elif given["ability"] is not None or used or active:
+        raise ValueError(f"{name}.ability must be null and unused in a game without abilities")
+    seat["ability"], limit = ability, limit_with(int(seat["inventory"]), ability, active)
     seat["kit"] = seat["shown"] = (
         _potions(given["potions"], f"{name}.potions", limit),
         whole(given["extracts"], f"{name}.extracts", 0, MAX_CARDS),

@@ -7,7 +7,7 @@ from potion_envs.engine.structs import View
 from potion_envs.parks.cards import COLOURS
 from potion_envs.parks.moves import INGREDIENTS, MOVES, PRODUCT
 from potion_envs.parks.potions import unpacked
-from potion_envs.parks.state import RESOURCEFUL_LIMIT
+from potion_envs.parks.state import RESOURCEFUL_ROOM
 from potion_envs.parks.words.colours import signed
 from potion_envs.parks.words.things import card_being_paid, covered, is_conjuring, time_of_day
 
@@ -96,13 +96,14 @@ def _recipe(view: View, move: str) -> Phrase:
 
 
 def _ability(view: View, words: list[str]) -> Phrase:
+    seat = view["seats"][view["turn"]]
     effect = {
         "conjure": "take any two potions",
-        "resourceful": f"hold {RESOURCEFUL_LIMIT} potions today",
+        "resourceful": f"hold {seat['limit'] + RESOURCEFUL_ROOM} potions today",
         "efficiency": f"anything pays for {signed(words[-1])} today",
         "wild": f"{signed(words[-1])} is wild today",
     }[words[0]]
-    name = view["seats"][view["turn"]]["ability"].capitalize()
+    name = seat["ability"].capitalize()
     clicks = [f"ability:{view['turn']}", f"supply:{words[1]}" if words[1:] else CONFIRM]
     return Phrase(f"use {name}: {effect}", _ABILITY, [clicks])
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from potion_envs.drawing.display import verdict
+from potion_envs.drawing.display import counted, verdict
 from potion_envs.engine.structs import View
 from potion_envs.parks.cards import COLOURS, SYMBOLS
 from potion_envs.parks.potions import covered_by, unpacked
-from potion_envs.parks.state import LIMIT, RESOURCEFUL_LIMIT, ROLLS_A_DAY
+from potion_envs.parks.state import LIMIT, RESOURCEFUL_ROOM, ROLLS_A_DAY
 from potion_envs.parks.words.colours import signed
 
 MODE_TITLES = {"base": "base game", "solo": "solo", "coop": "co-op", "draft": "drafting"}
@@ -15,7 +15,7 @@ _ABILITIES = {
     "efficiency": "pay one colour with anything for a day",
     "specialist": "one specialty colour is wild for a day",
     "versatile": "one secondary colour is wild for a day",
-    "resourceful": f"hold {RESOURCEFUL_LIMIT} potions for a day",
+    "resourceful": "hold {} potions for a day",
 }
 _TASKS = {
     "gather": "take potions",
@@ -38,15 +38,21 @@ def potions_in_words(potions: Iterable[str]) -> str:
     return " ".join(map(signed, potions)) or "none"
 
 
+def ability_name(seat: View) -> str:
+    return (seat["ability"] or "no ability").capitalize()
+
+
 def ability_in_words(seat: View) -> str:
     """What a seat's ability does or is doing."""
     colour = seat["ability_colour"]
+    if seat["ability"] is None:
+        return "a house rule"
     if not seat["ability_used"]:
-        return _ABILITIES[seat["ability"]]
+        return _ABILITIES[seat["ability"]].format(seat["limit"] + RESOURCEFUL_ROOM)
     if not seat["ability_active"]:
         return "used"
     if colour is None:
-        return f"active: {_ABILITIES[seat['ability']]}"
+        return f"active: {_ABILITIES[seat['ability']].format(seat['limit'])}"
     if seat["ability"] == "efficiency":
         return f"active: anything pays for {colour}"
     return f"active: {colour} potions are wild"
@@ -109,9 +115,9 @@ def prompt(view: View) -> str:
     if phase == "swap":
         return f"Seat {view['swap']['receiver']} has no room, so take a potion in return."
     if phase == "heal":
-        crowded = f" To end your turn, get down to {LIMIT} potions." * (
-            len(seat["potions"]) > LIMIT
-        )
+        most = view["options"].get("inventory", LIMIT)
+        crowded = f" To end your turn, get down to {counted(most, 'potion')}."
+        crowded *= len(seat["potions"]) > most
         return f"Complete the cards that you can pay for, mixing first if need be.{crowded}"
     if view["coop"]:
         return "Take animals from the field until you have three."
