@@ -34,6 +34,13 @@ class NetworkAgent(Agent):
     @abstractmethod
     def policy_for(self, game: Game) -> Policy: ...
 
+    def policy_to_play(self, game: Game) -> Policy:
+        """`policy_for`, with a warning of any rules that it never saw."""
+        policy = self.policy_for(game)
+        for unseen in min(map(game.unseen_rules, policy.trained_on), key=len):
+            warnings.warn(f"{self.name} {unseen}", stacklevel=1)
+        return policy
+
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
         chunks = range(0, len(rows), _CHUNK)
         logits = np.concatenate([self._assess(batch, rows[at : at + _CHUNK])[0] for at in chunks])
@@ -69,16 +76,7 @@ class NetworkAgent(Agent):
         return float(self._assess(self._batch_from(view), ONLY_ROW)[1][0])
 
     def _assess(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
-        game = batch.game
-        policy = self.policy_for(game)
-        trained_for = policy.options.get(game.variant_option, game.variant)
-        met = (each.get(game.variant_option, game.variant) for each in policy.trained_on)
-        if game.variant not in met:
-            warnings.warn(
-                f"{self.name} was trained for the {game.variant_option} {trained_for}, "
-                f"and may play {game.variant} badly",
-                stacklevel=1,
-            )
+        policy = self.policy_to_play(batch.game)
         observations, masks, _ = batch.observe(rows)
         logits, values = policy.network(observations, masks)
         return np.where(masks, logits, -np.inf), values * policy.value_unit
