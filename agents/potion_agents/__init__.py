@@ -13,8 +13,17 @@ if TYPE_CHECKING:
     from potion_agents.bots.bot import AgentError
     from potion_agents.bots.sb3 import SB3Bot
     from potion_agents.loading import load_agent
+    from potion_agents.reviewing import review
 
-__all__ = ["AgentError", "SB3Bot", "evaluate", "exploitability", "load_agent", "tournament"]
+__all__ = [
+    "AgentError",
+    "SB3Bot",
+    "evaluate",
+    "exploitability",
+    "load_agent",
+    "review",
+    "tournament",
+]
 __getattr__ = lazy_names(
     __name__,
     {
@@ -23,6 +32,7 @@ __getattr__ = lazy_names(
         "evaluate": "potion_agents.arena.evaluation",
         "exploitability": "potion_agents.best_response",
         "load_agent": "potion_agents.loading",
+        "review": "potion_agents.reviewing",
         "tournament": "potion_agents.arena.tournament",
     },
 )

@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from potion_agents.agent import Agent
 from potion_agents.bots.bot import Bot
@@ -16,7 +16,7 @@ from potion_agents.neural.trained import CHAMPION_FOLDERS, Champion, NetworkAgen
 from potion_agents.scripted.baselines import BASELINES, Scripted
 from potion_envs.catalogue import env_id_of, name_of
 
-BUILT_IN = (*BASELINES, "search", *CHAMPION_FOLDERS)
+BUILT_IN = (*BASELINES, "search", "master", *CHAMPION_FOLDERS)
 
 
 class Chooses(Protocol):
@@ -67,13 +67,15 @@ def _load_named(
             return Champion(name, game, seed, temperature)
         if name.partition(":")[0] == "search":
             return _load_search(name, game, seed)
+        if name.partition(":")[0] == "master":
+            return _load_master(name, game, seed)
     if name.endswith(".py"):
         return _load_bot(name, name, "choose", game, seed)
-    if name and os.path.exists(os.path.expanduser(name)):  # noqa: PTH110, PTH111 (never raise)
+    if _exists(name):
         return Trained(name, load_policy(Path(name).expanduser(), game), seed, temperature)
     module, _, attribute = name.rpartition(":")
     if module in BUILT_IN:
-        raise ValueError(f"{module} takes nothing after a colon; only search does, as search:256")
+        raise ValueError(f"{module} takes nothing after a colon; only search and master do")
     if (module.endswith(".py") or _is_dotted(module)) and _is_dotted(attribute):
         return _load_bot(name, module, attribute, game, seed)
     guesses = "".join(f" Did you mean {n}?" for n in get_close_matches(name.lower(), BUILT_IN, 1))
@@ -90,6 +92,25 @@ def _load_search(name: str, game: str, seed: int | None) -> Agent:
     from potion_agents.scripted.search import Search
 
     return Search(name, game, seed, int(budget) if colon else None)
+
+
+def _load_master(name: str, game: str, seed: int | None) -> Agent:
+    """master, master:256, master:RUN or master:256:RUN."""
+    _, *parts = name.split(":")
+    budget = int(parts.pop(0)) if parts and parts[0].isdecimal() else None
+    policy = ":".join(parts) if parts else "champion"
+    if policy not in CHAMPION_FOLDERS and (policy.endswith(".py") or not _exists(policy)):
+        raise ValueError(
+            f"master has no budget or policy {policy!r}: it takes a whole number, as master:256, "
+            "a champion, a policy or ONNX file or a run folder, or both, as master:256:runs/mine"
+        )
+    from potion_agents.neural.master import Master
+
+    return Master(name, cast(NetworkAgent, _load_named(policy, game, seed, 0)), seed, budget)
+
+
+def _exists(name: str) -> bool:
+    return bool(name) and os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111 (never raise)
 
 
 def _load_bot(name: str, module: str, attribute: str, game: str, seed: int | None) -> Agent:

@@ -13,8 +13,10 @@ COMMANDS = {
     "compare": "Compare runs, with intervals across seeds.",
     "eval": "Measure one agent among copies of another.",
     "tournament": "Rank any number of agents.",
+    "exploitability": "Find exactly what a best response gains against an agent.",
     "play": "Play against agents, in the terminal or the browser.",
     "replay": "Step through a saved game, or turn it into a web page.",
+    "review": "Find the costliest moves of a saved game.",
     "export": "Write a trained policy as an ONNX model.",
     "cards": "Write and check card files.",
 }

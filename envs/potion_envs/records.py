@@ -12,7 +12,7 @@ from typing import Any
 
 from potion_envs.batch import Batch
 from potion_envs.catalogue import GAMES, game_from_json
-from potion_envs.engine.structs import View
+from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY
 from potion_envs.game import Game
 from potion_envs.util.checks import (
@@ -34,6 +34,7 @@ FORMAT = "potion-zoo-record"
 MAX_BYTES = 1_000_000
 MAX_MOVES = 5_000
 MAX_NAME = 200
+PERSON = "person"  # among the players, whoever played at the table
 _FIRST_HEAD = ("game", "options", "seed", "number", "players")
 _HEADS = {1: _FIRST_HEAD, 2: (*_FIRST_HEAD, "set_up", "forfeit")}  # by version
 _BODY = ("over", "scores", "checks", "moves")
@@ -125,11 +126,16 @@ def load_record(path: StrPath) -> Record:
 
 def positions_of(record: Record) -> Iterator[Any]:
     """The engine's own state at the start and after each move. Each replaces the last."""
+    return (states[0] for states in states_of(record))
+
+
+def states_of(record: Record) -> Iterator[Array]:
+    """The same, as an array of one."""
     game = record.game
     batch = Batch(game, 1, on_illegal="forfeit", restart=False)
     batch.load(game.begun(seed_key(record.seed), record.number, record.set_up))
     state = batch.states[0]
-    yield state
+    yield batch.states
     for number, move in enumerate(record.moves, 1):
         if move not in game.legal_names(state):
             legal = ", ".join(game.legal_names(state)) or "none, as the game is over"
@@ -138,12 +144,12 @@ def positions_of(record: Record) -> Iterator[Any]:
             )
         batch.advance([game.moves.index(move)])
         game.check_arranged(state)
-        yield state
+        yield batch.states
     if record.forfeit is not None:
         batch.advance([game.moves.index(record.forfeit)])
         if state["forfeited"] == NOBODY:
             raise ValueError(f"{record.forfeit!r} is no forfeit after move {len(record.moves)}")
-        yield state
+        yield batch.states
 
 
 def _plain_set_up(set_up: Any, game: Game) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A network for search: it never runs twice on one input, and no row's result depends on another."""
+"""A network for search: it remembers its results, and no row's result depends on another's."""
 
 import numpy as np
 
@@ -10,15 +10,19 @@ from potion_envs.engine.compiled import kernel, wide
 from potion_envs.engine.structs import Array
 
 _ROWS_AT_ONCE = 512  # whose observations fit the processor's cache
+_MOST_KNOWN = 500_000
+# The rows in every pass, as the last bits of a product depend on its shape. More would be quicker
+# for many games, and slower for one.
+_PASS = 32
 
 
 class Evaluator:
-    """Every pass has `pass_size` rows, as the last bits of a product depend on its shape."""
-
-    def __init__(self, policy: Policy, observation_size: int, pass_size: int) -> None:
-        self._policy, self._pass_size = policy, pass_size
-        is_ours = isinstance(policy.network, Network)
-        self._inputs = policy.network.inputs if is_ours else np.arange(observation_size)
+    def __init__(self, policy: Policy, observation_size: int) -> None:
+        self._policy = policy
+        network = policy.network
+        self._inputs = (
+            network.inputs if isinstance(network, Network) else np.arange(observation_size)
+        )
         self._known: dict[int, tuple[int, float]] = {}
 
     def logits(self, batch: Batch, rows: Array) -> Array:
@@ -27,6 +31,8 @@ class Evaluator:
 
     def moves_and_values(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
         """The likeliest move of each seat on turn, and the training reward that it expects."""
+        if len(self._known) > _MOST_KNOWN:
+            self._known.clear()
         found: list[tuple[int, float]] = []
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             found += self._look_up(*batch.observe(rows[start : start + _ROWS_AT_ONCE])[:2])
@@ -45,8 +51,8 @@ class Evaluator:
         return [known[key] for key in keys]
 
     def _run(self, observations: Array, masks: Array) -> tuple[Array, Array]:
-        count, size = len(masks), self._pass_size
-        passes = np.arange(-(-count // size) * size).reshape(-1, size) % count
+        count = len(masks)
+        passes = np.arange(-(-count // _PASS) * _PASS).reshape(-1, _PASS) % count
         results = [self._policy.network(observations[rows], masks[rows]) for rows in passes]
         logits, values = (np.concatenate(each)[:count] for each in zip(*results, strict=True))
         return np.where(masks, logits, -np.inf), values * self._policy.value_unit

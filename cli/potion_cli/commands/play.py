@@ -24,7 +24,7 @@ def play_command(
             f"Repeat it to seat several. By default, {_DEFAULT_AGENT}.",
         ),
     ] = None,
-    hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives hints.")] = _DEFAULT_AGENT,
+    hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives hints.")] = "master",
     seat: Annotated[int, typer.Option(help="Where you sit, counting from 0.")] = 0,
     seed: Annotated[
         int | None, typer.Option(help="The same seed deals the same game. By default, a new one.")

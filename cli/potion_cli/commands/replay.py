@@ -22,7 +22,7 @@ def replay_command(
 ) -> None:
     """Step through a saved game, or turn it into a web page."""
     with friendly(), compile_notice():
-        from potion_cli.table.frames import frames_of, replay_page
+        from potion_cli.table.frames import check_page_path, frames_of, replay_page
         from potion_cli.table.terminal import prepare_input, replay_in_terminal, show
         from potion_envs.records import load_record
         from potion_envs.util.files import write_atomically
@@ -33,9 +33,6 @@ def replay_command(
         if html is None:
             replay_in_terminal(loaded, frames)
             return
-        if html.exists() and (
-            html.suffix.lower() not in (".html", ".htm") or html.samefile(record)
-        ):
-            raise ValueError(f"{html} already exists, and only an HTML page is written over")
+        check_page_path(html, record)
         write_atomically(html, replay_page(loaded, frames))
         show(f"Wrote {html}")

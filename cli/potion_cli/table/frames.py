@@ -1,9 +1,10 @@
 """A record as a run of frames, and those as one HTML page."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import NamedTuple
 
@@ -50,14 +51,25 @@ def page_file(name: str) -> str:
     return (files("potion_cli.table") / "pages" / name).read_text(encoding="utf-8")
 
 
-def replay_page(record: Record, frames: Sequence[Frame]) -> str:
-    """Each part of a picture is stored once, and a frame lists the parts that it shows."""
+def check_page_path(page: Path, record: Path) -> None:
+    if page.exists() and (page.suffix.lower() not in (".html", ".htm") or page.samefile(record)):
+        raise ValueError(f"{page} already exists, and only an HTML page is written over")
+
+
+def replay_page(
+    record: Record, frames: Sequence[Frame], mistakes: Mapping[int, str] | None = None
+) -> str:
+    """Each part of a picture is stored once, and a frame lists the parts that it shows.
+
+    `mistakes` says what was wrong with the moves of these numbers.
+    """
     parts: dict[str, int] = {}
     stored = []
     for view, lines in frames:
         picture = record.game.display.picture(view, record.players).split("\n")
         stored.append({"parts": [parts.setdefault(p, len(parts)) for p in picture], "lines": lines})
-    data = json.dumps({"parts": list(parts), "frames": stored}, separators=(",", ":"))
+    shown = {"parts": list(parts), "frames": stored, "mistakes": list((mistakes or {}).items())}
+    data = json.dumps(shown, separators=(",", ":"))
     return Template(page_file("replay.html")).substitute(
         title=escape(describe_game(record.game)),
         style=page_file("style.css"),

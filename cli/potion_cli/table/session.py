@@ -13,7 +13,7 @@ from potion_envs.aec import Env
 from potion_envs.drawing.display import Choice
 from potion_envs.engine.structs import View
 from potion_envs.game import Game
-from potion_envs.records import Record
+from potion_envs.records import PERSON, Record
 from potion_envs.util.checks import MAX_SEED, whole
 
 
@@ -62,7 +62,7 @@ class Session:
 
     @property
     def record(self) -> Record:
-        names = ["person" if n == self.seat else name for n, name in enumerate(self.names)]
+        names = [PERSON if n == self.seat else name for n, name in enumerate(self.names)]
         return self._env.record(names)
 
     def choices(self) -> list[Choice]:

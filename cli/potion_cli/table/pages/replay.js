@@ -1,14 +1,24 @@
 const byId = (id) => document.getElementById(id);
-const { parts, frames } = JSON.parse(byId("data").textContent);
+const { parts, frames, mistakes } = JSON.parse(byId("data").textContent);
 const slider = byId("slider");
 slider.max = frames.length - 1;
+
+const notes = new Map(mistakes);
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+byId("review").hidden = !mistakes.length;
+for (const [move, note] of mistakes) {
+  byId("ticks").append(element("option", { value: move }));
+  const onclick = () => step(move - slider.valueAsNumber);
+  byId("mistakes").append(element("button", { textContent: `Move ${move}. ${note}`, onclick }));
+}
 
 function draw() {
   const frame = frames[slider.valueAsNumber];
   byId("table").innerHTML = frame.parts.map((number) => parts[number]).join("");
   byId("place").textContent = `Move ${slider.value} of ${slider.max}`;
-  byId("lines").replaceChildren(...frame.lines.map(
-    (line) => Object.assign(document.createElement("li"), { textContent: line })));
+  byId("lines").replaceChildren(...frame.lines.map((line) => element("li", { textContent: line })));
+  const note = notes.get(slider.valueAsNumber);
+  if (note) byId("lines").prepend(element("li", { className: "mistake", textContent: note }));
 }
 
 function step(by) {

@@ -1,0 +1,113 @@
+"""A trained network, improved at the table by search with that network."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from potion_agents.agent import Agent
+from potion_agents.neural.lookahead import lookahead_for
+from potion_agents.neural.rollouts import Rollouts
+from potion_agents.neural.trained import NetworkAgent
+from potion_envs.batch import ONLY_ROW, Batch
+from potion_envs.engine.structs import Array
+from potion_envs.util.checks import whole
+
+MAX_BUDGET = 10_000
+_DECISIONS_AT_ONCE = 256
+_ERRORS_BEHIND = 2.0  # a move that trails by more standard errors, and the slack, drops out
+_FEWEST_FOR_A_HEAT, _FEWEST_FOR_VALUES = 2, 16  # sampled games
+
+
+class Estimate(NamedTuple):
+    value: float
+    standard_error: float
+
+    @classmethod
+    def of(cls, samples: Array) -> "Estimate":
+        return cls(float(samples.mean()), float(samples.std(ddof=1)) / math.sqrt(len(samples)))
+
+
+class Master(Agent):
+    """`budget` is the number of sampled games in which the best moves are played out.
+
+    By default it suits the game and the table.
+    """
+
+    def __init__(
+        self, name: str, network: NetworkAgent, seed: int | None = 0, budget: int | None = None
+    ) -> None:
+        super().__init__(name, network.game, seed)
+        self.network = network
+        self.budget = None if budget is None else whole(budget, "master's budget", 1, MAX_BUDGET)
+
+    def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
+        moves = batch.states["legal"][rows, 0].astype(np.int64)
+        has_choice, sizes = batch.states["legal_count"][rows] > 1, batch.states["players"][rows]
+        for size in np.unique(sizes):
+            alike = np.flatnonzero(has_choice & (sizes == size))
+            for start in range(0, len(alike), _DECISIONS_AT_ONCE):
+                some = alike[start : start + _DECISIONS_AT_ONCE]
+                moves[some] = best_moves(self.rollouts(batch, rows[some], noise[some]))
+        return moves
+
+    def values(self, view: Mapping[str, Any]) -> dict[str, Estimate]:
+        """The points that each legal move is still expected to bring. None drops out early."""
+        batch = self._batch_from(view)
+        rollouts = self.rollouts(batch, ONLY_ROW, self._fresh_noise())
+        decisions, moves = np.nonzero(rollouts.logits > -np.inf)
+        samples = range(max(_FEWEST_FOR_VALUES, rollouts.lookahead.budget))
+        points = rollouts.returns(decisions, moves, samples) * rollouts.point_scale[0]
+        return {batch.moves[m]: Estimate.of(each) for m, each in zip(moves, points, strict=True)}
+
+    def rollouts(self, batch: Batch, rows: Array, noise: Array) -> Rollouts:
+        """For games with the same number of players."""
+        lookahead = lookahead_for(batch.game, int(batch.states["players"][rows[0]]))
+        lookahead = replace(lookahead, budget=self.budget or lookahead.budget)
+        return Rollouts(self.network.policy_to_play(batch.game), batch, rows, noise, lookahead)
+
+
+def best_moves(rollouts: Rollouts) -> Array:
+    """Successive halving, by mean return plus a little of the log-probability.
+
+    It uses the sampled games that are numbered below the budget.
+    """
+    lookahead = rollouts.lookahead
+    log_priors = rollouts.logits - rollouts.logits.max(axis=1, keepdims=True)
+    # Each decision's candidates, with the best so far first.
+    moves = np.argsort(-log_priors, axis=1, kind="stable")[:, : lookahead.heats[0].moves]
+    log_priors = np.take_along_axis(log_priors, moves, axis=1)
+    racing = log_priors >= math.log(lookahead.least_prior)
+    head_starts = lookahead.prior_weight * np.where(racing, log_priors, 0)
+    returns, played = np.zeros((*moves.shape, lookahead.budget)), 0
+    for heat in lookahead.heats:
+        samples = range(played, round(heat.share * lookahead.budget))
+        if heat.share < 1 and len(samples) < _FEWEST_FOR_A_HEAT:
+            continue
+        if played:
+            racing[:, heat.moves :] = False
+        played = samples.stop
+        decisions, places = np.nonzero(racing & racing[:, 1:].any(axis=1, keepdims=True))
+        fresh = rollouts.returns(decisions, moves[decisions, places], samples)
+        returns[decisions, places, samples.start : played] = fresh
+        merits = returns[..., :played] + head_starts[..., None]
+        racing = _still_in_the_race(merits, returns[..., :played], racing, lookahead.slack)
+        order = np.argsort(np.where(racing, -merits.mean(axis=2), np.inf), kind="stable")
+        by_merit = np.arange(len(moves))[:, None], order
+        moves, racing = moves[by_merit], racing[by_merit]
+        head_starts, returns = head_starts[by_merit], returns[by_merit]
+    return moves[:, 0]
+
+
+def _still_in_the_race(merits: Array, returns: Array, racing: Array, slack: float) -> Array:
+    """Merits and returns are (decisions, candidates, sampled games)."""
+    leaders = np.where(racing, merits.mean(axis=2), -np.inf).argmax(axis=1)
+    ahead = np.arange(len(merits)), leaders
+    gaps = merits[ahead][:, None] - merits
+    allowed = (_ERRORS_BEHIND * gaps.std(axis=2) + slack) / math.sqrt(gaps.shape[2])
+    # The same steps in another order lead to the same games.
+    is_transposition = (returns == returns[ahead][:, None]).all(axis=2)
+    is_transposition[ahead] = False
+    return racing & (gaps.mean(axis=2) <= allowed) & ~is_transposition

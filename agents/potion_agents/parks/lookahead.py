@@ -1,0 +1,50 @@
+"""How `master` searches Parks & Potions: many moves, a short way ahead, in few sampled games."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from potion_agents.neural.lookahead import Heat, Lookahead
+from potion_agents.neural.policy import Policy
+from potion_envs.engine.structs import Array
+from potion_envs.parks.rules.solo import CHALLENGES
+from potion_envs.parks.state import COOP, NONE, ROLLS_A_DAY
+
+
+def _rolls_and_healings(states: Array) -> Array:
+    return (ROLLS_A_DAY + 1) * states["day"].astype(np.int64) + states["roll"]
+
+
+def _knows_value(policy: Policy, states: Array) -> Array:
+    """A score, a team's health and each challenge are different things to expect."""
+    known = np.zeros(len(states), np.bool_)
+    aims = {(each.get("mode"), each.get("challenge")) for each in policy.trained_on if each}
+    for mode, challenge in aims:
+        # The first release paid for the score, whatever the challenge.
+        is_paid = challenge in CHALLENGES and policy.training is not None
+        same_challenge = states["challenge"] == (CHALLENGES.index(challenge) if is_paid else NONE)
+        known |= same_challenge & ((states["mode"] == COOP) == (mode == "coop"))
+    return known
+
+
+_USUAL = Lookahead(
+    stages=_rolls_and_healings,
+    knows_value=_knows_value,
+    budget=12,
+    heats=(Heat(8, 1 / 6), Heat(3, 1)),
+    horizon=3,
+    decay=0.6,
+    least_prior=1e-7,
+    prior_weight=0.02,
+    slack=0.3,
+    win_points=5,
+)
+
+
+def lookahead(mode: str, players: int) -> Lookahead:
+    """A rollout grows with the table. A team's returns vary little, so few samples do."""
+    if mode == "coop":
+        return replace(_USUAL, budget=3, horizon=3 if players < 5 else 2)
+    if players < 3:
+        return _USUAL
+    return replace(_USUAL, horizon=2, budget=12 if players == 3 else 5)

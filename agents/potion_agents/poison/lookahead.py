@@ -1,0 +1,34 @@
+"""How `master` searches Poison: four turns of its own ahead."""
+
+import numpy as np
+
+from potion_agents.neural.lookahead import Heat, Lookahead
+from potion_agents.neural.policy import Policy
+from potion_envs.engine.structs import Array
+
+
+def _turns_round_the_table(states: Array) -> Array:
+    return states["decisions"] // states["players"]
+
+
+def _knows_value(policy: Policy, states: Array) -> Array:
+    """Another trainer's model has no options, and doesn't say what its value stands for."""
+    return np.full(len(states), bool(policy.options))
+
+
+_USUAL = Lookahead(
+    stages=_turns_round_the_table,
+    knows_value=_knows_value,
+    budget=32,
+    heats=(Heat(6, 1 / 8), Heat(3, 3 / 8), Heat(2, 1)),
+    horizon=4,
+    decay=0.65,
+    least_prior=1e-4,
+    prior_weight=0.03,
+    slack=0.5,
+    win_points=10,
+)
+
+
+def lookahead(edition: str, players: int) -> Lookahead:
+    return _USUAL
