@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from potion_agents import evaluate, load_agent
+from potion_agents import evaluate, load_agent, tournament
+from potion_agents.arena.intervals import share_interval
 from potion_envs import poison_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
@@ -31,10 +32,7 @@ def test_the_figures_are_those_of_the_games_played_one_by_one():
     assert (result.score, result.margin, result.win_rate) == pytest.approx(table.mean(axis=(0, 1)))
     assert result.score_ci == pytest.approx(stats.ttest_1samp(scores, 0).confidence_interval())
     assert result.margin_ci == pytest.approx(stats.ttest_1samp(margins, 0).confidence_interval())
-    for end in result.win_rate_ci:  # Wilson's ends are where the score test just rejects
-        assert abs(wins.mean() - end) / np.sqrt(end * (1 - end) / deals) == pytest.approx(
-            1.96, 1e-3
-        )
+    assert result.win_rate_ci == pytest.approx(share_interval(wins))
 
 
 @pytest.mark.parametrize("table", ["poison", "classic-6", "base", "draft"])
@@ -54,7 +52,15 @@ def test_solo_has_a_margin_equal_to_its_score_and_nobody_else_at_the_table():
 def test_a_team_that_always_loses_still_has_an_interval():
     result = evaluate("random", "parks", "random", games=50, mode="coop", players=5, cards="hard")
     assert result.score == result.win_rate == 0
-    assert result.score_ci == result.win_rate_ci == pytest.approx((0, 0.3085), abs=1e-4)
+    assert result.score_ci == result.win_rate_ci == pytest.approx((0, 0.0714), abs=1e-4)
+
+
+def test_a_team_plays_a_new_deal_in_each_game():
+    options = {"mode": "coop", "cards": "hard", "games": 30}
+    result = evaluate("heuristic", "parks", "heuristic", **options)
+    teams = tournament("parks", ["heuristic"], **options)
+    assert (result.games, teams.deals) == (30, 30)
+    assert vars(result).items() <= vars(teams.leaderboard[0]).items()
 
 
 def test_one_deal_leaves_the_whole_range_open():

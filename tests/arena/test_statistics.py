@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from potion_agents import evaluate
-from potion_agents.arena.intervals import rate_difference_interval, rate_interval
+from potion_agents import evaluate, tournament
+from potion_agents.arena.intervals import rate_difference_interval, rate_interval, share_interval
 from tests.arena.helpers import SHORT
-from tests.arena.simulation import rating_trials
+from tests.arena.simulation import DEALS, head_to_head_trials, rating_trials, win_rate_trials
 
 REQUIRED = 0.93
 
@@ -32,6 +32,40 @@ def test_rate_intervals_cover_any_rate(deals):
     coverage = (stats.binom.pmf(wins, deals, rates) * ((low <= rates) & (rates <= high))).sum(1)
     assert coverage.min() >= REQUIRED
     assert coverage[len(rates) // 2 - 1] < 0.975  # at a rate of a half
+
+
+@pytest.mark.parametrize("kind", DEALS)
+def test_win_rate_intervals_cover_the_truth_and_are_tight_at_even_rates(kind):
+    even, *lopsided = (win_rate_trials(kind, rate, 100, 400) for rate in (0.4, 0.01, 0.97))
+    assert np.mean([coverage for coverage, _ in (even, *lopsided)]) >= REQUIRED
+    assert 0.9 < even[1] < 1.25
+
+
+def test_head_to_head_intervals_cover_the_truth_and_are_tight():
+    coverage, width = head_to_head_trials("more agents than seats", trials=300)
+    assert coverage >= REQUIRED
+    assert width < 1.25
+
+
+def test_every_rate_of_a_tournament_follows_the_spread_between_its_deals():
+    results = tournament("poison", ["heuristic", "greedy"], games=1000, **SHORT)
+    frame = results.by_game()
+    own, other = (frame[frame.agent == name] for name in ("heuristic", "greedy"))
+    met = own.merge(other, on=["game", "deal"])
+    ahead = (1 + np.sign(met.score_x - met.score_y)) / 2
+    for (low, high), by_deal in [
+        (results.leaderboard[0].win_rate_ci, own.groupby("deal").win.mean()),
+        (results.seats[0].win_rate_ci, frame[frame.seat == 0].groupby("deal").win.mean()),
+        (results.head_to_head[0].ahead_ci, ahead.groupby(met.deal).mean()),
+    ]:
+        assert 0.98 < (high - low) / (2 * 1.96 * by_deal.sem()) < 1.1
+
+
+def test_deals_that_all_agree_leave_room_for_one_that_does_not():
+    assert share_interval(np.ones(100)) == pytest.approx(rate_interval(1, 100))
+    assert share_interval(np.full(100, 0.75), ceiling=0.75) == pytest.approx((0.7223, 0.75), 1e-4)
+    low, high = share_interval(np.full(100, 0.25))
+    assert 0.23 < low < 0.24 < 0.26 < high < 0.27
 
 
 def test_the_rate_interval_is_wilsons():

@@ -17,7 +17,6 @@ from potion_agents.seating import CALLER, Seating
 from potion_envs.batch import Batch
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.util.checks import whole
 
 MAX_GAMES = 10_000_000
 
@@ -71,7 +70,7 @@ class Contest:
     def parts(self, games: int) -> list[range]:
         """The deals for so many games. No result depends on who plays which part."""
         per_deal = self.schedule.games_per_deal
-        deals = -(-whole(games, "games", 1, MAX_GAMES) // per_deal)
+        deals = -(-games // per_deal)
         size = max(1, min(map(_games_at_once, self.agents)) // per_deal)
         return [range(start, min(start + size, deals)) for start in range(0, deals, size)]
 

@@ -1,10 +1,10 @@
-"""One agent among copies of another, in every seat in turn on the same deals."""
+"""One agent among others, in every seat in turn."""
 
 from typing import Any
 
-from potion_agents.arena.contest import Contest, Played, enter
+from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
 from potion_agents.arena.figures import Samples
-from potion_agents.arena.schedule import OneAmongMany
+from potion_agents.arena.schedule import Rotation
 from potion_agents.arena.workers import OnProgress, play_into
 from potion_agents.loading import AgentSpec
 from potion_agents.reports.tables import Evaluation
@@ -32,8 +32,12 @@ def evaluate(
     seed = whole(seed, "seed", 0, MAX_SEED)
     entrants = enter([agent, against], rules, seed)[: rules.players]
     parts: list[Played] = []
-    contest = Contest(rules, entrants, OneAmongMany(rules.players), seed)
+    # Rivals share a deal, so that its luck cancels. A team would only meet the same luck again.
+    per_deal = rules.players if rules.has_opponents else 1
+    contest = Contest(rules, entrants, Rotation((0, *[1] * (rules.players - 1)), per_deal), seed)
+    games = whole(games, "games", 1, MAX_GAMES)
+    games += -games % rules.players
     play_into(parts, contest, games, jobs, on_progress=on_progress)
     played = Played.joined(parts)
     samples = Samples.of(played.chairs == 0, played.scores, played.wins, played.margins(rules))
-    return samples.summary(rules, len(played.chairs) * rules.players)
+    return samples.summary(rules, games)

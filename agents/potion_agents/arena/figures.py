@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from potion_agents.arena.intervals import mean_interval, rate_interval, wilson_interval
+from potion_agents.arena.intervals import mean_interval, share_interval
 from potion_agents.reports.tables import Evaluation, Interval
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
@@ -20,15 +20,15 @@ class Samples(NamedTuple):
         """`seats` marks the entrant's places in the results, equally many in each deal."""
         return cls(*(each[seats].reshape(len(seats), -1).mean(1, float) for each in results))
 
-    def summary(self, game: Game, games: int) -> Evaluation:
-        deals = len(self.scores)
+    def summary(self, game: Game, games: int, ceiling: float = 1) -> Evaluation:
+        """`ceiling` is the highest win rate that the entrant could have."""
         score, win_rate, margin = (float(each.mean()) for each in self)
         if scores_are_wins(game):
-            score_ci = rate_interval(score, deals)
+            score_ci = share_interval(self.scores)
         else:
             score_ci = mean_interval(self.scores, game.score_range)
         margin_ci = mean_interval(self.margins, gap_range(game)) if game.has_opponents else score_ci
-        win_rate_ci = (wilson_interval if game.has_opponents else rate_interval)(win_rate, deals)
+        win_rate_ci = share_interval(self.wins, ceiling)
         return Evaluation(games, score, score_ci, win_rate, win_rate_ci, margin, margin_ci)
 
 

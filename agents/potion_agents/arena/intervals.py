@@ -11,11 +11,31 @@ from potion_envs.engine.structs import Array
 TAIL = 0.025
 _Z = NormalDist().inv_cdf(1 - TAIL)
 _FEW = 25.5  # successes
+# Squared deviations added for deals that are won or lost whole, which may be too rare to show yet.
+_UNSEEN = 0.5
 
 
-def wilson_interval(rate: float, samples: float) -> Interval:
-    """For the mean of samples that lie from 0 to 1. It errs wide unless they lie at the ends."""
-    return _wilson_low(rate, samples), 1 - _wilson_low(1 - rate, samples)
+def share_interval(samples: Array, ceiling: float = 1) -> Interval:
+    """For the mean of each deal's share of wins, which lies from 0 to the ceiling."""
+    shares = np.minimum(samples / ceiling, 1)
+    rate, deals = float(shares.mean()), len(shares)
+    low, high = rate_interval(rate, effective_samples(rate, shares.var() / deals, deals))
+    mean = float(samples.mean())
+    return min(ceiling * low, mean), max(ceiling * high, mean)
+
+
+def effective_samples(rate: float, variance: float, deals: float) -> float:
+    """How many coin flips would give a rate this variance: never fewer than the deals.
+
+    As in Korn and Graubard's interval, Student's t allows for the variance being an estimate.
+    """
+    from scipy.special import stdtrit
+
+    if deals < 2:
+        return deals
+    caution = (stdtrit(deals - 1, TAIL) / _Z) ** 2 * deals / (deals - 1)
+    seen, if_flips = caution * variance * deals**2, deals * rate * (1 - rate)
+    return float(deals * max(1, (if_flips + _UNSEEN) / (seen + _UNSEEN)))
 
 
 def rate_interval(rate: float, samples: float) -> Interval:
@@ -56,8 +76,9 @@ def mean_interval(samples: Array, limits: Interval) -> Interval:
     return float(max(mean - reach, limits[0])), float(min(mean + reach, limits[1]))
 
 
-def rate_difference_interval(differences: Array) -> Interval:
+def rate_difference_interval(differences: Array, ceiling: float = 1) -> Interval:
     """For paired rates. A further deal won by each side keeps it honest when they rarely differ."""
-    low, high = mean_interval(np.append(differences, (-1, 1)), (-1, 1))
+    limits = -ceiling, ceiling
+    low, high = mean_interval(np.append(differences, limits), limits)
     mean = float(differences.mean())
     return min(low, mean), max(high, mean)

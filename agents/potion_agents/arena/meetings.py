@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from potion_agents.arena.contest import Played
+from potion_agents.arena.intervals import effective_samples, rate_interval
+from potion_agents.reports.tables import Interval
 from potion_envs.engine.structs import Array
 
 # Beyond this many deals, neighbours are pooled: sums of independent deals resample just as well.
@@ -17,6 +19,15 @@ class Meetings(NamedTuple):
     ahead: Array  # (blocks, entrants, entrants): meetings that the row won, a tie counting half
     deals: int
     samples: Array  # (entrants, entrants): how many deals of equal weight a pair's meetings equal
+
+    def interval(self, one: int, other: int) -> Interval:
+        """For the share of their meetings that the first finished ahead: a ratio of two sums."""
+        won = self.ahead[:, one, other]
+        met = won + self.ahead[:, other, one]
+        share = float(won.sum() / met.sum())
+        variance = ((won - share * met) ** 2).sum() / met.sum() ** 2
+        deals = float(self.samples[one, other])
+        return rate_interval(share, effective_samples(share, variance, deals))
 
 
 def count_meetings(played: Played, entrants: int) -> Meetings:

@@ -24,17 +24,17 @@ class Schedule(Protocol):
 
 
 @dataclass(frozen=True)
-class OneAmongMany:
-    """Entrant 0 takes each seat in turn, and entrant 1 fills the others."""
+class Rotation:
+    """The entrants sit clockwise in the line-up's order, and all move one seat on for each game."""
 
-    players: int
-
-    @property
-    def games_per_deal(self) -> int:
-        return self.players
+    line_up: tuple[int, ...]
+    games_per_deal: int
 
     def chairs(self, deals: range) -> Array:
-        return np.tile(1 - np.eye(self.players, dtype=np.int8), (len(deals), 1, 1))
+        players = len(self.line_up)
+        games = np.arange(deals.start * self.games_per_deal, deals.stop * self.games_per_deal)
+        places = (np.arange(players) - games[:, None]) % players
+        return np.array(self.line_up, np.int8)[places].reshape(len(deals), -1, players)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from potion_agents.arena.figures import Samples, gap_range, scores_are_wins
 from potion_agents.arena.intervals import (
     mean_interval,
     rate_difference_interval,
-    rate_interval,
+    share_interval,
 )
 from potion_agents.arena.meetings import Meetings, count_meetings
 from potion_agents.arena.ratings import rate
@@ -22,10 +22,12 @@ _RATING_DIGITS = 2
 def tabulate(game: Game, names: Sequence[str], played: Played, seed: int) -> Tables:
     results = played.scores, played.wins, played.margins(game)
     samples = [Samples.of(played.chairs == place, *results) for place in range(len(names))]
+    # An entrant with several seats at a table cannot win in all of them.
+    ceiling = min(1, len(names) / game.players) if game.has_opponents else 1
     lines = []
     for place, name in enumerate(names):
         games = int((played.chairs == place).any(axis=2).sum())
-        lines.append({**vars(samples[place].summary(game, games)), "agent": name})
+        lines.append({**vars(samples[place].summary(game, games, ceiling)), "agent": name})
     if game.has_opponents:
         meetings = count_meetings(played, len(names))
         for line, *ends in zip(lines, *rate(meetings, seed_for(seed, BOOTSTRAP)), strict=True):
@@ -37,7 +39,7 @@ def tabulate(game: Game, names: Sequence[str], played: Played, seed: int) -> Tab
         [standings[place] for place in order],
         _head_to_head(names, order, meetings) if game.has_opponents else [],
         [
-            _difference(game, names[one], names[other], samples[one], samples[other])
+            _difference(game, names[one], names[other], samples[one], samples[other], ceiling)
             for one, other in combinations(order, 2)
         ],
         _seats(names, order, played) if game.has_opponents else [],
@@ -54,27 +56,28 @@ def _head_to_head(names: Sequence[str], order: list[int], meetings: Meetings) ->
     for one, other in permutations(order, 2):
         if met := round(ahead[one, other] + ahead[other, one]):
             share = float(ahead[one, other] / met)
-            interval = rate_interval(share, float(meetings.samples[one, other]))
+            interval = meetings.interval(one, other)
             pairs.append(HeadToHead(names[one], names[other], met, share, interval))
     return pairs
 
 
-def _difference(game: Game, name: str, other: str, own: Samples, theirs: Samples) -> Difference:
+def _difference(
+    game: Game, name: str, other: str, own: Samples, theirs: Samples, ceiling: float
+) -> Difference:
     scores, wins = own.scores - theirs.scores, own.wins - theirs.wins
     if scores_are_wins(game):
         score_ci = rate_difference_interval(scores)
     else:
         score_ci = mean_interval(scores, gap_range(game))
-    win_rate_ci = rate_difference_interval(wins)
+    win_rate_ci = rate_difference_interval(wins, ceiling)
     return Difference(name, other, float(scores.mean()), score_ci, float(wins.mean()), win_rate_ci)
 
 
 def _seats(names: Sequence[str], order: list[int], played: Played) -> list[Seat]:
-    deals, _, players = played.chairs.shape
     seats = []
-    for seat in range(players):
+    for seat in range(played.chairs.shape[2]):
         wins, chairs = played.wins[..., seat], played.chairs[..., seat]
         by_agent = {names[place]: float(wins[chairs == place].mean(dtype=float)) for place in order}
-        win_rate = float(wins.mean(dtype=float))
-        seats.append(Seat(seat, win_rate, rate_interval(win_rate, deals), by_agent))
+        by_deal = wins.mean(axis=1, dtype=float)
+        seats.append(Seat(seat, float(by_deal.mean()), share_interval(by_deal), by_agent))
     return seats

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from potion_agents.arena.contest import Contest, Played, enter
+from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
 from potion_agents.arena.results import Results
 from potion_agents.arena.schedule import Carousel, Schedule, Teams
 from potion_agents.arena.workers import OnProgress, play_into
@@ -38,6 +38,7 @@ def tournament(
     """
     rules = make_game(game, **options)
     seed = whole(seed, "seed", 0, MAX_SEED)
+    games = whole(games, "games", 1, MAX_GAMES)
     if flag(records, "records"):
         whole(games, "with records, games", 1, MAX_RECORDS)
     entrants = enter(_listed(agents), rules, seed)
