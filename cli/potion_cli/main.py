@@ -11,12 +11,12 @@ from typer.core import TyperCommand, TyperGroup
 COMMANDS = {
     "train": "Train an agent with PPO.",
     "compare": "Compare runs, with intervals across seeds.",
-    "eval": "Measure one agent among copies of another.",
+    "eval": "Measure one agent among others.",
     "tournament": "Rank any number of agents.",
     "play": "Play against agents, in the terminal or the browser.",
     "replay": "Step through a saved game, or turn it into a web page.",
     "export": "Write a trained policy as an ONNX model.",
-    "cards": "Write and check card files.",
+    "cards": "Write, check and balance card files.",
 }
 
 

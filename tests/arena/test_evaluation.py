@@ -7,7 +7,7 @@ from potion_agents.arena.intervals import share_interval
 from potion_envs import poison_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
-from tests.arena.helpers import SHORT, TABLES
+from tests.arena.helpers import SHORT, TABLES, first_move
 
 
 def play_alone(game, number, seed, agents):
@@ -61,6 +61,20 @@ def test_a_team_plays_a_new_deal_in_each_game():
     teams = tournament("parks", ["heuristic"], **options)
     assert (result.games, teams.deals) == (30, 30)
     assert vars(result).items() <= vars(teams.leaderboard[0]).items()
+
+
+def test_a_list_seats_its_agents_clockwise_from_the_measured_one():
+    game, names = make_game("poison", players=3, **SHORT), ["heuristic", "greedy", first_move]
+    agents = [load_agent(name, "poison") for name in names]
+    scores = [
+        play_alone(game, deal, 2, [agents[(other - seat) % 3] for other in range(3)])[0][seat]
+        for deal, seat in np.ndindex(6, 3)
+    ]
+    result = evaluate(names[0], "poison", names[1:], games=18, seed=2, **game.options)
+    assert result.score == pytest.approx(np.mean(scores))
+    assert result != evaluate(names[0], "poison", names[:0:-1], games=18, seed=2, **game.options)
+    with pytest.raises(ValueError, match="each of the 3 other seats; not a list of 2"):
+        evaluate("greedy", "poison", names[1:])
 
 
 def test_one_deal_leaves_the_whole_range_open():

@@ -2,13 +2,17 @@
 
 import csv
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 from potion_agents import tournament
 from potion_agents.arena import frames
+from potion_agents.arena.storage import parquet
+from potion_envs import poison_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
 from potion_envs.records import load_record
@@ -33,6 +37,10 @@ def test_decisions_are_what_the_agents_saw_and_did(game, options):
 
     seats = frame.groupby(["game", "seat"])
     assert frame.index[frame.done].tolist() == seats.tail(1).index.tolist()
+    following = seats[["observation", "action_mask"]].shift(-1)[~frame.done]
+    for column in following:
+        assert (np.stack(following[column]) == np.stack(frame[f"next_{column}"][~frame.done])).all()
+    assert not np.stack(frame.next_action_mask[frame.done]).any()
     assert seats.reward.sum().tolist() == seats.score.first().tolist()
     shared = ["game", "deal", "seat", "agent", "score", "margin", "win"]
     assert frame[frame.done][shared].sort_values(shared[:3]).values.tolist() == (
@@ -60,6 +68,36 @@ def test_a_reward_is_all_that_a_seat_is_paid_until_its_next_decision():
         expected[list(latest.values())] += batch.step([row.action]).reward[0, list(latest)]
     assert frame.reward.tolist() == expected.tolist()
     assert np.count_nonzero(expected) > 4
+
+
+def test_parquet_parts_hold_the_decisions_and_each_seats_last_sight(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "GROUP_BYTES", 1)
+    monkeypatch.setattr(parquet, "GROUPS_A_PART", 2)
+    results = tournament("poison", {"=薬": "greedy"}, games=5, seed=3, records=True, **SHORT)
+    results.save_decisions(tmp_path)
+    files = sorted(tmp_path.iterdir())
+    assert [pq.read_metadata(file).num_row_groups for file in files] == [2, 2, 1]
+    table, frame = pd.read_parquet(tmp_path), results.by_decision().drop(columns="legal")
+    assert set(table) == set(frame)
+    for column in frame:
+        np.testing.assert_array_equal(table[column].tolist(), frame[column].tolist())
+
+    env = poison_v0.env(**SHORT)
+    env.reset(seed=3)
+    for action in table.action[table.game == 0]:
+        env.step(action)
+    for row in table[table.done & (table.game == 0)].itertuples():
+        seen = env.observe(env.possible_agents[row.seat])["observation"]
+        np.testing.assert_array_equal(row.next_observation, seen)
+
+    facts = json.loads(pq.read_schema(files[-1]).metadata[b"potion_zoo"])
+    assert (facts["version"], facts["games"], facts["moves"]) == (1, 5, list(env.moves))
+    for name, part in env.layout.unpack(seen).items():
+        field = facts["layout"][name]
+        assert (seen[field["start"] : field["stop"]].reshape(field["shape"]) == part).all()
+    sample = pq.read_schema(Path(__file__).parents[1] / "samples" / "decisions-v1.parquet")
+    assert sample.equals(pq.read_schema(files[0]))
+    assert json.loads(sample.metadata[b"potion_zoo"]).keys() == facts.keys()
 
 
 def test_decisions_need_records_and_room(monkeypatch):

@@ -10,6 +10,7 @@ from potion_agents.arena.contest import Played
 from potion_agents.arena.meetings import count_meetings
 from potion_agents.arena.schedule import Carousel
 from tests.arena.helpers import SHORT, TABLES, first_move
+from tests.card_sets import CHEAP
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "tournament-v1.json"
 
@@ -82,6 +83,22 @@ def test_without_opponents_each_agent_plays_the_deals_by_itself(table):
     assert (best.score, best.win_rate_ci) == (alone.score, alone.win_rate_ci)
 
 
+@pytest.mark.parametrize("players", [2, 3])
+def test_cross_play_seats_every_agent_beside_every_other(players):
+    options = {"mode": "coop", "players": players, "cards": CHEAP}
+    results = tournament("parks", ["random", "heuristic"], games=48, cross_play=True, **options)
+    plain = tournament("parks", ["random", "heuristic"], games=24, **options)
+    assert (results.deals, results.leaderboard) == (12, plain.leaderboard)
+    games = results.by_game().astype({"agent": str}).groupby("game")
+    teams, wins = games.agent.agg(lambda names: " ".join(sorted(names))), games.win.first()
+    assert len({(team.agent, team.partner) for team in results.cross_play}) == 4
+    for team in results.cross_play:
+        own = wins[teams == " ".join(sorted([team.agent, *[team.partner] * (players - 1)]))]
+        assert (team.games, team.win_rate) == pytest.approx((len(own), own.mean()))
+        assert team.win_rate_ci[0] <= team.win_rate <= team.win_rate_ci[1]
+    assert len({team.win_rate for team in results.cross_play}) > 1
+
+
 def test_identical_agents_come_out_level():
     twins = tournament("poison", ["greedy"] * 3, games=90, **SHORT).leaderboard
     assert sorted(line.agent for line in twins) == ["greedy", "greedy#2", "greedy#3"]
@@ -135,6 +152,10 @@ def test_progress_runs_from_nothing_to_all():
         (["greedy"], {"games": 10**6, "records": True}, "with records, games"),
         (["greedy"], {"records": "folder"}, "records must be true or false"),
         (["greedy"], {"jobs": 2, "ray": "127.0.0.1:1"}, "not both"),
+        (["greedy"] * 2, {"cross_play": True}, "cross-play needs a team"),
+        (["greedy"], {"cross_play": True}, "two agents or more"),
+        (["greedy"], {"decisions": True}, "decisions needs out"),
+        (["greedy"], {"move_timeout": 0}, "move_timeout must be"),
     ],
 )
 def test_bad_arguments_are_named(agents, arguments, message):

@@ -5,11 +5,18 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from potion_agents import AgentError, load_agent, tournament
+from potion_agents.arena.contest import Contest
+from potion_agents.arena.running.cluster import play_part
+from potion_agents.arena.running.parts import pack
+from potion_agents.arena.schedule import Teams
+from potion_envs.catalogue import make_game
 from tests.arena.helpers import SHORT, TABLES, any_move, save_policy
 
 BOT = """
@@ -50,7 +57,7 @@ bot = load_agent("files/bot.py:choose", "poison")
 policy = load_agent("files/policy.safetensors", "poison", temperature=1)
 shutil.rmtree("files")  # as on a machine that never had them
 agents = {"bot": bot, "policy": policy, "greedy": "greedy"}
-print(tournament("poison", agents, games=150, rounds=1, ray=sys.argv[1]).to_json())
+print(tournament("poison", agents, games=150, rounds=1, ray=sys.argv[1], move_timeout=60).to_json())
 try:
     tournament("poison", [lambda view: "pass"], games=1, seed=6, ray=sys.argv[1])
 except AgentError as error:
@@ -96,8 +103,22 @@ def test_a_workers_failure_is_the_one_that_a_single_process_meets():
 
 def test_a_local_worker_that_dies_is_reported(agents, tmp_path):
     (tmp_path / "trigger").touch()
-    with pytest.raises(ChildProcessError, match="a worker died"):
+    with pytest.raises(ChildProcessError, match="a worker died while the agent bot was choosing"):
         tournament("poison", agents, games=60, jobs=2, **SHORT)
+
+
+def test_a_clusters_worker_stops_a_bot_that_hangs_and_catches_exceptions():
+    def stubborn(view):
+        while len(view["hand"]) < 3:
+            with suppress(Exception):
+                time.sleep(60)
+        return view["legal"][0]
+
+    game, agents = make_game("poison", **SHORT), [load_agent(stubborn, "poison")]
+    contest = Contest(game, agents, Teams(4, 1), seed=5, move_timeout=0.2)
+    with pytest.raises(AgentError, match=r"stubborn passed the time limit of 0\.2 s") as caught:
+        play_part(pack(contest), range(7, 8))
+    assert (caught.value.seed, caught.value.deal, len(caught.value.view["hand"])) == (5, 7, 2)
 
 
 def test_an_agent_that_cannot_travel_is_named():

@@ -19,6 +19,17 @@ def test_export_writes_a_set_that_check_summarises(tmp_path):
     assert all(word in checked.stdout for word in ("60 cards", "wetland", "heuristic"))
 
 
+def test_balance_gives_tables_json_and_a_plot(tmp_path):
+    file, out = tmp_path / "mine.csv", tmp_path / "out"
+    potions("cards", "export", file)
+    file.write_text("\n".join(file.read_text().replace("Chipmunk", "$\\x$").splitlines()[:25]))
+    words = "cards", "balance", file, "--games", 60, "--agent", "greedy"
+    printed = potions(*words, "--out", out).stdout
+    assert all(word in printed for word in ("$\\x$", "conjurer", "first", "Outliers"))
+    assert {each.name for each in out.iterdir()} == {"balance.json", "balance.png"}
+    assert potions(*words, "--json").stdout == (out / "balance.json").read_text()
+
+
 def test_export_keeps_an_existing_file(tmp_path):
     (tmp_path / "mine.csv").write_text("an evening's typing")
     assert "already exists" in potions("cards", "export", tmp_path / "mine.csv").stderr

@@ -10,6 +10,7 @@ from potion_agents import evaluate
 from potion_agents.arena.comparison import print_baseline_table
 from potion_agents.reports.console import compile_notice, friendly
 from potion_cli.main import COMMANDS, app
+from tests.arena.helpers import first_move
 
 
 def potions(words):
@@ -59,13 +60,38 @@ def test_co_op_adds_a_team_of_the_agent_itself():
     assert [row.split()[0] for row in rows] == ["random", "greedy", "heuristic", "itself"]
 
 
-def test_what_a_bot_prints_stays_out_of_the_json(tmp_path):
-    (tmp_path / "bot.py").write_text(
-        "print('loading')\ndef choose(view):\n    print('hm')\n    return view['legal'][0]"
-    )
-    run = potions("poison bot.py:choose --against greedy --games 4 --json")
-    assert json.loads(run.stdout)["games"] == 4
-    assert run.stderr.count("loading\nhm\n") == 1
+def test_against_is_given_once_for_each_seat():
+    run = potions("poison greedy --players 3 --against heuristic --against random --games 9 --json")
+    expected = evaluate("greedy", "poison", ["heuristic", "random"], games=9, players=3)
+    assert json.loads(run.stdout) == as_json(expected)
+
+
+RUDE_BOT = """
+import itertools, os
+print("loading")
+os.write(1, b"loading\\n")
+games = itertools.count()
+
+def choose(view):
+    if len(view["hand"]) == 1:
+        os.write(1, b"hm\\n")
+        if next(games) == 40 + 32:  # in the second part of the second row
+            os._exit(0)
+    return view["legal"][0]
+"""
+
+
+def test_a_bot_can_neither_write_into_the_json_nor_end_the_command(tmp_path, capfd):
+    (tmp_path / "bot.py").write_text(RUDE_BOT)
+    run = potions("poison bot.py --rounds 1 --games 40 --json")
+    data = json.loads(run.stdout)
+    assert (run.exit_code, data["interrupted"], data["games"]) == (1, True, 32)
+    assert list(data["rows"]) == ["random", "greedy"]
+    expected = evaluate(first_move, "poison", "random", games=40, rounds=1)
+    assert data["rows"]["random"] == as_json(expected)
+    assert "a worker died while the agent bot.py was choosing a move" in run.stderr
+    written = capfd.readouterr()
+    assert (written.out, written.err.count("loading"), written.err.count("hm")) == ("", 2, 73)
 
 
 @pytest.mark.parametrize(

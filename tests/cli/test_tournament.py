@@ -5,11 +5,16 @@ import subprocess
 import sys
 import time
 
+import psutil
+import pyarrow.parquet as pq
 import pytest
 from typer.testing import CliRunner
 
 from potion_agents import tournament
+from potion_agents.arena.stopping import handling
+from potion_agents.arena.storage import saving
 from potion_cli.main import app
+from potion_envs.records import Record
 
 
 def potions(words):
@@ -67,6 +72,48 @@ def test_it_works_without_the_extras(tmp_path):
     assert "greedy in Poison" in run.stdout
     assert run.returncode == 1
     assert 'pip install ".[ray]"' in run.stderr.splitlines()[-1]
+
+
+HANGING_BOT = """
+import itertools, os, pathlib, re
+pathlib.Path("pid").write_text(str(os.getpid()))
+calls = itertools.count()
+
+def choose(view):
+    if next(calls) == 32 * 50 + 3:  # in the second part
+        re.match("(a*)*b", "a" * 99)  # in C, where no other thread gets a turn
+    return view["legal"][0]
+"""
+
+
+def test_a_bot_that_hangs_is_stopped_and_named_and_the_finished_deals_are_saved(tmp_path):
+    (tmp_path / "bot.py").write_text(HANGING_BOT)
+    run = potions("poison bot.py --rounds 1 --move-timeout 1 --out out --decisions --json")
+    assert (run.exit_code, json.loads(run.stdout)["deals"]) == (2, 32)
+    assert "bot.py passed the time limit of 1 s for a move\nThat was in deal 35." in run.stderr
+    assert (tmp_path / "out" / "results.json").read_text() == run.stdout
+    assert pq.read_table(tmp_path / "out" / "decisions").num_rows == 32 * 50
+    assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+
+
+def test_ctrl_c_while_saving_says_what_was_kept(monkeypatch):
+    def save(record, path):
+        if path.name == "game-000002.json":
+            signal.raise_signal(signal.SIGINT)
+        path.touch()
+
+    monkeypatch.setattr(Record, "save", save)
+    monkeypatch.setattr(saving, "can_plot", lambda: False)
+    with handling({signal.SIGINT: signal.default_int_handler}):
+        run = potions("poison greedy --games 5 --out out --records --json")
+    assert (run.exit_code, json.loads(run.stdout)["games"]) == (130, 5)
+    assert "Kept in out: games.csv, 2 files in records/, results.json\n" in run.stderr
+
+
+def test_cross_play_is_printed_and_plotted(tmp_path):
+    output = potions("parks greedy random --mode coop --cross-play --games 4 --out out").stdout
+    assert output.partition("Cross-play")[2].count("0.0% [0.0%, 97.5%]") == 4
+    assert (tmp_path / "out" / "cross_play.png").read_bytes()[1:4] == b"PNG"
 
 
 SIGNALLING_BOT = """

@@ -5,8 +5,11 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from potion_agents.agent import Agent
 from potion_agents.arena.contest import enter
-from potion_agents.arena.evaluation import evaluate
+from potion_agents.arena.evaluation import Against, measure, others_in
+from potion_agents.arena.running.venue import Venue
+from potion_agents.arena.stopping import leaving, left_by
 from potion_agents.loading import AgentSpec
 from potion_agents.neural.trained import Trained
 from potion_agents.reports.console import (
@@ -42,10 +45,10 @@ class Comparison:
         heading = "against" if game.has_opponents else "with"
         if self.alone:
             heading, rows = "agent", [(self.agent, self.alone), *rows]
-        title = (
-            f"{self.agent} in {describe_game(game)}: {rows[0][1].games:,} games a row, "
-            "with 95% intervals"
-        )
+        games = rows[0][1].games
+        title = f"{self.agent} in {describe_game(game)}: {games:,} games a row, with 95% intervals"
+        if (last := rows[-1])[1].games < games:
+            rows[-1] = f"{last[0]} ({last[1].games:,} games)", last[1]
         headings = [heading, "win rate", "score", *["margin"] * game.has_opponents]
         print_table(title, headings, [[name, *cells(game, result)] for name, result in rows])
 
@@ -53,39 +56,57 @@ class Comparison:
 def compare(
     agent: AgentSpec,
     game: str,
-    against: AgentSpec | None = None,
+    against: Against | None = None,
     *,
     games: int = 1000,
     seed: int = 0,
     jobs: int = 1,
+    move_timeout: float | None = None,
+    isolate: bool = False,
     **options: Any,
 ) -> Comparison:
-    """`evaluate` with a progress bar: against one agent or, by default, each scripted baseline.
+    """`evaluate` with a progress bar: against those given or, by default, each scripted baseline.
 
     A run or a policy file is measured with its own options, unless others are given.
     """
     rules = make_game(game, **options)
     seed = whole(seed, "seed", 0, MAX_SEED)
-    with redirect_stdout(sys.stderr):
-        own, *given = enter([agent] if against is None else [agent, against], rules, seed)
-    if isinstance(own, Trained):
-        options = _with_defaults(rules, options, own.policy.options)
-        rules = make_game(game, **options)
-    others: dict[str, AgentSpec] = {other.name: other for other in given}
-    if against is None:
-        others = {name: name for name in BASELINES}
-        if rules.players > 1 and not rules.has_opponents:
-            others[ITSELF] = own
+    with Venue(jobs, None, move_timeout, isolate) as venue, redirect_stdout(sys.stderr):
+        (own,) = enter([agent], rules, seed, venue.load)
+        if isinstance(own, Trained):
+            rules = make_game(game, **_with_defaults(rules, options, own.policy.options))
+        line_ups = _line_ups(venue, rules, own, against, seed)
+        done: list[Evaluation] = []
 
-    def measure(name: str, first: AgentSpec, rest: AgentSpec) -> Evaluation:
-        with progress_bar(name) as bar:
-            return evaluate(
-                first, game, rest, games=games, seed=seed, jobs=jobs, on_progress=bar, **options
-            )
+        def comparison(results: list[Evaluation]) -> Comparison:
+            named = list(zip((name for name, _ in line_ups), results, strict=False))
+            alone = named.pop(0)[1] if rules.players == 1 else None
+            return Comparison(rules, own.name, dict(named), alone)
 
-    alone = measure(own.name, own, own) if rules.players == 1 else None
-    rows = {name: measure(name, other if alone else own, other) for name, other in others.items()}
-    return Comparison(rules, own.name, rows, alone)
+        def so_far() -> Comparison | None:
+            results = [*done, *filter(None, [left_by(sys.exception())])]
+            return comparison(results) if results else None
+
+        with leaving(so_far):
+            for name, agents in line_ups:
+                with progress_bar(name) as bar:
+                    done.append(measure(venue, rules, agents, games, seed, bar))
+        return comparison(done)
+
+
+def _line_ups(
+    venue: Venue, game: Game, own: Agent, against: Against | None, seed: int
+) -> list[tuple[str, list[AgentSpec]]]:
+    """Each row's name, and who plays for it. The first of them is measured."""
+    others: dict[str, list[AgentSpec]] = {name: [name] for name in BASELINES}
+    if against is not None:
+        _, *given = enter([own, *others_in(against, game)], game, seed, venue.load)
+        others = {", ".join(other.name for other in given): [*given]} if given else {}
+    elif game.players > 1 and not game.has_opponents:
+        others[ITSELF] = [own]
+    if game.players == 1:
+        return [(own.name, [own]), *others.items()]
+    return [(name, [own, *rest]) for name, rest in others.items()]
 
 
 def _with_defaults(game: Game, given: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The games of an evaluation or a tournament, in parts that any process can play."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,8 +9,9 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
+from potion_agents.arena.sealed import Sealed
 from potion_agents.bots.bot import AgentError, Bot
-from potion_agents.loading import AgentSpec, load_agent
+from potion_agents.loading import AgentSpec
 from potion_agents.neural.trained import NetworkAgent
 from potion_agents.scripted.baselines import Scripted
 from potion_agents.seating import CALLER, Seating
@@ -27,7 +28,7 @@ class Played(NamedTuple):
     chairs: Array
     scores: Array
     wins: Array
-    moves: list[bytes]  # each game's actions, if they are kept
+    moves: Sequence[bytes]  # each game's actions, if they are kept
 
     @classmethod
     def joined(cls, parts: Sequence["Played"]) -> "Played":
@@ -36,11 +37,7 @@ class Played(NamedTuple):
         return cls(np.concatenate(chairs), np.concatenate(scores), np.concatenate(wins), every_game)
 
     def margins(self, game: Game) -> Array:
-        """Each seat's score less the mean of its opponents'."""
-        if not game.has_opponents:
-            return self.scores
-        totals = self.scores.sum(axis=-1, keepdims=True)
-        return (game.players * self.scores - totals) / (game.players - 1)
+        return margins_of(game, self.scores)
 
     def seat_columns(self, game: Game, deals: range) -> dict[str, Array]:
         """A row for each seat of each game. `agent` holds places among the entrants."""
@@ -59,6 +56,14 @@ class Played(NamedTuple):
         }
 
 
+def margins_of(game: Game, scores: Array) -> Array:
+    """Each seat's score less the mean of its opponents'."""
+    if not game.has_opponents:
+        return scores
+    totals = scores.sum(axis=-1, keepdims=True)
+    return (game.players * scores - totals) / (game.players - 1)
+
+
 @dataclass(frozen=True)
 class Contest:
     game: Game
@@ -66,6 +71,7 @@ class Contest:
     schedule: Schedule
     seed: int
     keeps_moves: bool = False
+    move_timeout: float | None = None  # seconds for a bot, which only workers enforce
 
     def parts(self, games: int) -> list[range]:
         """The deals for so many games. No result depends on who plays which part."""
@@ -98,12 +104,14 @@ def dealt(game: Game, seed: int, deals: Array) -> Batch:
     return batch
 
 
-def enter(agents: Sequence[AgentSpec], game: Game, seed: int) -> list[Agent]:
+def enter(
+    agents: Sequence[AgentSpec], game: Game, seed: int, load: Callable[..., Agent]
+) -> list[Agent]:
     """Copies of the agents, each with noise of its own."""
     entrants = []
     for place, agent in enumerate(agents):
         own_seed = seed_for(seed, ENTRANTS, place)
-        entrants.append(copy.copy(load_agent(agent, game.env_id, seed=own_seed)))
+        entrants.append(copy.copy(load(agent, game.env_id, seed=own_seed)))
         entrants[-1].reseed(own_seed)
     return entrants
 
@@ -112,6 +120,6 @@ def _games_at_once(agent: Agent) -> int:
     """Fast agents need large batches; slow ones need small ones, to share out and to stop."""
     if isinstance(agent, Scripted | NetworkAgent):
         return 1024
-    if isinstance(agent, Bot):
+    if isinstance(agent, Bot | Sealed):
         return 256 if agent.takes_batches else 32
     return 4

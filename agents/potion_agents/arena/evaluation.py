@@ -1,43 +1,81 @@
 """One agent among others, in every seat in turn."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
 from potion_agents.arena.figures import Samples
+from potion_agents.arena.running.venue import OnProgress, Venue
 from potion_agents.arena.schedule import Rotation
-from potion_agents.arena.workers import OnProgress, play_into
+from potion_agents.arena.stopping import leaving
 from potion_agents.loading import AgentSpec
 from potion_agents.reports.tables import Evaluation
 from potion_envs.catalogue import make_game
+from potion_envs.game import Game
 from potion_envs.util.checks import MAX_SEED, whole
+
+Against = AgentSpec | Sequence[AgentSpec]
 
 
 def evaluate(
     agent: AgentSpec,
     game: str,
-    against: AgentSpec = "greedy",
+    against: Against = "greedy",
     *,
     games: int = 1000,
     seed: int = 0,
     jobs: int = 1,
+    move_timeout: float | None = None,
+    isolate: bool = False,
     on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Evaluation:
     """Measure an agent. Further keywords are the game's options.
 
-    `against` fills the other seats, as opponents or as team-mates. `games` rounds up to whole
-    rotations. `on_progress` is called with the number of games played and the number in all.
+    `against` fills the other seats, as opponents or as team-mates: one agent for them all, or a
+    list of one for each, clockwise. `games` rounds up to whole rotations. `on_progress` is called
+    with the number of games played and the number in all. `jobs`, `move_timeout` and `isolate` are
+    as in `tournament`. An error or Ctrl-C during play carries the finished deals' `results`.
     """
     rules = make_game(game, **options)
+    with Venue(jobs, None, move_timeout, isolate) as venue:
+        return measure(venue, rules, [agent, *others_in(against, rules)], games, seed, on_progress)
+
+
+def others_in(against: Against, game: Game) -> list[AgentSpec]:
+    if isinstance(against, str) or not isinstance(against, Sequence):
+        return [against]
+    if len(against) != game.players - 1:
+        raise ValueError(
+            f"against needs one agent, or one for each of the {game.players - 1} other seats; "
+            f"not a list of {len(against)}"
+        )
+    return list(against)
+
+
+def measure(
+    venue: Venue,
+    game: Game,
+    agents: Sequence[AgentSpec],
+    games: int,
+    seed: int,
+    on_progress: OnProgress | None,
+) -> Evaluation:
+    """The first agent's results. The last one fills any seats that are left."""
     seed = whole(seed, "seed", 0, MAX_SEED)
-    entrants = enter([agent, against], rules, seed)[: rules.players]
-    parts: list[Played] = []
-    # Rivals share a deal, so that its luck cancels. A team would only meet the same luck again.
-    per_deal = rules.players if rules.has_opponents else 1
-    contest = Contest(rules, entrants, Rotation((0, *[1] * (rules.players - 1)), per_deal), seed)
     games = whole(games, "games", 1, MAX_GAMES)
-    games += -games % rules.players
-    play_into(parts, contest, games, jobs, on_progress=on_progress)
-    played = Played.joined(parts)
-    samples = Samples.of(played.chairs == 0, played.scores, played.wins, played.margins(rules))
-    return samples.summary(rules, games)
+    entrants = enter(agents, game, seed, venue.load)[: game.players]
+    line_up = tuple(min(seat, len(entrants) - 1) for seat in range(game.players))
+    # Rivals share a deal, so that its luck cancels. A team would only meet the same luck again.
+    schedule = Rotation(line_up, game.players if game.has_opponents else 1)
+    contest = Contest(game, entrants, schedule, seed, move_timeout=venue.move_timeout)
+    parts: list[Played] = []
+
+    def summary() -> Evaluation:
+        played = Played.joined(parts)
+        samples = Samples.of(played.chairs == 0, played.scores, played.wins, played.margins(game))
+        return samples.summary(game, len(played.chairs) * schedule.games_per_deal)
+
+    with leaving(lambda: summary() if parts else None):
+        venue.play_into(parts, contest, games + -games % game.players, on_progress)
+        return summary()

@@ -1,4 +1,4 @@
-"""Results as pandas DataFrames. Decisions are not stored, but found by playing the moves again."""
+"""Results as pandas DataFrames."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from potion_agents.arena.contest import Played, dealt
+from potion_agents.arena.contest import Played
+from potion_agents.arena.decisions import find_decisions
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 
 MAX_DECISION_BYTES = 2**31
-_ROW_OVERHEAD = 450  # the Python objects of a row, and its scalar columns
+_ROW_OVERHEAD = 470  # the Python objects of a row, and its scalar columns
 
 
 def game_frame(game: Game, names: Sequence[str], played: Played) -> pd.DataFrame:
@@ -23,36 +24,22 @@ def decision_frame(
     game: Game, names: Sequence[str], played: Played, seed: int, games: Sequence[int]
 ) -> pd.DataFrame:
     """In the order of the games, and of play within each."""
-    if len(games) == 0:
-        raise ValueError("games must name at least one game")
-    lengths = np.array([len(played.moves[number]) for number in games])
-    _check_size(game, lengths)
-    actions = np.frombuffer(b"".join(played.moves[number] for number in games), np.uint8)
-    numbers = np.repeat(games, lengths)
-    deals, turns = np.divmod(numbers, played.chairs.shape[1])
-    starts = lengths.cumsum() - lengths
-    observations, masks, seats, paid = _replay(game, seed, deals[starts], actions, lengths)
-    place = deals, turns, seats
-    final = pd.Series(played.scores[place], dtype=np.float32)
-    trajectory = np.repeat(np.arange(len(games)), lengths) * game.players + seats
-    paid_next = pd.Series(paid).groupby(trajectory).shift(-1)
+    moves = [(number, played.moves[number]) for number in games]
+    _check_size(game, np.array([len(log) for _, log in moves]))
+    found = find_decisions(game, played, seed, moves)
+    labels, own, following = found.labels, slice(len(found.following)), found.following.tolist()
+    masks, observations = list(found.masks), list(found.observations)
     return pd.DataFrame(
         {
-            "game": numbers,
-            "deal": deals,
-            "step": np.arange(len(actions)) - np.repeat(starts, lengths),
-            "seat": seats,
-            "agent": pd.Categorical.from_codes(played.chairs[place], names),
-            "move": pd.Categorical.from_codes(actions, game.moves),
-            "action": actions.astype(np.int64),
-            "legal": _legal_names(game, masks),
-            "action_mask": list(masks),
-            "observation": list(observations),
-            "reward": paid_next.fillna(final) - paid,
-            "done": paid_next.isna(),
-            "score": played.scores[place],
-            "margin": played.margins(game)[place],
-            "win": played.wins[place],
+            **labels,
+            "agent": pd.Categorical.from_codes(labels["agent"], names),
+            "move": pd.Categorical.from_codes(labels["move"], game.moves),
+            "legal": _legal_names(game, found.masks[own]),
+            "action_mask": masks[own],
+            "observation": observations[own],
+            **found.outcomes,
+            "next_action_mask": [masks[row] for row in following],
+            "next_observation": [observations[row] for row in following],
         }
     )
 
@@ -64,29 +51,8 @@ def _check_size(game: Game, lengths: Array) -> None:
         raise ValueError(
             f"these decisions need {size / 2**30:.1f} GiB, and the limit is "
             f"{MAX_DECISION_BYTES / 2**30:g}: ask for under {fit:,} games at a time, "
-            f"as by_decision(range({fit // 2}))"
+            f"as by_decision(range({fit // 2})), or write them all with save_decisions"
         )
-
-
-def _replay(
-    game: Game, seed: int, deals: Array, actions: Array, lengths: Array
-) -> tuple[Array, Array, Array, Array]:
-    """For each decision: the observation, the mask, the seat, and that seat's rewards so far."""
-    observations = np.empty((len(actions), game.layout.size), np.float32)
-    masks = np.empty((len(actions), len(game.moves)), np.int8)
-    seats = np.empty(len(actions), np.int64)
-    paid = np.empty(len(actions), np.float32)
-    batch = dealt(game, seed, deals)
-    totals = np.zeros((len(deals), game.players), np.float32)
-    starts = lengths.cumsum() - lengths
-    for step in range(lengths.max()):
-        going = step < lengths
-        rows = np.flatnonzero(going)
-        at = starts[rows] + step
-        observations[at], masks[at], seats[at] = batch.observe(rows)
-        paid[at] = totals[rows, seats[at]]
-        totals += batch.advance(actions[starts + step * going], going).reward
-    return observations, masks, seats, paid
 
 
 def _legal_names(game: Game, masks: Array) -> list[tuple[Any, ...]]:

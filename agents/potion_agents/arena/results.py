@@ -1,42 +1,37 @@
 """What a tournament returns."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from potion_agents.arena import saving
-from potion_agents.arena.contest import Contest, Played
-from potion_agents.arena.standings import tabulate
+from potion_agents.arena.contest import Played
+from potion_agents.arena.stopping import sigterm_interrupts, uninterrupted
+from potion_agents.arena.storage import reading, saving
 from potion_agents.reports.standings import print_standings
 from potion_envs.records import Record
 from potion_envs.util.checks import whole
 from potion_envs.util.extras import require
-from potion_envs.util.files import StrPath, prepare_folder, write_atomically
+from potion_envs.util.files import StrPath
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-FORMAT_VERSION = 1
 
 
 class Results:
     """The tables, and each game's result. Games are numbered from 0, deal by deal."""
 
-    def __init__(
-        self, contest: Contest, names: Sequence[str], played: Played, interrupted: bool
-    ) -> None:
-        self._game, self._played = contest.game, played
-        self.agents = list(names)
-        self.seed = contest.seed
-        self.deals = len(played.chairs)
-        self.games = self.deals * contest.schedule.games_per_deal
-        self.interrupted = interrupted
-        tables = self._tables = tabulate(contest.game, names, played, contest.seed)
-        self.leaderboard = tables.leaderboard
-        self.head_to_head = tables.head_to_head
-        self.differences = tables.differences
-        self.seats = tables.seats
+    def __init__(self, summary: saving.Summary, played: Played | None) -> None:
+        self._summary, self._game, self._by_game = summary, summary.game, played
+        self.agents = summary.agents
+        self.seed = summary.seed
+        self.deals = summary.deals
+        self.games = summary.games
+        self.interrupted = summary.interrupted
+        self.leaderboard = summary.tables.leaderboard
+        self.head_to_head = summary.tables.head_to_head
+        self.differences = summary.tables.differences
+        self.seats = summary.tables.seats
+        self.cross_play = summary.tables.cross_play
 
     def __repr__(self) -> str:
         ranked = ", ".join(standing.agent for standing in self.leaderboard)
@@ -45,18 +40,7 @@ class Results:
 
     def to_json(self) -> str:
         """The tables, and what repeats them. The same run always gives the same text."""
-        facts: dict[str, Any] = {
-            "format": "tournament",
-            "version": FORMAT_VERSION,
-            "game": self._game.env_id,
-            "options": self._game.options,
-            "agents": self.agents,
-            "seed": self.seed,
-            "deals": self.deals,
-            "games": self.games,
-            "interrupted": self.interrupted,
-        }
-        return json.dumps(facts | asdict(self._tables), indent=2, allow_nan=False)
+        return self._summary.to_json()
 
     def by_game(self) -> "DataFrame":
         """A row for each seat of each game."""
@@ -70,7 +54,16 @@ class Results:
         require("study", "pandas")
         from potion_agents.arena.frames import decision_frame
 
-        return decision_frame(self._game, self.agents, self._played, self.seed, self._kept(games))
+        return decision_frame(self._game, self.agents, self._played, self.seed, self._some(games))
+
+    def save_decisions(self, folder: StrPath, games: Sequence[int] | None = None) -> None:
+        """Fill a new or empty folder with those rows as Parquet files, however many they are."""
+        require("study", "pyarrow")
+        from potion_agents.arena.storage.parquet import save_parquet
+
+        wanted = self._some(games)
+        with saving.claimed(folder) as claim:
+            save_parquet(claim, self._game, self.agents, self._played, self.seed, wanted)
 
     def records(self, games: Sequence[int] | None = None) -> Iterator[Record]:
         """These games, or all, as records to replay. It needs `records=True`."""
@@ -78,18 +71,24 @@ class Results:
 
     def save(self, folder: StrPath) -> None:
         """Fill a new or empty folder: JSON, CSV, any records, and plots if matplotlib is there."""
-        folder = prepare_folder(folder)
-        write_atomically(folder / saving.RESULTS_FILE, self.to_json() + "\n")
-        games = saving.games_csv(self._game, self.agents, self._played)
-        write_atomically(folder / saving.GAMES_FILE, games)
-        saving.save_plots(folder, self._tables)
-        if self._played.moves:
-            saving.save_records(folder, self.records())
+        played = self._played
+        with sigterm_interrupts(), saving.claimed(folder) as claim, saving.stock_taken(claim):
+            with uninterrupted():
+                saving.save_games(claim, self._summary, played)
+            saving.save_plots(claim, self._summary.tables)
+            if played.moves:
+                saving.save_records(claim, self.records())
 
     def print(self) -> None:
         """The tables, as `potions tournament` prints them."""
         extent = f"{self.games:,} games on {self.deals:,} deals, seed {self.seed}"
-        print_standings(self._game, self._tables, extent)
+        print_standings(self._game, self._summary.tables, extent)
+
+    @property
+    def _played(self) -> Played:
+        if self._by_game is None:
+            raise ValueError(f"only the tables were loaded: the games are in {saving.GAMES_FILE}")
+        return self._by_game
 
     def _kept(self, games: Sequence[int] | None) -> Sequence[int]:
         if not self._played.moves:
@@ -98,9 +97,26 @@ class Results:
             return range(self.games)
         return [whole(number, "a game's number", 0, self.games - 1) for number in games]
 
+    def _some(self, games: Sequence[int] | None) -> Sequence[int]:
+        if not (kept := self._kept(games)):
+            raise ValueError("games must name at least one game")
+        return kept
+
     def _record(self, number: int) -> Record:
         deal, turn = divmod(number, self.games // self.deals)
         moves = [self._game.moves[move] for move in self._played.moves[number]]
         players = [self.agents[place] for place in self._played.chairs[deal, turn]]
         (game,) = self._game.drawn(self.seed, [deal])
         return Record(game, self.seed, deal, moves, players)
+
+
+def load_results(folder: StrPath) -> Results:
+    """A tournament from its folder, with the tables as they were saved.
+
+    A JSON file, such as `--json` prints, gives the tables alone.
+    """
+    path = Path(folder).expanduser().absolute()
+    if not path.is_dir():
+        return Results(reading.read_summary(path), None)
+    summary, games = reading.read_summary(path / saving.RESULTS_FILE), path / saving.GAMES_FILE
+    return Results(summary, reading.read_games(games, summary) if games.exists() else None)

@@ -1,11 +1,15 @@
 """Who sits where. A deal is played several times, and all its games together are one sample."""
 
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Protocol
 
 import numpy as np
 
 from potion_envs.engine.structs import Array
+from potion_envs.game import Game
+
+MAX_ENTRANTS = 64
 
 # What a run's seed is used for, apart from the deals.
 SEATING, ENTRANTS, BOOTSTRAP = range(3)
@@ -50,6 +54,29 @@ class Teams:
 
 
 @dataclass(frozen=True)
+class MixedTeams:
+    """`Teams`, then each entrant among copies of each other, one seat further on each deal."""
+
+    players: int
+    entrants: int
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.entrants**2
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """For each game of a deal, the entrant with one seat and the entrant with the rest."""
+        places = range(self.entrants)
+        return [*zip(places, places, strict=True), *permutations(places, 2)]
+
+    def chairs(self, deals: range) -> Array:
+        one, rest = np.array(self.pairs, np.int8).T[..., None]
+        alone = np.array(deals)[:, None, None] % self.players == np.arange(self.players)
+        return np.where(alone, one, rest)
+
+
+@dataclass(frozen=True)
 class Carousel:
     """Each entrant plays each seat of each deal once, so a deal has a game for each entrant.
 
@@ -70,3 +97,13 @@ class Carousel:
         places = draws[:, entrants:].argsort(axis=1)
         turned = (places[:, None, :] + np.arange(entrants)[:, None]) % entrants
         return np.take_along_axis(ring[:, None, :], turned, axis=2).astype(np.int8)
+
+
+def tournament_schedule(game: Game, entrants: int, seed: int, cross_play: bool) -> Schedule:
+    if cross_play:
+        if game.has_opponents or game.players == 1:
+            raise ValueError(f"cross-play needs a team, as in co-op; not {game.variant}")
+        return MixedTeams(game.players, entrants)
+    if game.has_opponents:
+        return Carousel(game.players, entrants, seed)
+    return Teams(game.players, entrants)

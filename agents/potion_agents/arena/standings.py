@@ -1,7 +1,7 @@
 """Working out a tournament's tables."""
 
 from collections.abc import Sequence
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from potion_agents.arena.contest import Played
 from potion_agents.arena.figures import Samples, gap_range, scores_are_wins
@@ -12,14 +12,18 @@ from potion_agents.arena.intervals import (
 )
 from potion_agents.arena.meetings import Meetings, count_meetings
 from potion_agents.arena.ratings import rate
-from potion_agents.arena.schedule import BOOTSTRAP, seed_for
-from potion_agents.reports.tables import Difference, HeadToHead, Seat, Standing, Tables
+from potion_agents.arena.schedule import BOOTSTRAP, MixedTeams, seed_for
+from potion_agents.reports.tables import CrossPlay, Difference, HeadToHead, Seat, Standing, Tables
 from potion_envs.game import Game
 
 _RATING_DIGITS = 2
 
 
-def tabulate(game: Game, names: Sequence[str], played: Played, seed: int) -> Tables:
+def tabulate(game: Game, names: Sequence[str], every_game: Played, seed: int) -> Tables:
+    # Any further games of a deal are those of mixed teams, which have a table of their own.
+    chairs, scores, wins = (each[:, : len(names)] for each in every_game[:3])
+    played = Played(chairs, scores, wins, [])
+    is_mixed = every_game.chairs.shape[1] > len(names)
     results = played.scores, played.wins, played.margins(game)
     samples = [Samples.of(played.chairs == place, *results) for place in range(len(names))]
     # An entrant with several seats at a table cannot win in all of them.
@@ -43,6 +47,7 @@ def tabulate(game: Game, names: Sequence[str], played: Played, seed: int) -> Tab
             for one, other in combinations(order, 2)
         ],
         _seats(names, order, played) if game.has_opponents else [],
+        _cross_play(names, order, every_game) if is_mixed else [],
     )
 
 
@@ -71,6 +76,19 @@ def _difference(
         score_ci = mean_interval(scores, gap_range(game))
     win_rate_ci = rate_difference_interval(wins, ceiling)
     return Difference(name, other, float(scores.mean()), score_ci, float(wins.mean()), win_rate_ci)
+
+
+def _cross_play(names: Sequence[str], order: list[int], played: Played) -> list[CrossPlay]:
+    deals, _, players = played.chairs.shape
+    game_of = {pair: at for at, pair in enumerate(MixedTeams(players, len(names)).pairs)}
+    cells = []
+    for one, other in product(order, order):
+        # At a table of two, both ways round are the same team.
+        pairs = {(one, other), (other, one)} if players == 2 else {(one, other)}
+        wins = played.wins[:, [game_of[pair] for pair in pairs], 0].mean(axis=1, dtype=float)
+        figures = deals * len(pairs), float(wins.mean()), share_interval(wins)
+        cells.append(CrossPlay(names[one], names[other], *figures))
+    return cells
 
 
 def _seats(names: Sequence[str], order: list[int], played: Played) -> list[Seat]:

@@ -3,18 +3,26 @@
 import os
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
+from potion_agents.agent import Agent
 from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
 from potion_agents.arena.results import Results
-from potion_agents.arena.schedule import Carousel, Schedule, Teams
-from potion_agents.arena.workers import OnProgress, play_into
+from potion_agents.arena.running.venue import OnProgress, Venue
+from potion_agents.arena.schedule import MAX_ENTRANTS, tournament_schedule
+from potion_agents.arena.sealed import Sealed
+from potion_agents.arena.standings import tabulate
+from potion_agents.arena.stopping import leaving, sigterm_interrupts, uninterrupted
+from potion_agents.arena.storage import saving
 from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec
 from potion_envs.catalogue import make_game
 from potion_envs.util.checks import MAX_SEED, flag, whole
+from potion_envs.util.extras import require
+from potion_envs.util.files import StrPath
 
-MAX_ENTRANTS = 64
 MAX_RECORDS = 100_000
 
 
@@ -26,40 +34,97 @@ def tournament(
     seed: int = 0,
     jobs: int = 1,
     ray: str | None = None,
+    cross_play: bool = False,
+    out: StrPath | None = None,
     records: bool = False,
+    decisions: bool = False,
+    move_timeout: float | None = None,
+    isolate: bool = False,
     on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Results:
     """Rank agents, given in a list or by name in a dict. Further keywords are the game's options.
 
-    `games` rounds up to whole deals, each of which is played once for each agent. `jobs` is a
-    number of local processes and `ray` a cluster's address; neither changes the results. `records`
-    keeps the moves. After Ctrl-C, the results hold the finished deals and say `interrupted`.
+    `games` rounds up to whole deals, each of which is played once for each agent, or with
+    `cross_play` once for each pair. `jobs` is a number of local processes and `ray` a cluster's
+    address; neither changes the results. `records` keeps the moves. `out` is a folder to claim now
+    and to save in, however the run ends; `decisions` adds Parquet files to it. `isolate` keeps
+    users' bots out of this process, and `move_timeout` also limits their seconds for a move.
+
+    After Ctrl-C or SIGTERM, the results hold the finished deals and say `interrupted`. An error
+    during play carries the same as its `results`.
     """
     rules = make_game(game, **options)
     seed = whole(seed, "seed", 0, MAX_SEED)
     games = whole(games, "games", 1, MAX_GAMES)
-    if flag(records, "records"):
-        whole(games, "with records, games", 1, MAX_RECORDS)
-    entrants = enter(_listed(agents), rules, seed)
+    if keeps_moves := flag(records, "records") | flag(decisions, "decisions"):
+        whole(games, f"with {'records' if records else 'decisions'}, games", 1, MAX_RECORDS)
+    if decisions:
+        require("study", "pyarrow")
+        if out is None:
+            raise ValueError("decisions needs out, the folder to save them in")
+    listed = _listed(agents)
+    if flag(cross_play, "cross_play") and len(listed) < 2:
+        raise ValueError("cross-play needs two agents or more")
+    schedule = tournament_schedule(rules, len(listed), seed, cross_play)
+    venue = Venue(jobs, ray, move_timeout, isolate)
+    parts: list[Played] = []
+    failure: BaseException | None = None
+    with sigterm_interrupts(), nullcontext() if out is None else saving.claimed(out) as folder:
+        try:
+            with leaving(lambda: None), venue:
+                entrants = enter(listed, rules, seed, venue.load)
+                names = _name(entrants, agents)
+                contest = Contest(rules, entrants, schedule, seed, keeps_moves, venue.move_timeout)
+                venue.play_into(parts, contest, games, on_progress)
+        except BaseException as stop:
+            if not parts:
+                raise
+            failure = stop
+        return _conclude(contest, parts, names, failure, folder, records, decisions)
+
+
+def _conclude(
+    contest: Contest,
+    parts: list[Played],
+    names: list[str],
+    stop: BaseException | None,
+    folder: Path | None,
+    records: bool,
+    decisions: bool,
+) -> Results:
+    """Work out the tables and save them. Only what comes after that can be interrupted."""
+    results = None
+    with leaving(lambda: results):
+        with saving.stock_taken(folder) if folder else nullcontext():
+            with uninterrupted():
+                game, seed, played = contest.game, contest.seed, Played.joined(parts)
+                deals, per_deal, _ = played.chairs.shape
+                tables = tabulate(game, names, played, seed)
+                summary = saving.Summary(
+                    game, names, seed, deals, deals * per_deal, stop is not None, tables
+                )
+                results = Results(summary, played)
+                if folder:
+                    saving.save_games(folder, summary, played)
+            if folder:
+                saving.save_plots(folder, tables)
+                if records:
+                    saving.save_records(folder, results.records())
+                if decisions:
+                    results.save_decisions(folder / saving.DECISIONS_FOLDER)
+        if stop is not None and not isinstance(stop, KeyboardInterrupt):
+            raise stop
+    return results
+
+
+def _name(entrants: Sequence[Agent], agents: Any) -> list[str]:
     given = agents if isinstance(agents, Mapping) else (agent.name for agent in entrants)
     names = _distinct(map(str, given))
     for agent, name in zip(entrants, names, strict=True):
-        if isinstance(agent, Bot):
+        if isinstance(agent, Bot | Sealed):
             agent.name = name  # for its errors
-    schedule: Schedule = Teams(rules.players, len(names))
-    if rules.has_opponents:
-        schedule = Carousel(rules.players, len(names), seed)
-    contest = Contest(rules, entrants, schedule, seed, records)
-    parts: list[Played] = []
-    interrupted = False
-    try:
-        play_into(parts, contest, games, jobs, ray, on_progress)
-    except KeyboardInterrupt:
-        if not parts:
-            raise
-        interrupted = True
-    return Results(contest, names, Played.joined(parts), interrupted)
+    return names
 
 
 def _listed(agents: Any) -> list[AgentSpec]:

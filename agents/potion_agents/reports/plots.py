@@ -52,6 +52,28 @@ def curves_with_bands(curves: Mapping[str, Mapping[str, Any]], measure: str) -> 
     return figure
 
 
+def forest(groups: Mapping[str, Sequence[tuple[str, float, Interval, bool]]], label: str) -> Figure:
+    """A line for each name, value and interval. Those that are marked stand out."""
+    heights = [len(lines) + 1 for lines in groups.values()]
+    with _plain_text():
+        figure = Figure((7, 0.6 + 0.4 * len(groups) + 0.19 * sum(heights)), layout="constrained")
+        column = figure.subplots(len(groups), sharex=True, squeeze=False, height_ratios=heights)
+        for axes, (title, lines) in zip(column.flat, groups.items(), strict=True):
+            names, values, intervals, marks = zip(*lines, strict=True)
+            places, colours = range(len(lines)), ["C3" if mark else "C0" for mark in marks]
+            axes.axvline(0, color="grey")
+            axes.hlines(places, *zip(*intervals, strict=True), colors=colours)
+            axes.scatter(values, places, 14, colours)
+            axes.set_yticks(places, [_label(name) for name in names], fontsize=9)
+            for text, mark in zip(axes.get_yticklabels(), marks, strict=True):
+                text.set_fontweight("bold" if mark else "normal")
+            axes.set(title=title, ylim=(len(lines), -1))
+            axes.tick_params(labelbottom=True)
+            axes.grid(alpha=0.3)
+        axes.set_xlabel(label)
+    return figure
+
+
 def _plain_text() -> AbstractContextManager[None]:
     """A dollar sign in a user's name is not mathematics."""
     return mpl.rc_context({"text.parse_math": False, "text.usetex": False})
@@ -72,6 +94,11 @@ def _figures(tables: Tables) -> Iterator[tuple[str, Figure]]:
             ahead[names.index(pair.agent), names.index(pair.opponent)] = pair.ahead
         title = "How often the row finished ahead of the column"
         yield "head_to_head", _grid(title, names, names, ahead, "RdBu")
+    if tables.cross_play:
+        cells = np.array([(team.win_rate, *team.win_rate_ci) for team in tables.cross_play])
+        cells = cells.reshape(len(names), len(names), -1)
+        title = "Team wins with the row in one seat and the column in the rest"
+        yield "cross_play", _grid(title, names, names, cells[..., 0], "Blues", cells[..., 1:])
     if tables.seats:
         rates = np.array([[seat.by_agent[name] for seat in tables.seats] for name in names])
         seats = [f"seat {seat.seat}" for seat in tables.seats]
@@ -105,9 +132,16 @@ def _intervals(names: Sequence[str], panels: dict[str, list[tuple[float, Interva
 
 
 def _grid(
-    title: str, rows: Sequence[str], columns: Sequence[str], shares: Array, colours: str
+    title: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    shares: Array,
+    colours: str,
+    intervals: Array | None = None,
 ) -> Figure:
-    figure = Figure((4.5 + 0.5 * len(columns), 2.5 + 0.4 * len(rows)), layout="constrained")
+    is_annotated = len(rows) <= _MOST_ANNOTATED
+    width = 0.9 if is_annotated and intervals is not None else 0.5
+    figure = Figure((4.5 + width * len(columns), 2.5 + 0.4 * len(rows)), layout="constrained")
     axes = figure.subplots()
     image = axes.imshow(shares, colours, vmin=0, vmax=1, alpha=0.7, aspect="auto")
     figure.colorbar(image, format=PercentFormatter(1))
@@ -116,9 +150,12 @@ def _grid(
     axes.set_xticks(
         range(len(columns)), [_label(name) for name in columns], rotation=30, ha="right"
     )
-    if len(rows) <= _MOST_ANNOTATED:
+    if is_annotated:
         for row, column in np.argwhere(~np.isnan(shares)):
-            axes.text(column, row, f"{shares[row, column]:.0%}", ha="center", va="center")
+            text = f"{shares[row, column]:.0%}"
+            if intervals is not None:
+                text += "\n[{:.0f}, {:.0f}]".format(*100 * intervals[row, column])
+            axes.text(column, row, text, ha="center", va="center")
     return figure
 
 

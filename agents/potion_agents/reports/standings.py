@@ -23,6 +23,8 @@ def print_standings(game: Game, tables: Tables, extent: str) -> None:
         _print_seats(tables)
     elif tables.differences:
         _print_differences(tables)
+    if tables.cross_play:
+        _print_cross_play(tables)
 
 
 def _print_leaderboard(game: Game, tables: Tables, extent: str) -> None:
@@ -40,13 +42,31 @@ def _print_leaderboard(game: Game, tables: Tables, extent: str) -> None:
 
 
 def _print_head_to_head(tables: Tables) -> None:
+    _print_matrix(
+        "Head to head: how often the row finished ahead of the column",
+        tables,
+        {(pair.agent, pair.opponent): f"{pair.ahead:.1%}" for pair in tables.head_to_head},
+    )
+
+
+def _print_cross_play(tables: Tables) -> None:
+    _print_matrix(
+        "Cross-play: wins with the row in one seat and the column in the rest",
+        tables,
+        {
+            (team.agent, team.partner): with_interval(team.win_rate, team.win_rate_ci, ".1%")
+            for team in tables.cross_play
+        },
+    )
+
+
+def _print_matrix(title: str, tables: Tables, by_pair: dict[tuple[str, str], str]) -> None:
     names = [line.agent for line in tables.leaderboard]
-    ahead = {(pair.agent, pair.opponent): f"{pair.ahead:.1%}" for pair in tables.head_to_head}
     print_table(
-        "\nHead to head: how often the row finished ahead of the column",
+        f"\n{title}",
         ["agent", *(f"{place}." for place in range(1, len(names) + 1))],
         [
-            [f"{place}. {name}", *(ahead.get((name, other), "-") for other in names)]
+            [f"{place}. {name}", *(by_pair.get((name, other), "-") for other in names)]
             for place, name in enumerate(names, 1)
         ],
     )

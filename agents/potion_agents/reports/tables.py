@@ -61,8 +61,20 @@ class Seat:
 
 
 @dataclass(frozen=True)
+class CrossPlay:
+    """How often a team won with the agent in one seat, and copies of the partner in the rest."""
+
+    agent: str
+    partner: str
+    games: int
+    win_rate: float
+    win_rate_ci: Interval
+
+
+@dataclass(frozen=True)
 class Tables:
     leaderboard: list[Standing]
     head_to_head: list[HeadToHead]
     differences: list[Difference]
     seats: list[Seat]
+    cross_play: list[CrossPlay]

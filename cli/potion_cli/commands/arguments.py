@@ -17,4 +17,8 @@ AGENT_KINDS = (
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAME_NAMES}.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+MoveTimeout = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="A time limit for each move of your own bots."),
+]
 Jobs = Annotated[int, typer.Option(help="Local processes to play in. The results stay the same.")]

@@ -1,22 +1,26 @@
 """`potions cards`: card sets for Parks & Potions."""
 
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly, print_table, say
-from potion_cli.commands.arguments import Seed
+from potion_agents.reports.console import compile_notice, friendly, print_table, progress_bar, say
+from potion_cli.commands.arguments import AGENT_KINDS, AsJson, Jobs, Seed
 
 if TYPE_CHECKING:
+    from potion_agents.parks.balance.report import Balance
     from potion_envs.parks.cards import CardSet
 
 _SETS = "A card file, standard, hard or generated:N"
 
 cards_command = typer.Typer(
-    no_args_is_help=True, add_completion=False, help="Write and check Parks & Potions card files."
+    no_args_is_help=True,
+    add_completion=False,
+    help="Write, check and balance Parks & Potions card files.",
 )
 
 
@@ -48,6 +52,65 @@ def check(
         _print_summary(file, card_set)
         _warn_of_dear_cards(card_set)
         _print_baselines(card_set, games, seed)
+
+
+@cards_command.command()
+def balance(
+    file: Annotated[str, typer.Argument(help=f"{_SETS}.")],
+    agent: Annotated[str, typer.Option(help=f"Who plays every seat: {AGENT_KINDS}.")] = "heuristic",
+    players: Annotated[int | None, typer.Option(help="1 to 5; by default, 3.")] = None,
+    mode: Annotated[str | None, typer.Option(help="base, draft or solo.")] = None,
+    games: Annotated[int, typer.Option(help="Four times as many halve the intervals.")] = 20_000,
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new folder for the JSON and a plot.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure what each card, each ability and going first are worth, and name the outliers."""
+    with friendly(), compile_notice():
+        from potion_agents.arena.stopping import left_by
+        from potion_agents.arena.storage.saving import claimed
+        from potion_agents.parks.balance.measure import card_balance
+        from potion_envs.util.extras import require
+
+        if out is not None:
+            require("study", "matplotlib")
+        with nullcontext() if out is None else claimed(out):
+            try:
+                with progress_bar("games") as bar:
+                    found = card_balance(
+                        file,
+                        agent,
+                        games=games,
+                        seed=seed,
+                        jobs=jobs,
+                        isolate=True,
+                        on_progress=bar,
+                        players=players,
+                        mode=mode,
+                    )
+            except BaseException as stop:
+                if finished := left_by(stop):
+                    say(f"Stopped early: these are the results of {finished.games:,} games.")
+                    _report_balance(finished, as_json, out)
+                raise
+            _report_balance(found, as_json, out)
+
+
+def _report_balance(found: "Balance", as_json: bool, out: Path | None) -> None:
+    # Neither a closed pipe nor a full disk may lose the other copy.
+    try:
+        if as_json:
+            print(found.to_json(), flush=True)
+        else:
+            found.print()
+    finally:
+        if out is not None:
+            say(f"Saved in {found.save(out)}")
+        elif not as_json:
+            say("For a plot, add --out DIR.")
 
 
 def _load_and_say_how(file: str) -> "CardSet":

@@ -9,7 +9,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from potion_agents.arena.contest import Contest, Played
-from potion_agents.arena.parts import PARTS_AHEAD, Parts, in_order, pack, play_packed
+from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, in_order, pack, unpack
+from potion_agents.arena.running.watch import alarms, watched
 from potion_envs.util.extras import require
 
 RETRIES = 5  # of a part whose worker died
@@ -22,7 +23,7 @@ def play_on_cluster(contest: Contest, parts: Sequence[range], address: str) -> P
     packed = pack(contest)
     with _connected(address) as ray:
         shared = ray.put(packed)
-        task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_packed)
+        task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_part)
 
         def collect(reference: Any) -> Played:
             # Ray's arrays lie in its shared memory, which goes when we disconnect.
@@ -39,6 +40,15 @@ def play_on_cluster(contest: Contest, parts: Sequence[range], address: str) -> P
             if isinstance(cause, ValueError):
                 raise cause from None
             raise ChildProcessError(f"the Ray cluster failed: {cause or error}") from error
+
+
+def play_part(packed: bytes, deals: range) -> Played:
+    """A worker's task."""
+    contest = unpack(packed)
+    if contest.move_timeout is None:
+        return contest.play(deals)
+    with alarms(contest.move_timeout) as watch:
+        return watched(contest, watch).play(deals)
 
 
 @contextmanager

@@ -1,15 +1,15 @@
 """What local workers and a cluster share: sending a contest, and taking its parts back."""
 
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from contextlib import redirect_stdout
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from potion_agents.arena.contest import Contest, Played
+from potion_agents.arena.sealed import Sealed
 
 PARTS_AHEAD = 4  # for each worker, so that one slow part leaves nobody idle
 
@@ -31,12 +31,6 @@ def pack(contest: Contest) -> bytes:
     return cloudpickle.dumps(contest)
 
 
-def play_packed(packed: bytes, deals: range) -> Played:
-    """A worker's task. What a bot prints stays out of the results on stdout."""
-    with redirect_stdout(sys.stderr):
-        return _unpack(packed).play(deals)
-
-
 def in_order(
     parts: Sequence[range],
     submit: Callable[[range], Any],
@@ -54,9 +48,10 @@ def in_order(
 
 
 @lru_cache(maxsize=1)
-def _unpack(packed: bytes) -> Contest:
+def unpack(packed: bytes) -> Contest:
     import cloudpickle
 
     contest = cloudpickle.loads(packed)
+    agents = [each.opened() if isinstance(each, Sealed) else each for each in contest.agents]
     threadpool_limits(1, "blas")
-    return contest
+    return replace(contest, agents=agents)

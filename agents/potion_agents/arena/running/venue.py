@@ -1,0 +1,94 @@
+"""The choice of where to play, and the workers that it takes."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Any, Self
+
+from threadpoolctl import threadpool_limits
+
+from potion_agents.agent import Agent
+from potion_agents.arena.contest import Contest, Played
+from potion_agents.arena.running.cluster import play_on_cluster
+from potion_agents.arena.running.parts import Parts
+from potion_agents.arena.sealed import Sealed, names_code
+from potion_agents.arena.stopping import sigterm_interrupts
+from potion_agents.bots.bot import Bot
+from potion_agents.loading import AgentSpec, load_agent
+from potion_envs.util.checks import flag, number, whole
+
+if TYPE_CHECKING:
+    from potion_agents.arena.running.workers import Workers
+
+MAX_JOBS = 256
+MOVE_TIMEOUTS = 0.001, 86_400
+
+OnProgress = Callable[[int, int], None]  # games played, and games in all
+
+
+class Venue:
+    """Inside its `with`, SIGTERM acts as Ctrl-C, and contests share any workers."""
+
+    def __init__(
+        self,
+        jobs: int = 1,
+        ray: str | None = None,
+        move_timeout: float | None = None,
+        isolate: bool = False,
+    ) -> None:
+        self._jobs, self._ray = whole(jobs, "jobs", 1, MAX_JOBS), ray
+        if ray is not None and self._jobs > 1:
+            raise ValueError("give jobs or ray, not both: a cluster uses all its cores")
+        if move_timeout is not None:
+            move_timeout = number(move_timeout, "move_timeout", *MOVE_TIMEOUTS)
+        self.move_timeout = move_timeout
+        self._isolates = flag(isolate, "isolate") or move_timeout is not None
+        self._workers: Workers | None = None
+        self._to_close = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._to_close.enter_context(sigterm_interrupts())
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self._to_close.close()
+
+    def load(self, agent: AgentSpec, game: str, *, seed: int | None) -> Agent:
+        if self._isolates and names_code(agent):
+            return self._started(self._jobs).load(agent, game, seed)
+        return load_agent(agent, game, seed=seed)
+
+    def play_into(
+        self, finished: list[Played], contest: Contest, games: int, on_progress: OnProgress | None
+    ) -> None:
+        """Append the parts in the order of their deals. After a stop the caller still has them."""
+        parts = contest.parts(games)
+        per_deal = contest.schedule.games_per_deal
+        report = on_progress or (lambda *_: None)
+        report(0, parts[-1].stop * per_deal)
+        with closing(self._play(contest, parts)) as results:
+            for part, played in zip(parts, results, strict=True):
+                finished.append(played)
+                report(part.stop * per_deal, parts[-1].stop * per_deal)
+
+    def _play(self, contest: Contest, parts: Sequence[range]) -> Parts:
+        if self._ray is not None:
+            return play_on_cluster(contest, parts, self._ray)
+        jobs = min(self._jobs, len(parts))
+        has_bots = any(isinstance(agent, Bot | Sealed) for agent in contest.agents)
+        if jobs > 1 or (self._isolates and has_bots):
+            return self._started(jobs).play(contest, parts)
+        return _play_here(contest, parts)
+
+    def _started(self, jobs: int) -> "Workers":
+        from potion_agents.arena.running.workers import Workers
+
+        if self._workers is None:
+            self._workers = self._to_close.enter_context(closing(Workers(jobs)))
+            self._workers.start()
+        return self._workers
+
+
+def _play_here(contest: Contest, parts: Sequence[range]) -> Parts:
+    # As in a worker: the number of threads can change the last bit of a network's sums.
+    with threadpool_limits(1, "blas"):
+        yield from map(contest.play, parts)

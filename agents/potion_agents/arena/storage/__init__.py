@@ -1,0 +1,1 @@
+"""A tournament's files, written and read."""

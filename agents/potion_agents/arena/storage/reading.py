@@ -1,0 +1,196 @@
+"""A saved tournament, read back and checked."""
+
+import csv
+import json
+import reprlib
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from potion_agents.arena.contest import MAX_GAMES, Played
+from potion_agents.arena.schedule import MAX_ENTRANTS, Schedule, tournament_schedule
+from potion_agents.arena.storage.saving import (
+    FORMAT,
+    FORMAT_VERSION,
+    RECORDS_FOLDER,
+    Summary,
+    record_file,
+)
+from potion_agents.reports.tables import (
+    CrossPlay,
+    Difference,
+    HeadToHead,
+    Interval,
+    Seat,
+    Standing,
+    Tables,
+)
+from potion_envs.catalogue import game_from_json
+from potion_envs.engine.structs import Array
+from potion_envs.records import load_record
+from potion_envs.util.checks import (
+    MAX_SEED,
+    any_list,
+    flag,
+    keyed,
+    listed,
+    number,
+    one_of,
+    string,
+    whole,
+)
+from potion_envs.util.files import check_readable, read_limited
+
+MAX_JSON_BYTES = 2**24
+MAX_CSV_BYTES = 2**33
+_HEAD = ("game", "options", "agents", "seed", "deals", "games", "interrupted")
+_TABLES = {
+    "leaderboard": Standing,
+    "head_to_head": HeadToHead,
+    "differences": Difference,
+    "seats": Seat,
+    "cross_play": CrossPlay,
+}
+_COLUMNS = ("game", "seat", "score", "win")
+
+
+def read_summary(file: Path) -> Summary:
+    content = read_limited(file, MAX_JSON_BYTES, "the results file")
+    try:
+        return _summary(json.loads(content))
+    except (ValueError, RecursionError, OverflowError) as error:
+        raise ValueError(f"the results file {file} is refused: {error}") from None
+
+
+def _summary(data: Any) -> Summary:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise ValueError(f'it lacks "format": "{FORMAT}"')
+    if data.get("version") not in range(1, FORMAT_VERSION + 1):
+        raise ValueError(
+            f"its version is {reprlib.repr(data.get('version'))}, "
+            f"and this release of Potion Zoo reads versions 1 to {FORMAT_VERSION}"
+        )
+    data = keyed({"cross_play": []} | data, "it", (*_HEAD, *_TABLES))
+    agents = [string(name, "a name") for name in listed(data["agents"], "agents", 1, MAX_ENTRANTS)]
+    tables = {
+        table: [_line(kind, line, table, agents) for line in any_list(data[table], table)]
+        for table, kind in _TABLES.items()
+    }
+    listed(tables["leaderboard"], "leaderboard", len(agents))
+    summary = Summary(
+        game_from_json(data["game"], data["options"]),
+        agents,
+        whole(data["seed"], "seed", 0, MAX_SEED),
+        whole(data["deals"], "deals", 1, MAX_GAMES),
+        whole(data["games"], "games", 1, 2 * MAX_GAMES),
+        flag(data["interrupted"], "interrupted"),
+        Tables(**tables),
+    )
+    if (games := summary.deals * _schedule(summary).games_per_deal) != summary.games:
+        raise ValueError(f"{summary.deals:,} deals have {games:,} games, not {summary.games:,}")
+    return summary
+
+
+def _schedule(summary: Summary) -> Schedule:
+    entrants, is_mixed = len(summary.agents), bool(summary.tables.cross_play)
+    return tournament_schedule(summary.game, entrants, summary.seed, is_mixed)
+
+
+def _line(kind: Any, line: Any, table: str, agents: list[str]) -> Any:
+    def figure(value: Any, name: str) -> float:
+        return number(value, name, -sys.maxsize)
+
+    def interval(value: Any, name: str) -> Any:
+        return tuple(figure(end, name) for end in listed(value, name, 2))
+
+    def by_agent(value: Any, name: str) -> dict[str, float]:
+        return {
+            agents[one_of(key, name, agents)]: figure(value[key], name)
+            for key in keyed(value, name, agents)
+        }
+
+    readers: dict[Any, Callable[[Any, str], Any]] = {
+        str: lambda value, name: agents[one_of(value, name, agents)],
+        int: lambda value, name: whole(value, name, 0, sys.maxsize),
+        float: figure,
+        float | None: lambda value, name: value and figure(value, name),
+        Interval: interval,
+        Interval | None: lambda value, name: value and interval(value, name),
+        dict[str, float]: by_agent,
+    }
+    keyed(line, f"a line of {table}", [each.name for each in fields(kind)])
+    return kind(*(readers[f.type](line[f.name], f"{f.name} in {table}") for f in fields(kind)))
+
+
+def read_games(file: Path, summary: Summary) -> Played:
+    """Who sat where follows from the seed, so names that a spreadsheet changed do no harm."""
+    check_readable(file, MAX_CSV_BYTES, "the games file")
+    try:
+        scores, wins = _scores_and_wins(file, summary.games, summary.game.players)
+        chairs = _schedule(summary).chairs(range(summary.deals))
+        played = Played(chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), [])
+        _check_means(played, summary)
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"the games file {file} is refused: {error}") from None
+    records = file.with_name(RECORDS_FOLDER)
+    return played._replace(moves=_SavedMoves(records, summary)) if records.is_dir() else played
+
+
+def _scores_and_wins(file: Path, games: int, players: int) -> tuple[Array, Array]:
+    with file.open(encoding="utf-8-sig", errors="replace") as text, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of empty lines
+        headings = next(csv.reader(text), [])
+        if not set(_COLUMNS) <= set(headings):
+            raise ValueError(f"it needs the columns {', '.join(_COLUMNS)}, with commas between")
+        rows = np.loadtxt(
+            text,
+            list(zip(_COLUMNS, ("i4", "i4", "i4", "f4"), strict=True)),
+            comments=None,
+            delimiter=",",
+            quotechar='"',
+            usecols=[headings.index(column) for column in _COLUMNS],
+            ndmin=1,
+        )
+    places = rows["game"].astype(np.int64) * players + rows["seat"]
+    order = places.argsort(kind="stable")
+    if len(rows) != games * players or (places[order] != np.arange(len(rows))).any():
+        raise ValueError(
+            f"it needs one row for each seat of {games:,} games, and has {len(rows):,} rows"
+        )
+    wins = rows["win"][order]
+    wins[wins > 0] = 1 / (1 / wins[wins > 0]).round()  # the file rounds a third
+    return rows["score"][order], wins
+
+
+def _check_means(played: Played, summary: Summary) -> None:
+    ranked = slice(len(summary.agents))
+    for line in summary.tables.leaderboard:
+        own = played.chairs[:, ranked] == summary.agents.index(line.agent)
+        means = [each[:, ranked][own].mean(dtype=float) for each in (played.scores, played.wins)]
+        if not np.allclose(means, (line.score, line.win_rate), rtol=0, atol=1e-9):
+            raise ValueError(f"the results of {line.agent} differ from those on the leaderboard")
+
+
+@dataclass(frozen=True)
+class _SavedMoves(Sequence[bytes]):
+    """Each game's actions. Its record is read only when they are wanted."""
+
+    folder: Path
+    summary: Summary
+
+    def __len__(self) -> int:
+        return self.summary.games
+
+    def __getitem__(self, number: Any) -> Any:
+        summary = self.summary
+        file = record_file(self.folder, range(len(self))[number])
+        record, deal = load_record(file), number * summary.deals // summary.games
+        (game,) = summary.game.drawn(summary.seed, [deal])
+        if (record.seed, record.number, record.game.options) != (summary.seed, deal, game.options):
+            raise ValueError(f"the record {file} is not game {number:,} of this tournament")
+        return bytes(game.moves.index(move) for move in record.moves)

@@ -1,0 +1,130 @@
+"""Effects are those of the deal, which is random. Who completes a card is not: good games do."""
+
+from typing import Any
+
+import numpy as np
+
+from potion_agents.arena.contest import Contest, Played, dealt, enter
+from potion_agents.arena.effects import Effects, Factor, estimate
+from potion_agents.arena.running.venue import OnProgress, Venue
+from potion_agents.arena.schedule import Teams
+from potion_agents.arena.stopping import leaving
+from potion_agents.loading import AgentSpec
+from potion_agents.parks.balance.report import Balance, Effect
+from potion_agents.reports.tables import Interval
+from potion_envs.catalogue import make_game
+from potion_envs.parks.game import Parks
+from potion_envs.parks.state import ABILITIES, SLOTS
+from potion_envs.util.checks import MAX_SEED, whole
+
+MAX_GAMES = 1_000_000
+TOLERANCE = 0.05  # of the mean score: no smaller lead over the median makes an outlier
+_FEWEST_DEALT = 5
+_DEALS_AT_ONCE = 4096
+_PLACES = ("first", "second", "third", "fourth", "fifth")
+
+
+def card_balance(
+    cards: Any = "standard",
+    agent: AgentSpec = "heuristic",
+    *,
+    games: int = 20_000,
+    seed: int = 0,
+    jobs: int = 1,
+    isolate: bool = False,
+    on_progress: OnProgress | None = None,
+    **options: Any,
+) -> Balance:
+    """What each card, ability and place in the turn order of Parks & Potions is worth.
+
+    The agent plays every seat. Further keywords are the game's options, or as in `evaluate`.
+    """
+    game = make_game("parks", cards=cards, **options)
+    assert isinstance(game, Parks)
+    if game.variant == "coop":
+        raise ValueError("co-op deals no hands and has no points: choose base, draft or solo")
+    seed = whole(seed, "seed", 0, MAX_SEED)
+    games = whole(games, "games", 1, MAX_GAMES)
+    factors = _left_to_chance(game, seed, games)
+    if not _suffice(factors):
+        raise ValueError(
+            f"{games:,} games are too few: each card must be dealt {_FEWEST_DEALT} times or more"
+        )
+    parts: list[Played] = []
+    with Venue(jobs, isolate=isolate) as venue:
+        entrants = enter([agent], game, seed, venue.load)
+
+        def balance() -> Balance | None:
+            done = sum(len(part.chairs) for part in parts)
+            so_far = {key: Factor(f.names, f.handed[:done]) for key, f in factors.items()}
+            if not _suffice(so_far):
+                return None
+            return _weigh(game, entrants[0].name, seed, so_far, Played.joined(parts))
+
+        with leaving(balance):
+            contest = Contest(game, entrants, Teams(game.players, 1), seed)
+            venue.play_into(parts, contest, games, on_progress)
+    return _weigh(game, entrants[0].name, seed, factors, Played.joined(parts))
+
+
+def _left_to_chance(game: Parks, seed: int, games: int) -> dict[str, Factor]:
+    names, seats = [card.name for card in game.index.cards], np.arange(game.players)
+    hands = np.empty((games, game.players, SLOTS), np.int8)
+    abilities, places = np.empty((2, games, game.players, 1), np.int8)
+    for start in range(0, games, _DEALS_AT_ONCE):
+        deals = np.arange(start, min(start + _DEALS_AT_ONCE, games))
+        states = dealt(game, seed, deals).states
+        hands[deals] = states["seats"]["hand"][:, seats]
+        abilities[deals, :, 0] = states["seats"]["ability"][:, seats]
+        places[deals, :, 0] = (seats - states["first"][:, None]) % game.players
+    factors = {"cards": Factor(names, hands)}
+    if game.options.get("abilities", True):
+        factors["abilities"] = Factor(ABILITIES, abilities)
+    if game.players > 1:
+        factors["turn_order"] = Factor(_PLACES[: game.players], places)
+    return factors
+
+
+def _suffice(factors: dict[str, Factor]) -> bool:
+    return all(factor.counts.min() >= _FEWEST_DEALT for factor in factors.values())
+
+
+def _weigh(
+    game: Parks, agent: str, seed: int, factors: dict[str, Factor], played: Played
+) -> Balance:
+    scores, wins = played.scores[:, 0], played.wins[:, 0]
+    score = float(scores.mean())
+    comparisons = sum(len(factor.names) for factor in factors.values())
+    on_score, on_wins = (estimate(list(factors.values()), each) for each in (scores, wins))
+    tables = {
+        key: _lines(factor, points, shares, TOLERANCE * score, comparisons)
+        for (key, factor), points, shares in zip(factors.items(), on_score, on_wins, strict=True)
+    }
+    return Balance(
+        game,
+        agent,
+        seed,
+        len(scores),
+        score,
+        TOLERANCE * score,
+        cards=sorted(tables["cards"], key=lambda line: -line.effect),
+        abilities=sorted(tables.get("abilities", []), key=lambda line: -line.effect),
+        turn_order=tables.get("turn_order", []),
+    )
+
+
+def _lines(
+    factor: Factor, score: Effects, wins: Effects, tolerance: float, comparisons: int
+) -> list[Effect]:
+    # From the median, as one overpowered card puts all the others below the mean.
+    beyond = abs(score.means - np.median(score.means)) > tolerance + score.reach(comparisons)
+    figures = zip(_with_intervals(score), _with_intervals(wins), strict=True)
+    return [
+        Effect(name, int(score.counts[at]), *points, *share, bool(beyond[at]))
+        for at, (name, (points, share)) in enumerate(zip(factor.names, figures, strict=True))
+    ]
+
+
+def _with_intervals(effects: Effects) -> list[tuple[float, Interval]]:
+    pairs = zip(effects.means.tolist(), effects.reach().tolist(), strict=True)
+    return [(mean, (mean - reach, mean + reach)) for mean, reach in pairs]
