@@ -26,7 +26,7 @@ def test_a_planted_card_is_the_only_outlier():
     assert (data.keys(), data["cards"][0].keys()) == (sample.keys(), sample["cards"][0].keys())
 
 
-def test_equal_cards_have_no_outlier_though_those_completed_go_with_high_scores():
+def test_equal_cards_have_no_outlier():
     found = measured(EQUAL, games=1000, mode="solo")
     assert not any(line.outlier for line in found.cards)
     assert np.mean([line.effect_ci[0] < 0 < line.effect_ci[1] for line in found.cards]) > 0.85
