@@ -19,11 +19,13 @@ from potion_envs.catalogue import make_game
 from potion_training.network.blueprint import untrained_arrays
 from potion_training.network.deep_sets import DeepSets
 from potion_training.recipes import recipe_for
+from tests.card_sets import alike_set
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "run-v1" / "policy.safetensors"
 VARIANTS = [("poison", {"edition": edition}) for edition in ("zaubertraenke", "classic")] + [
-    ("parks", {"mode": mode}) for mode in ("base", "solo", "coop", "draft")
+    ("parks", {"mode": mode}) for mode in ("base", "solo", "coop")
 ]
+VARIANTS += [("parks", {"mode": "draft", "cards": alike_set(30, 9, "red any", 3)})]  # rescaled
 
 
 @pytest.mark.parametrize(("name", "options"), VARIANTS)
@@ -77,7 +79,8 @@ def test_a_damaged_policy_is_refused_by_name(tmp_path, damage):
 @pytest.mark.parametrize(
     ("version", "facts", "arrays", "cause"),
     [
-        (2, {}, {}, "format version 2"),
+        (3, {}, {}, "format version 3"),
+        (2, {"training": {"objective": {"reward": "luck"}, "mix": []}}, {}, "how it was trained"),
         (1, {"layout": [["hand", 4]]}, {}, "another observation layout"),
         (1, {}, {"plain.inputs": np.array([10**6])}, "don't make a network"),
         (1, {}, {"value.bias": np.array([np.nan], np.float32)}, "don't make a network"),
