@@ -23,9 +23,10 @@ def test_balance_gives_tables_json_and_a_plot(tmp_path):
     file, out = tmp_path / "mine.csv", tmp_path / "out"
     potions("cards", "export", file)
     file.write_text("\n".join(file.read_text().replace("Chipmunk", "$\\x$").splitlines()[:25]))
-    words = "cards", "balance", file, "--games", 60, "--agent", "greedy"
+    words = "cards", "balance", file, "--games", 60, "--agent", "greedy", "--players", 2
     printed = potions(*words, "--out", out).stdout
     assert all(word in printed for word in ("$\\x$", "conjurer", "first", "Outliers"))
+    assert "third" not in printed
     assert {each.name for each in out.iterdir()} == {"balance.json", "balance.png"}
     assert potions(*words, "--json").stdout == (out / "balance.json").read_text()
 

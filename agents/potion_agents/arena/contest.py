@@ -11,6 +11,7 @@ from potion_agents.agent import Agent
 from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
 from potion_agents.arena.sealed import Sealed
 from potion_agents.bots.bot import AgentError, Bot
+from potion_agents.levels import Level
 from potion_agents.loading import AgentSpec
 from potion_agents.neural.trained import NetworkAgent
 from potion_agents.scripted.baselines import Scripted
@@ -118,7 +119,7 @@ def enter(
 
 def _games_at_once(agent: Agent) -> int:
     """Fast agents need large batches; slow ones need small ones, to share out and to stop."""
-    if isinstance(agent, Scripted | NetworkAgent):
+    if isinstance(agent, Scripted | NetworkAgent | Level):
         return 1024
     if isinstance(agent, Bot | Sealed):
         return 256 if agent.takes_batches else 32

@@ -62,7 +62,7 @@ class Results:
         from potion_agents.arena.storage.parquet import save_parquet
 
         wanted = self._some(games)
-        with saving.claimed(folder) as claim:
+        with sigterm_interrupts(), saving.claimed(folder) as claim, saving.stock_taken(claim):
             save_parquet(claim, self._game, self.agents, self._played, self.seed, wanted)
 
     def records(self, games: Sequence[int] | None = None) -> Iterator[Record]:

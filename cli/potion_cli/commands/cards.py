@@ -2,20 +2,34 @@
 
 from collections import Counter
 from contextlib import nullcontext
+from copy import copy
+from dataclasses import fields, make_dataclass
 from pathlib import Path
 from statistics import mean
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from potion_agents.reports.console import compile_notice, friendly, print_table, progress_bar, say
 from potion_cli.commands.arguments import AGENT_KINDS, AsJson, Jobs, Seed
+from potion_envs.catalogue import option_names
+from potion_envs.flags import GameFlags, given, with_flags
 
 if TYPE_CHECKING:
     from potion_agents.parks.balance.report import Balance
     from potion_envs.parks.cards import CardSet
 
 _SETS = "A card file, standard, hard or generated:N"
+# The game's options, but for the cards.
+_TableFlags: Any = make_dataclass(
+    "TableFlags",
+    [
+        (each.name, each.type, copy(each))
+        for each in fields(GameFlags)
+        if each.name in option_names("parks") and each.name != "cards"
+    ],
+    namespace={"__doc__": "Game"},
+)
 
 cards_command = typer.Typer(
     no_args_is_help=True,
@@ -55,11 +69,10 @@ def check(
 
 
 @cards_command.command()
+@with_flags
 def balance(
     file: Annotated[str, typer.Argument(help=f"{_SETS}.")],
     agent: Annotated[str, typer.Option(help=f"Who plays every seat: {AGENT_KINDS}.")] = "heuristic",
-    players: Annotated[int | None, typer.Option(help="1 to 5; by default, 3.")] = None,
-    mode: Annotated[str | None, typer.Option(help="base, draft or solo.")] = None,
     games: Annotated[int, typer.Option(help="Four times as many halve the intervals.")] = 20_000,
     seed: Seed = 0,
     jobs: Jobs = 1,
@@ -67,6 +80,8 @@ def balance(
         Path | None, typer.Option(metavar="DIR", help="A new folder for the JSON and a plot.")
     ] = None,
     as_json: AsJson = False,
+    *,
+    flags: _TableFlags,
 ) -> None:
     """Measure what each card, each ability and going first are worth, and name the outliers."""
     with friendly(), compile_notice():
@@ -88,8 +103,7 @@ def balance(
                         jobs=jobs,
                         isolate=True,
                         on_progress=bar,
-                        players=players,
-                        mode=mode,
+                        **given(flags),
                     )
             except BaseException as stop:
                 if finished := left_by(stop):
