@@ -1,11 +1,15 @@
 """Who sits where. A deal is played several times, and all its games together are one sample."""
 
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Protocol
 
 import numpy as np
 
 from potion_envs.engine.structs import Array
+from potion_envs.game import Game
+
+MAX_ENTRANTS = 64
 
 # What a run's seed is used for, apart from the deals.
 SEATING, ENTRANTS, BOOTSTRAP = range(3)
@@ -24,17 +28,17 @@ class Schedule(Protocol):
 
 
 @dataclass(frozen=True)
-class OneAmongMany:
-    """Entrant 0 takes each seat in turn, and entrant 1 fills the others."""
+class Rotation:
+    """The entrants sit clockwise in the line-up's order, and all move one seat on for each game."""
 
-    players: int
-
-    @property
-    def games_per_deal(self) -> int:
-        return self.players
+    line_up: tuple[int, ...]
+    games_per_deal: int
 
     def chairs(self, deals: range) -> Array:
-        return np.tile(1 - np.eye(self.players, dtype=np.int8), (len(deals), 1, 1))
+        players = len(self.line_up)
+        games = np.arange(deals.start * self.games_per_deal, deals.stop * self.games_per_deal)
+        places = (np.arange(players) - games[:, None]) % players
+        return np.array(self.line_up, np.int8)[places].reshape(len(deals), -1, players)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,29 @@ class Teams:
     def chairs(self, deals: range) -> Array:
         entrants = np.arange(self.games_per_deal, dtype=np.int8)
         return np.tile(entrants[:, None], (len(deals), 1, self.players))
+
+
+@dataclass(frozen=True)
+class MixedTeams:
+    """`Teams`, then each entrant among copies of each other, one seat further on each deal."""
+
+    players: int
+    entrants: int
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.entrants**2
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """For each game of a deal, the entrant with one seat and the entrant with the rest."""
+        places = range(self.entrants)
+        return [*zip(places, places, strict=True), *permutations(places, 2)]
+
+    def chairs(self, deals: range) -> Array:
+        one, rest = np.array(self.pairs, np.int8).T[..., None]
+        alone = np.array(deals)[:, None, None] % self.players == np.arange(self.players)
+        return np.where(alone, one, rest)
 
 
 @dataclass(frozen=True)
@@ -70,3 +97,13 @@ class Carousel:
         places = draws[:, entrants:].argsort(axis=1)
         turned = (places[:, None, :] + np.arange(entrants)[:, None]) % entrants
         return np.take_along_axis(ring[:, None, :], turned, axis=2).astype(np.int8)
+
+
+def tournament_schedule(game: Game, entrants: int, seed: int, cross_play: bool) -> Schedule:
+    if cross_play:
+        if game.has_opponents or game.players == 1:
+            raise ValueError(f"cross-play needs a team, as in co-op; not {game.variant}")
+        return MixedTeams(game.players, entrants)
+    if game.has_opponents:
+        return Carousel(game.players, entrants, seed)
+    return Teams(game.players, entrants)
