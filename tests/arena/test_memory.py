@@ -36,9 +36,9 @@ def first_move(view):
     return view["legal"][0]
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_in_the_arena_no_seat_game_or_rotation_shares_a_memory(auditor, jobs):
-    result = evaluate(auditor, "poison", auditor, games=36, jobs=jobs, **TABLE)
+@pytest.mark.parametrize("venue", [{}, {"jobs": 2, "isolate": True}], ids=["here", "workers"])
+def test_in_the_arena_no_seat_game_or_rotation_shares_a_memory(auditor, venue):
+    result = evaluate(auditor, "poison", auditor, games=36, **venue, **TABLE)
     assert result == evaluate(first_move, "poison", first_move, games=36, **TABLE)
 
 
@@ -83,10 +83,10 @@ def test_one_bot_can_play_in_several_batches_that_restart_reset_and_are_copied(a
             for batch in batches:
                 batch.step(agent.act(batch))
     assert batches[0].view(1) == batches[1].view(1) != batches[2].view(1)
-    assert batches[0].memory(agent, 0)
-    assert not batches[0].copy().memory(agent, 0)
+    assert batches[0].memory(agent._strategy, 0)
+    assert not batches[0].copy().memory(agent._strategy, 0)
     batches[0].redraw()
-    assert not batches[0].memory(agent, 0)
+    assert not batches[0].memory(agent._strategy, 0)
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])

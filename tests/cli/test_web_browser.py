@@ -174,6 +174,16 @@ def test_the_replays_slider(page):
     assert page.locator("#place").text_content() == f"Move {len(frames) - 2} of {len(frames) - 1}"
 
 
+def test_a_reviews_mistakes_are_listed_and_marked_in_the_replay(page):
+    record = played("solo")
+    page.set_content(replay_page(record, frames_of(record), {7: MARKUP, 2: "Less bad"}))
+    page.locator("#mistakes button").first.click()
+    assert page.locator("#place").text_content().startswith("Move 7 of")
+    assert page.locator("#lines .mistake").all_text_contents() == [MARKUP]
+    page.locator("#next").click()
+    assert page.locator("#lines .mistake").count() == 0
+
+
 @pytest.mark.parametrize("table", ["poison-6-classic", "solo", "awkward-base-5", "awkward-coop-5"])
 def test_no_texts_overlap(page, table):
     game = played(table).game

@@ -107,8 +107,11 @@ class Bot(Agent):
         self.takes_batches = self._strategy.takes_batches
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
-        remembers = self._strategy.takes_memory
-        memories = [batch.memory(self, row) if remembers else None for row in rows.tolist()]
+        # The strategy owns the memories, as the arena plays copies of a bot.
+        owner = self._strategy
+        memories = [
+            batch.memory(owner, row) if owner.takes_memory else None for row in rows.tolist()
+        ]
         return self._pick(batch, rows, noise, memories)
 
     def choose(self, view: Mapping[str, Any], memory: dict[Any, Any] | None = None) -> str:

@@ -11,14 +11,13 @@ from potion_envs.engine.structs import Array
 
 _ROWS_AT_ONCE = 512  # whose observations fit the processor's cache
 _MOST_KNOWN = 500_000
-# The rows in every pass, as the last bits of a product depend on its shape. More would be quicker
-# for many games, and slower for one.
-_PASS = 32
 
 
 class Evaluator:
-    def __init__(self, policy: Policy, observation_size: int) -> None:
-        self._policy = policy
+    """Every pass has `pass_size` rows, as the last bits of a product depend on its shape."""
+
+    def __init__(self, policy: Policy, observation_size: int, pass_size: int) -> None:
+        self._policy, self._pass_size = policy, pass_size
         network = policy.network
         self._inputs = (
             network.inputs if isinstance(network, Network) else np.arange(observation_size)
@@ -51,8 +50,8 @@ class Evaluator:
         return [known[key] for key in keys]
 
     def _run(self, observations: Array, masks: Array) -> tuple[Array, Array]:
-        count = len(masks)
-        passes = np.arange(-(-count // _PASS) * _PASS).reshape(-1, _PASS) % count
+        count, size = len(masks), self._pass_size
+        passes = np.arange(-(-count // size) * size).reshape(-1, size) % count
         results = [self._policy.network(observations[rows], masks[rows]) for rows in passes]
         logits, values = (np.concatenate(each)[:count] for each in zip(*results, strict=True))
         return np.where(masks, logits, -np.inf), values * self._policy.value_unit

@@ -29,9 +29,13 @@ class Lookahead:
     horizon: int  # in stages
     decay: float  # the lambda of the return, which mixes the values at each stage
     least_prior: float  # a move that the network likes less, beside its favourite, is not tried
-    prior_weight: float  # points for each unit of a move's log-probability
+    # Points for each unit of a move's log-probability: the first, plus the second divided by the
+    # number of sampled games. A few games' luck must not outvote the network.
+    prior_weight: float
+    prior_weight_at_first: float
     slack: float  # points by which a move may trail after one sampled game, beyond the noise
     win_points: float  # for beating opponents, where the game's end is in sight
+    pass_size: int  # rows through the network at once: more is quicker for many games, not for one
 
 
 def lookahead_for(game: Game, players: int) -> Lookahead:

@@ -18,7 +18,7 @@ from potion_envs.util.checks import whole
 MAX_BUDGET = 10_000
 _DECISIONS_AT_ONCE = 256
 _ERRORS_BEHIND = 2.0  # a move that trails by more standard errors, and the slack, drops out
-_FEWEST_FOR_A_HEAT, _FEWEST_FOR_VALUES = 2, 16  # sampled games
+_FEWEST_FOR_A_HEAT, _FEWEST_FOR_VALUES = 3, 16  # sampled games
 
 
 class Estimate(NamedTuple):
@@ -80,7 +80,7 @@ def best_moves(rollouts: Rollouts) -> Array:
     moves = np.argsort(-log_priors, axis=1, kind="stable")[:, : lookahead.heats[0].moves]
     log_priors = np.take_along_axis(log_priors, moves, axis=1)
     racing = log_priors >= math.log(lookahead.least_prior)
-    head_starts = lookahead.prior_weight * np.where(racing, log_priors, 0)
+    log_priors[~racing] = 0
     returns, played = np.zeros((*moves.shape, lookahead.budget)), 0
     for heat in lookahead.heats:
         samples = range(played, round(heat.share * lookahead.budget))
@@ -92,12 +92,13 @@ def best_moves(rollouts: Rollouts) -> Array:
         decisions, places = np.nonzero(racing & racing[:, 1:].any(axis=1, keepdims=True))
         fresh = rollouts.returns(decisions, moves[decisions, places], samples)
         returns[decisions, places, samples.start : played] = fresh
-        merits = returns[..., :played] + head_starts[..., None]
+        prior_weight = lookahead.prior_weight + lookahead.prior_weight_at_first / played
+        merits = returns[..., :played] + prior_weight * log_priors[..., None]
         racing = _still_in_the_race(merits, returns[..., :played], racing, lookahead.slack)
         order = np.argsort(np.where(racing, -merits.mean(axis=2), np.inf), kind="stable")
         by_merit = np.arange(len(moves))[:, None], order
         moves, racing = moves[by_merit], racing[by_merit]
-        head_starts, returns = head_starts[by_merit], returns[by_merit]
+        log_priors, returns = log_priors[by_merit], returns[by_merit]
     return moves[:, 0]
 
 

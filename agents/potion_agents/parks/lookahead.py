@@ -30,21 +30,27 @@ def _knows_value(policy: Policy, states: Array) -> Array:
 _USUAL = Lookahead(
     stages=_rolls_and_healings,
     knows_value=_knows_value,
-    budget=12,
-    heats=(Heat(8, 1 / 6), Heat(3, 1)),
+    budget=24,
+    heats=(Heat(6, 1 / 4), Heat(3, 1)),
     horizon=3,
-    decay=0.6,
-    least_prior=1e-7,
+    decay=0.8,
+    least_prior=1e-6,
     prior_weight=0.02,
+    prior_weight_at_first=0.25,
     slack=0.3,
     win_points=5,
+    pass_size=32,
+)
+# A team's returns vary little, so few sampled games do.
+_TEAM = replace(
+    _USUAL, budget=3, heats=(Heat(8, 1 / 4), Heat(3, 1)), decay=0.6, prior_weight_at_first=0.05
 )
 
 
 def lookahead(mode: str, players: int) -> Lookahead:
-    """A rollout grows with the table. A team's returns vary little, so few samples do."""
+    """A rollout grows with the table, so larger ones get shorter or fewer."""
     if mode == "coop":
-        return replace(_USUAL, budget=3, horizon=3 if players < 5 else 2)
-    if players < 3:
+        return replace(_TEAM, horizon=3 if players < 5 else 2)
+    if mode == "solo":
         return _USUAL
-    return replace(_USUAL, horizon=2, budget=12 if players == 3 else 5)
+    return replace(_USUAL, horizon=3 if players < 3 else 2, budget=16 if players < 4 else 8)

@@ -19,14 +19,16 @@ def _knows_value(policy: Policy, states: Array) -> Array:
 _USUAL = Lookahead(
     stages=_turns_round_the_table,
     knows_value=_knows_value,
-    budget=32,
+    budget=48,
     heats=(Heat(6, 1 / 8), Heat(3, 3 / 8), Heat(2, 1)),
     horizon=4,
     decay=0.65,
     least_prior=1e-4,
-    prior_weight=0.03,
+    prior_weight=0.025,
+    prior_weight_at_first=0.3,
     slack=0.5,
     win_points=10,
+    pass_size=64,
 )
 
 
