@@ -45,7 +45,7 @@ def _parts(count: int, mode: str, cards: str, taught: float, challenge: str = "n
 
 
 _VARIED = "generated:train"
-_HARDEST = ("natures-ally", "back-to-basics", "biome-bias")
+_HARDEST = ("natural-mastery", "back-to-basics", *["natures-ally"] * 3, *["biome-bias"] * 5)
 # One network for solo, base and drafting, as reading strange cards is the same skill in each.
 # On the standard cards it starts out stronger than its teacher, so there it isn't taught.
 _SCORING: Layer = _PARKS | {
@@ -55,7 +55,7 @@ _SCORING: Layer = _PARKS | {
     "guidance": 0.3,
     "mix": [
         *_parts(2, "solo", "standard", 0),
-        *_parts(12, "solo", _VARIED, 0.2),
+        *_parts(10, "solo", _VARIED, 0.2),
         *_parts(5, "base", "standard", 0),
         *_parts(9, "base", _VARIED, 0.2),
         *_parts(6, "draft", "standard", 0),
@@ -71,9 +71,9 @@ _COOP: Layer = _PARKS | {
     "guidance": 0.15,
     "learning_rate": 1.2e-3,
     "mix": [
-        *_parts(1, "coop", "standard", 1),
-        *_parts(2, "coop", "hard", 1),
-        *_parts(5, "coop", _VARIED, 1),
+        *_parts(2, "coop", "standard", 0.5),
+        *_parts(5, "coop", "hard", 0.5),
+        *_parts(3, "coop", _VARIED, 0.5),
     ],
 }
 # By game and edition or mode.
