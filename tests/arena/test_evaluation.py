@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from potion_agents import evaluate, load_agent
+from potion_agents import evaluate, load_agent, tournament
+from potion_agents.arena.intervals import share_interval
 from potion_envs import poison_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
-from tests.arena.helpers import SHORT, TABLES
+from tests.arena.helpers import SHORT, TABLES, first_move
 
 
 def play_alone(game, number, seed, agents):
@@ -31,10 +32,7 @@ def test_the_figures_are_those_of_the_games_played_one_by_one():
     assert (result.score, result.margin, result.win_rate) == pytest.approx(table.mean(axis=(0, 1)))
     assert result.score_ci == pytest.approx(stats.ttest_1samp(scores, 0).confidence_interval())
     assert result.margin_ci == pytest.approx(stats.ttest_1samp(margins, 0).confidence_interval())
-    for end in result.win_rate_ci:  # Wilson's ends are where the score test just rejects
-        assert abs(wins.mean() - end) / np.sqrt(end * (1 - end) / deals) == pytest.approx(
-            1.96, 1e-3
-        )
+    assert result.win_rate_ci == pytest.approx(share_interval(wins))
 
 
 @pytest.mark.parametrize("table", ["poison", "classic-6", "base", "draft"])
@@ -54,7 +52,29 @@ def test_solo_has_a_margin_equal_to_its_score_and_nobody_else_at_the_table():
 def test_a_team_that_always_loses_still_has_an_interval():
     result = evaluate("random", "parks", "random", games=50, mode="coop", players=5, cards="hard")
     assert result.score == result.win_rate == 0
-    assert result.score_ci == result.win_rate_ci == pytest.approx((0, 0.3085), abs=1e-4)
+    assert result.score_ci == result.win_rate_ci == pytest.approx((0, 0.0714), abs=1e-4)
+
+
+def test_a_team_plays_a_new_deal_in_each_game():
+    options = {"mode": "coop", "cards": "hard", "games": 30}
+    result = evaluate("heuristic", "parks", "heuristic", **options)
+    teams = tournament("parks", ["heuristic"], **options)
+    assert (result.games, teams.deals) == (30, 30)
+    assert vars(result).items() <= vars(teams.leaderboard[0]).items()
+
+
+def test_a_list_seats_its_agents_clockwise_from_the_measured_one():
+    game, names = make_game("poison", players=3, **SHORT), ["heuristic", "greedy", first_move]
+    agents = [load_agent(name, "poison") for name in names]
+    scores = [
+        play_alone(game, deal, 2, [agents[(other - seat) % 3] for other in range(3)])[0][seat]
+        for deal, seat in np.ndindex(6, 3)
+    ]
+    result = evaluate(names[0], "poison", names[1:], games=18, seed=2, **game.options)
+    assert result.score == pytest.approx(np.mean(scores))
+    assert result != evaluate(names[0], "poison", names[:0:-1], games=18, seed=2, **game.options)
+    with pytest.raises(ValueError, match="each of the 3 other seats; not a list of 2"):
+        evaluate("greedy", "poison", names[1:])
 
 
 def test_one_deal_leaves_the_whole_range_open():
