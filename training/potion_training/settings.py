@@ -33,9 +33,6 @@ class RunSettings:
         "The share of games against the run's own earlier snapshots.", 0.0, limits=_SHARE
     )
     mixed_tables: bool = option("Train at every table size.", False)
-    mix: Sequence[str] = option(
-        "Train on a share of games with these options changed, as 'players=3'; may be repeated.", ()
-    )
     start_from: str | None = option(
         "Fine-tune this policy, run or champion, with gentler defaults.", flag="--from"
     )
@@ -54,9 +51,6 @@ class RunSettings:
     rollout: int = option("Decisions from each game between updates.", 64, limits=(8, 2**12))
     minibatch: int = option("Each worker's samples in a gradient step.", 1024, limits=(2, 2**20))
     epochs: int = option("Passes over each rollout.", 1, limits=(1, 100))
-    skip_certain: float = option(
-        "The share of near-certain decisions that updates leave out.", 0.0, limits=(0, 0.99)
-    )
     optimiser: str = option("adam or soap.", "adam")
     learning_rate: float = option("The optimiser's rate at the start.", 2e-3, limits=(1e-9, 1))
     entropy: float = option("The entropy bonus at the start.", 0.02, limits=(0, 10))
@@ -77,6 +71,12 @@ class RunSettings:
     network: str = option(f"{DEEP_SETS}, {MLP} or your own FILE.py:Class.", DEEP_SETS)
     shaping: str | None = option("Your own FILE.py:function for each seat's reward.")
     loss: str | None = option("Your own FILE.py:function in place of PPO's loss.")
+    mix: Sequence[str] = option(
+        "Train on a share of games with these options changed, as 'players=3'; may be repeated.", ()
+    )
+    skip_certain: float = option(
+        "The share of near-certain decisions that updates leave out.", 0.0, limits=(0, 0.99)
+    )
 
     def __post_init__(self) -> None:
         for each in fields(self):
