@@ -14,7 +14,6 @@ from potion_envs.catalogue import (
     env_id_of,
     game_class,
     game_names,
-    game_of_view,
     make_game,
     tree_class,
 )
@@ -23,10 +22,9 @@ from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_SEATS
 from potion_envs.game import Game
 from potion_envs.openspiel.history import CHANCE, TERMINAL, History
-from potion_envs.tree import returns
 from potion_envs.util.checks import one_of, whole
 from potion_envs.util.options import kind_of
-from potion_envs.views import states_from_view, view_of
+from potion_envs.views import read_view, view_of
 
 _Type = pyspiel.GameType
 _USUAL_REWARD = "margin"
@@ -40,9 +38,7 @@ class State(pyspiel.State):
         self._history = history
 
     def __str__(self) -> str:
-        states, game = self._history.states, self._history.tree.game
-        table = "" if states is None else game.text(view_of(game, states[0], None))
-        return f"History: {self.history_str()}\n{table}"
+        return f"History: {self.history_str()}\n{self._history.text}"
 
     def current_player(self) -> int:
         return self._history.player
@@ -64,10 +60,7 @@ class State(pyspiel.State):
         return tree.outcome_name(action) if player == CHANCE else tree.game.moves[action]
 
     def returns(self) -> list[float]:
-        game, states = self._history.tree.game, self._history.states
-        if states is None or not self.is_terminal():
-            return [0.0] * game.players
-        return returns(game, states, self.get_game().reward)[0].tolist()
+        return self._history.returns(self.get_game().reward)
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "State":
         """A state that the player cannot tell from this one. Its `history()` begins afresh."""
@@ -82,7 +75,7 @@ class State(pyspiel.State):
         return view_of(self._history.tree.game, self._history.states[0], seat)
 
     def _seat(self, player: int) -> int:
-        return whole(player, "the player", 0, self.num_players() - 1)
+        return whole(player, "the player", 0, self._history.tree.game.players - 1)
 
 
 class _Observer:
@@ -125,7 +118,7 @@ class SpielGame(pyspiel.Game):
     def __init__(self, rules: Game, reward: str, parameters: Mapping[str, Any]) -> None:
         self.reward = REWARDS[one_of(reward, "reward", REWARDS)]
         self.tree = tree_class(rules.env_id)(rules)
-        self._root = History(self.tree, self.tree.root())
+        self._root = History.root(self.tree)
         rules.blank()  # a range of games is refused here, and not in mid-search
         utility, total, low, high = _utilities(rules, reward)
         info = pyspiel.GameInfo(
@@ -212,7 +205,8 @@ def state_from_view(
     view: Mapping[str, Any], seed: int | None = None, *, reward: str = _USUAL_REWARD
 ) -> State:
     """An OpenSpiel state that agrees with a view, with all that it hides drawn from the seed."""
-    rules = game_of_view(view)
+    position = read_view(view)
+    rules = position.game
     named = {key: value for key, value in rules.options.items() if isinstance(value, int | str)}
     game = SpielGame(rules, reward, named | {"reward": reward})
-    return State(game, History(game.tree, states_from_view(rules, view, seed)))
+    return State(game, History(game.tree, position.sample(seed)))

@@ -1,15 +1,20 @@
 """A node of a game's tree with the way to it. It never changes, so clones share it."""
 
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array
-from potion_envs.tree import Node, Tree, advanced
+from potion_envs.tree import Node, Tree, advanced, returns
+from potion_envs.views import view_of
 
 # OpenSpiel's numbers for who is on turn.
 CHANCE, TERMINAL = -1, -4
+# A solver walks a short game's tree again and again, so that many of its nodes are kept.
+_SHORT_GAME, _KEPT_NODES = 8, 50_000
 
 
 class History:
@@ -17,7 +22,12 @@ class History:
         self, tree: Tree, node: Node, parent: "History | None" = None, move: int | None = None
     ) -> None:
         self.tree, self.node, self._parent, self._move = tree, node, parent, move
-        self._pasts: dict[int, str] = {}  # by seat, worked out when first asked for
+        self._room: Iterator[int] | None = parent._room if parent else None  # to keep nodes in
+        self._children: dict[int, History] = {}
+        # By seat or by reward, and worked out when first asked for.
+        self._pasts: dict[int, str] = {}
+        self._information_states: dict[int, str] = {}
+        self._returns: dict[str, list[float]] = {}
         self.states: Array | None = None
         if isinstance(node, np.ndarray):
             self.states, state = node, node[0]
@@ -27,25 +37,52 @@ class History:
             self.player, self.odds = CHANCE, node.outcomes()
             self.actions = [outcome for outcome, _ in self.odds]
 
+    @classmethod
+    def root(cls, tree: Tree) -> "History":
+        root = cls(tree, tree.root())
+        if tree.most_moves <= _SHORT_GAME:
+            root._room = iter(range(_KEPT_NODES, 0, -1))
+        return root
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "History":
         return self
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the way here, which is too deep for pickle."""
         pasts = {seat: self._past(seat) for seat in range(self.tree.game.players)}
-        return vars(self) | {"_parent": None, "_pasts": pasts}
+        return vars(self) | {"_parent": None, "_room": None, "_children": {}, "_pasts": pasts}
 
     def after(self, action: int) -> "History":
+        if action in self._children:
+            return self._children[action]
         if action not in self.actions:
             raise ValueError(f"action {action} is illegal; the legal ones are {self.actions}")
-        if not isinstance(self.node, np.ndarray):
-            return History(self.tree, self.node.after(action), self)
-        states = advanced(self.tree.game, self.node, np.array([action], np.int64))
-        return History(self.tree, self.tree.settled(states), self, action)
+        if isinstance(self.node, np.ndarray):
+            states = advanced(self.tree.game, self.node, np.array([action], np.int64))
+            child = History(self.tree, self.tree.settled(states), self, action)
+        else:
+            child = History(self.tree, self.node.after(action), self)
+        if self._room and next(self._room, 0):
+            self._children[action] = child
+        return child
+
+    @cached_property
+    def text(self) -> str:
+        game = self.tree.game
+        return "" if self.states is None else game.text(view_of(game, self.states[0], None))
+
+    def returns(self, reward: str) -> list[float]:
+        if self.states is None or self.player != TERMINAL:
+            return [0.0] * self.tree.game.players
+        if reward not in self._returns:
+            self._returns[reward] = returns(self.tree.game, self.states, reward)[0].tolist()
+        return list(self._returns[reward])
 
     def information_state(self, seat: int) -> str:
-        present = "" if self.states is None else self.tree.present(self.states, seat)
-        return self._past(seat) + present
+        if seat not in self._information_states:
+            present = "" if self.states is None else self.tree.present(self.states, seat)
+            self._information_states[seat] = self._past(seat) + present
+        return self._information_states[seat]
 
     def resampled(self, seat: int, key: int) -> "History":
         """The seat keeps its memories. The others' begin here, as theirs would tell the truth."""
