@@ -1,6 +1,5 @@
 """Every game's tables, and ways to play at them."""
 
-import copy
 import random
 
 import pytest
@@ -16,11 +15,31 @@ POISON_TABLES = [
     for edition in ("zaubertraenke", "classic")
     for players in (3, 4, 5, 6)
 ]
+POISON_HOUSE_RULES = [
+    {"players": 2, "edition": "mini"},
+    {"players": 2, "edition": "zaubertraenke"},
+    {"players": 2, "edition": "classic", "limit": 7},
+    {"players": 6, "edition": "zaubertraenke", "limit": 10, "rounds": 2},
+    # The highest piles, the lowest limit, and one card a hand.
+    {"players": 3, "edition": "classic", "deck": ["red 1", "red 2", "red 3", "blue 1"] * 3},
+    {"players": 3, "edition": "zaubertraenke", "limit": 1, "deck": ["red 1", "blue 1"] * 3},
+    {"players": 5, "edition": "classic", "deck": ["poison"] * 5},
+]
 PARKS_TABLES = [{"players": 1, "mode": "solo"}] + [
     {"players": players, "mode": mode}
     for mode in ("base", "coop", "draft")
     for players in (2, 3, 4, 5)
 ]
+PARKS_HOUSE_RULES = [
+    {"players": 1, "mode": "solo", "days": 6, "abilities": False},
+    {"players": 5, "mode": "base", "days": 1, "inventory": 3},
+    {"players": 2, "mode": "base", "days": 3, "inventory": 8, "abilities": False},
+    {"players": 5, "mode": "draft", "days": 2, "inventory": 1},
+    {"players": 5, "mode": "coop", "days": 2, "inventory": 4},
+    {"players": 2, "mode": "coop", "days": 6, "inventory": 7, "abilities": False},
+]
+HOUSE_RULES = [("poison", options) for options in POISON_HOUSE_RULES]
+HOUSE_RULES += [("parks", options) for options in PARKS_HOUSE_RULES]
 TABLES = [("poison", options) for options in POISON_TABLES]
 TABLES += [("parks", options) for options in PARKS_TABLES]
 # One table for each edition and mode.
@@ -31,7 +50,7 @@ _EAGERNESS = {"complete": 300, "rescue": 300, "take": 30, "discard": 0.3, "trade
 
 
 def label(options):
-    return "-".join(str(value) for value in options.values() if not isinstance(value, dict))
+    return "-".join(str(value) for value in options.values() if not isinstance(value, dict | list))
 
 
 def over(tables):
@@ -48,6 +67,7 @@ def _over_games(tables):
 
 
 every_table = _over_games(TABLES)
+every_house_rule = _over_games(HOUSE_RULES)
 every_variant = _over_games(VARIANTS)
 every_game = pytest.mark.parametrize("module", MODULES.values(), ids=MODULES)
 
@@ -113,9 +133,7 @@ def snapshots(env, seed, every, style="eager"):
 
 
 def fork(env):
-    """A deep copy that shares the parts which never change, and so is far quicker."""
-    shared = (env.game, env.layout, env.observation_spaces, env.action_spaces, env.state_space)
-    return copy.deepcopy(env, {id(part): part for part in shared})
+    return env.clone()
 
 
 def known_to(env, seat):

@@ -43,6 +43,20 @@ class NetworkAgent(Agent):
         target = (noise % 2**48) / 2**48 * cumulative[:, -1]
         return (cumulative <= target[:, None]).sum(axis=1)
 
+    def assess(self, batch: Batch) -> tuple[Array, Array]:
+        """`probabilities` (games, moves) and `value` (games,) for the seats on turn in a batch.
+
+        Both are 0 where the game is over.
+        """
+        self._check_game(batch.game.name)
+        probabilities = np.zeros((batch.size, len(batch.moves)))
+        values, running = np.zeros(batch.size), np.flatnonzero(~batch.over)
+        for start in range(0, len(running), _CHUNK):
+            rows = running[start : start + _CHUNK]
+            logits, values[rows] = self._assess(batch, rows)
+            probabilities[rows] = _softmax(logits, self.temperature or 1.0)
+        return probabilities, values
+
     def probabilities(self, view: Mapping[str, Any]) -> dict[str, float]:
         """Each legal move's probability at the agent's temperature, or as trained if that is 0."""
         batch = self._batch_from(view)
@@ -57,14 +71,8 @@ class NetworkAgent(Agent):
     def _assess(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
         game = batch.game
         policy = self.policy_for(game)
-        trained_for = policy.options.get(game.variant_option, game.variant)
-        met = (each.get(game.variant_option, game.variant) for each in policy.trained_on)
-        if game.variant not in met:
-            warnings.warn(
-                f"{self.name} was trained for the {game.variant_option} {trained_for}, "
-                f"and may play {game.variant} badly",
-                stacklevel=1,
-            )
+        for unseen in min(map(game.unseen_rules, policy.trained_on), key=len):
+            warnings.warn(f"{self.name} {unseen}", stacklevel=1)
         observations, masks, _ = batch.observe(rows)
         logits, values = policy.network(observations, masks)
         return np.where(masks, logits, -np.inf), values * policy.value_unit
