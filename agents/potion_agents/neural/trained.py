@@ -18,8 +18,8 @@ from potion_envs.game import Game
 from potion_envs.util.checks import number
 
 CHAMPIONS = Path(__file__).parents[1] / "champions"
-# The folder of each name's weights. Those of a numbered name never change.
-CHAMPION_FOLDERS = {"champion": "v1", "champion-v1": "v1"}
+# Where each name's weights are looked for, in order. Those of a numbered name never change.
+CHAMPION_FOLDERS = {"champion": ("v2", "v1"), "champion-v1": ("v1",)}
 # Rows in one pass through the network: the activations then stay in the processor's cache.
 _CHUNK = 512
 
@@ -33,6 +33,14 @@ class NetworkAgent(Agent):
 
     @abstractmethod
     def policy_for(self, game: Game) -> Policy: ...
+
+    def policy_to_play(self, game: Game) -> Policy:
+        """`policy_for`, with a warning of any rules that it never saw."""
+        policy = self.policy_for(game)
+        if all(map(game.unseen_rules, policy.trained_on)):
+            for unseen in min(map(game.unseen_rules, policy.trained_on), key=len):
+                warnings.warn(f"{self.name} {unseen}", stacklevel=1)
+        return policy
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
         chunks = range(0, len(rows), _CHUNK)
@@ -69,10 +77,7 @@ class NetworkAgent(Agent):
         return float(self._assess(self._batch_from(view), ONLY_ROW)[1][0])
 
     def _assess(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
-        game = batch.game
-        policy = self.policy_for(game)
-        for unseen in min(map(game.unseen_rules, policy.trained_on), key=len):
-            warnings.warn(f"{self.name} {unseen}", stacklevel=1)
+        policy = self.policy_to_play(batch.game)
         observations, masks, _ = batch.observe(rows)
         logits, values = policy.network(observations, masks)
         return np.where(masks, logits, -np.inf), values * policy.value_unit
@@ -95,12 +100,15 @@ class Champion(NetworkAgent):
     """The shipped policy for whichever edition or mode is on the table."""
 
     def policy_for(self, game: Game) -> Policy:
-        return _shipped(CHAMPION_FOLDERS[self.name], game.env_id, game.variant)
+        return _shipped(CHAMPION_FOLDERS[self.name], game.env_id, game.published_variant)
 
 
 @cache
-def _shipped(folder: str, env_id: str, variant: str) -> Policy:
-    return load_policy(CHAMPIONS / folder / f"{name_of(env_id)}-{variant}.safetensors", env_id)
+def _shipped(folders: tuple[str, ...], env_id: str, variant: str) -> Policy:
+    """A file is named for its game and the variants that it plays: GAME-VARIANT-VARIANT."""
+    files = (file for folder in folders for file in (CHAMPIONS / folder).glob("*.safetensors"))
+    wanted = {name_of(env_id), variant}
+    return load_policy(next(file for file in files if wanted <= set(file.stem.split("-"))), env_id)
 
 
 def _softmax(logits: Array, temperature: float) -> Array:

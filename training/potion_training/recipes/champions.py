@@ -10,7 +10,9 @@ def _first_champion(name: str) -> str:
     return str(files("potion_agents") / "champions" / "v1" / f"{name}.safetensors")
 
 
-_POISON: Layer = {
+_ZAUBERTRAENKE: Layer = {
+    "steps": 20_000_000,
+    "start_from": _first_champion("poison-zaubertraenke"),
     "mixed_tables": True,
     "against": ["heuristic", "champion-v1", "champion-v1"],
     "self_play": 0.7,
@@ -21,6 +23,7 @@ _POISON: Layer = {
     "gae_lambda": 0.4,
     "skip_certain": 0.75,
 }
+_CLASSIC: Layer = _ZAUBERTRAENKE | {"start_from": _first_champion("poison-classic")}
 _PARKS: Layer = {
     "mixed_tables": True,
     "imitate": "heuristic",
@@ -78,10 +81,8 @@ _COOP: Layer = _PARKS | {
 }
 # By game and edition or mode.
 CHAMPIONS: dict[str, Layer] = {
-    "poison zaubertraenke": _POISON
-    | {"steps": 20_000_000, "start_from": _first_champion("poison-zaubertraenke")},
-    "poison classic": _POISON
-    | {"steps": 6_000_000, "start_from": _first_champion("poison-classic")},
+    "poison zaubertraenke": _ZAUBERTRAENKE,
+    "poison classic": _CLASSIC,
     "parks solo": _SCORING,
     "parks base": _SCORING,
     "parks draft": _SCORING,
