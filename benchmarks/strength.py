@@ -67,10 +67,12 @@ def coop() -> Iterator[Match]:
 
 
 def levels() -> Iterator[Match]:
-    tables = [("poison", {"edition": edition, "players": 4}) for edition in EDITIONS]
-    tables += [("parks", {"mode": mode, "players": 3}) for mode in ("base", "draft")]
+    sizes = product(EDITIONS, (3, 4, 6))
+    tables = [("poison", {"edition": edition, "players": size}) for edition, size in sizes]
+    sizes = product(("base", "draft"), (2, 3, 5))
+    tables += [("parks", {"mode": mode, "players": size}) for mode, size in sizes]
     for (game, options), (lower, upper) in product(tables, pairwise((*LEVELS, "champion"))):
-        yield Match(game, upper, lower, options, FEWER_GAMES)
+        yield Match(game, upper, lower, options, FEWER_GAMES // 2)
     for mode, level in product(("solo", "coop"), LEVELS):
         yield Match("parks", level, level, {"mode": mode}, FEWER_GAMES)
 

@@ -1,4 +1,4 @@
-"""Opponents for people. A level is short-sighted: it is greedy until the end is near."""
+"""Opponents for people. A level is short-sighted: it acts on impulse until the end is near."""
 
 from importlib import import_module
 from types import ModuleType
@@ -13,16 +13,16 @@ LEVELS = ("easy", "medium", "hard")
 
 
 class Level(Agent):
-    """A game's `levels.py` names its `PLANNER`, and says with `plans` when each level asks it."""
+    """A game's `levels.py` names a script, `IMPULSE`, and a `PLANNER` to ask where it `plans`."""
 
-    def __init__(self, name: str, seed: int | None, greedy: Agent, planner: Agent) -> None:
-        super().__init__(name, greedy.game, seed)
-        self._greedy, self._planner = greedy, planner
+    def __init__(self, name: str, seed: int | None, impulse: Agent, planner: Agent) -> None:
+        super().__init__(name, impulse.game, seed)
+        self._impulse, self._planner = impulse, planner
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
         plans = levels_of(self.game).plans(self.name, batch.states, rows)
         moves = np.empty(len(rows), np.int64)
-        for agent, own in ((self._planner, plans), (self._greedy, ~plans)):
+        for agent, own in ((self._planner, plans), (self._impulse, ~plans)):
             if own.any():
                 moves[own] = agent.pick(batch, rows[own], noise[own])
         return moves

@@ -65,8 +65,8 @@ def _load_named(
         if name in BASELINES:
             return Scripted(name, game, seed)
         if name in LEVELS:
-            planner = load_agent(levels_of(name_of(env_id_of(game))).PLANNER, game)
-            return Level(name, seed, Scripted("greedy", game), planner)
+            own = levels_of(name_of(env_id_of(game)))
+            return Level(name, seed, Scripted(own.IMPULSE, game), load_agent(own.PLANNER, game))
         if name in CHAMPION_FOLDERS:
             return Champion(name, game, seed, temperature)
         if name.partition(":")[0] == "search":

@@ -16,6 +16,7 @@ from potion_envs.parks.state import (
 )
 
 PLANNER = "heuristic"
+IMPULSE = "greedy"
 
 
 class Horizon(NamedTuple):

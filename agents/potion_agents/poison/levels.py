@@ -4,7 +4,8 @@ from potion_envs.engine.structs import Array
 
 # Not `champion`, so that the levels stay as they are when it gets stronger.
 PLANNER = "champion-v1"
-_LAST_SHARE = {"easy": 0.25, "medium": 0.5, "hard": 0.75}
+IMPULSE = "timid"
+_LAST_SHARE = {"easy": 0.4, "medium": 0.6, "hard": 0.75}
 
 
 def plans(level: str, states: Array, rows: Array) -> Array:
