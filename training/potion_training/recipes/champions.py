@@ -10,7 +10,9 @@ def _first_champion(name: str) -> str:
     return str(files("potion_agents") / "champions" / "v1" / f"{name}.safetensors")
 
 
-_POISON: Layer = {
+_ZAUBERTRAENKE: Layer = {
+    "steps": 20_000_000,
+    "start_from": _first_champion("poison-zaubertraenke"),
     "mixed_tables": True,
     "against": ["heuristic", "champion-v1", "champion-v1"],
     "self_play": 0.7,
@@ -21,6 +23,7 @@ _POISON: Layer = {
     "gae_lambda": 0.4,
     "skip_certain": 0.75,
 }
+_CLASSIC: Layer = _ZAUBERTRAENKE | {"start_from": _first_champion("poison-classic")}
 _PARKS: Layer = {
     "mixed_tables": True,
     "imitate": "heuristic",
@@ -45,7 +48,7 @@ def _parts(count: int, mode: str, cards: str, taught: float, challenge: str = "n
 
 
 _VARIED = "generated:train"
-_HARDEST = ("natures-ally", "back-to-basics", "biome-bias")
+_HARDEST = ("natural-mastery", "back-to-basics", *["natures-ally"] * 3, *["biome-bias"] * 5)
 # One network for solo, base and drafting, as reading strange cards is the same skill in each.
 # On the standard cards it starts out stronger than its teacher, so there it isn't taught.
 _SCORING: Layer = _PARKS | {
@@ -55,7 +58,7 @@ _SCORING: Layer = _PARKS | {
     "guidance": 0.3,
     "mix": [
         *_parts(2, "solo", "standard", 0),
-        *_parts(12, "solo", _VARIED, 0.2),
+        *_parts(10, "solo", _VARIED, 0.2),
         *_parts(5, "base", "standard", 0),
         *_parts(9, "base", _VARIED, 0.2),
         *_parts(6, "draft", "standard", 0),
@@ -71,17 +74,15 @@ _COOP: Layer = _PARKS | {
     "guidance": 0.15,
     "learning_rate": 1.2e-3,
     "mix": [
-        *_parts(1, "coop", "standard", 1),
-        *_parts(2, "coop", "hard", 1),
-        *_parts(5, "coop", _VARIED, 1),
+        *_parts(2, "coop", "standard", 0.5),
+        *_parts(5, "coop", "hard", 0.5),
+        *_parts(3, "coop", _VARIED, 0.5),
     ],
 }
 # By game and edition or mode.
 CHAMPIONS: dict[str, Layer] = {
-    "poison zaubertraenke": _POISON
-    | {"steps": 20_000_000, "start_from": _first_champion("poison-zaubertraenke")},
-    "poison classic": _POISON
-    | {"steps": 6_000_000, "start_from": _first_champion("poison-classic")},
+    "poison zaubertraenke": _ZAUBERTRAENKE,
+    "poison classic": _CLASSIC,
     "parks solo": _SCORING,
     "parks base": _SCORING,
     "parks draft": _SCORING,
