@@ -50,9 +50,11 @@ def measure(row: str, name: str, games: int, seed: int) -> list[str]:
     if options.get("mode") in ("solo", "coop"):
         results = tournament(game, [agent, other], games=2 * games, seed=seed, **options)
         own = next(each for each in results.leaderboard if each.agent == name)
-        lead = next(each for each in results.differences if each.agent == name)
+        (lead,) = results.differences  # of the better one over the other
         field, style = ("score", "+.2f") if options["mode"] == "solo" else ("win_rate", "+.1%")
-        margin = plus_minus(getattr(lead, field), getattr(lead, f"{field}_ci"), style)
+        sign = 1 if lead.agent == name else -1
+        low, high = sorted(sign * end for end in getattr(lead, f"{field}_ci"))
+        margin = plus_minus(sign * getattr(lead, field), (low, high), style)
     else:
         own = evaluate(agent, game, other, games=games, seed=seed, **options)
         margin = plus_minus(own.margin, own.margin_ci, "+.2f")

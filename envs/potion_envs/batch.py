@@ -211,7 +211,7 @@ class Batch:
         return seen.reshape(self.size, -1)
 
     def plays(self) -> Array:
-        """Each game's public plays, oldest first, in a game that keeps them."""
+        """The views' `plays`, as (games, most plays, 2): seats and actions, and then -1s."""
         return self.game.plays(self.states)
 
     def view(self, index: int, seat: int | None = None) -> View:

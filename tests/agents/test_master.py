@@ -133,7 +133,7 @@ def test_a_value_that_was_not_learnt_for_this_game_is_not_used(unknown):
 
 
 def test_the_last_move_is_valued_exactly_and_the_best_is_played():
-    env, master = poison_v0.env(players=3, rounds=1), load_agent("master", "poison")
+    env, master = poison_v0.env(players=3, rounds=1), load_agent("master:4", "poison")
     win_points, unequal = lookahead_for(env.game, 3).win_points, 0
     for seed in range(12):
         *_, view = (env.view(env.agent_selection) for _ in positions(env, seed))
@@ -152,7 +152,7 @@ def test_the_last_move_is_valued_exactly_and_the_best_is_played():
 def test_the_standard_errors_are_the_spread_of_the_values():
     env = poison_v0.env(players=3, rounds=1)
     list(islice(positions(env, seed=0), 40))
-    view, master = env.view(env.agent_selection), load_agent("master:16", "poison")
+    view, master = env.view(env.agent_selection), load_agent("master:16:champion-v1", "poison")
     values, errors = np.array([list(master.values(view).values()) for _ in range(16)]).T
     assert 0.6 < values.std(axis=1, ddof=1).mean() / errors.mean() < 1.5
 

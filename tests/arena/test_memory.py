@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from potion_agents import evaluate, load_agent, tournament
+from potion_agents import evaluate, load_agent
 from potion_cli.table.session import Session
 from potion_envs import poison_v0
 from potion_envs.catalogue import make_game
@@ -51,7 +51,7 @@ def test_each_game_begins_with_an_empty_memory():
         memory[len(memory)] = None
         return view["legal"][0]
 
-    tournament("poison", [keeper, "random"], games=6, **TABLE)
+    evaluate(keeper, "poison", "random", games=12, **TABLE)
     assert len(memories) == 12
     assert {len(memory) for memory in memories} <= {12, 13}
 

@@ -25,7 +25,7 @@ def own_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def blunder():
     """A solo game's first day by the champion, which then walks away from a card it can pay."""
-    env, champion = parks_v0.env(mode="solo"), load_agent("champion", "parks")
+    env, champion = parks_v0.env(mode="solo"), load_agent("champion-v1", "parks")
     env.reset(seed=0)
     while not (move := champion.choose(env.view(0))).startswith("complete"):
         play(env, move)
@@ -34,7 +34,7 @@ def blunder():
 
 
 def test_it_finds_a_planted_blunder_and_the_better_move(blunder):
-    found = review(blunder, agent="master:4")
+    found = review(blunder, agent="master:4:champion-v1")
     worst = found.mistakes[0]
     assert (worst.number, worst.move) == (len(blunder.moves), "done")
     assert worst.best != "done" and worst.loss > 1 + 3 * worst.standard_error
@@ -54,13 +54,12 @@ def short_game(seed, hands=None, moves=6):
 
 def test_a_loss_within_the_noise_is_no_mistake(monkeypatch):
     record = short_game(0).record()
-    sure = review(record, agent="master:2")
     monkeypatch.setattr("potion_agents.reviewing._FEWEST_CHECKS", 2)
     monkeypatch.setattr("potion_agents.reviewing._CHECKS_A_BUDGET", 1)
-    unsure = review(record, agent="master:2")
+    unsure = review(record, agent="master:2:champion-v1")
     noisy = [each for each in unsure.moves if LEAST_MISTAKE < each.loss < 2 * each.standard_error]
     assert noisy and not any(each.mistake for each in noisy)
-    assert sure.seats == [0, 1, 2]
+    assert unsure.seats == [0, 1, 2]
 
 
 def test_it_judges_by_what_the_seat_knew_and_not_by_the_other_hands():
@@ -70,16 +69,18 @@ def test_it_judges_by_what_the_seat_knew_and_not_by_the_other_hands():
     hands = [guess.view(each)["hand"] for each in range(3)]
     one, other = (short_game(*deal, moves=1).record() for deal in ((0,), (9, hands)))
     assert one.set_up != other.set_up
-    found = review(one, seat, agent="master:4")
-    assert found == review(other, seat, agent="master:4")
+    found = review(one, seat, agent="master:4:champion-v1")
+    assert found == review(other, seat, agent="master:4:champion-v1")
     assert found.moves[0].loss > 0
-    assert review(replace(one, players=["a", "person", "b"]), agent="master:1").seats == [1]
+    assert review(
+        replace(one, players=["a", "person", "b"]), agent="master:1:champion-v1"
+    ).seats == [1]
 
 
 def test_the_command_lists_and_marks_the_mistakes(blunder):
     replace(blunder, players=["</script>"]).save("game.json")
     last = len(blunder.moves)
-    shown = potions("game.json --agent master:2 --html game.html").stdout
+    shown = potions("game.json --agent master:2:champion-v1 --html game.html").stdout
     assert re.search(rf"Move {last}\. Seat 0 lost .* points\.\n +Played: .*\n +Better: ", shown)
     data = re.search(r'application/json">(.*?)</script>', Path("game.html").read_text())
     assert json.loads(data[1])["mistakes"][0][0] == last
@@ -87,7 +88,7 @@ def test_the_command_lists_and_marks_the_mistakes(blunder):
 
 def test_json_and_an_empty_game():
     short_game(0, moves=2).record().save("game.json")
-    data = json.loads(potions("game.json --json --agent master:2").stdout)
+    data = json.loads(potions("game.json --json --agent master:2:champion-v1").stdout)
     assert [each["number"] for each in data["moves"]] == [1, 2]
     assert list(data) == ["agent", "seats", "moves", "mistakes"]
     short_game(0, moves=0).record().save("empty.json")

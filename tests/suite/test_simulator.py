@@ -225,6 +225,17 @@ def test_rows_that_choose_no_games_are_refused(rows):
         batch.copy(rows)
 
 
+def test_a_batch_lists_the_plays_that_its_views_do():
+    batch = poison_v0.batch(2, seed=0)
+    batch.reset()
+    for _ in range(5):
+        batch.advance(batch.random_actions())
+    sim = batch.copy([1])
+    sim.redraw(0)
+    listed = [[seat, sim.moves[move]] for seat, move in sim.plays()[0].tolist() if seat >= 0]
+    assert listed == batch.view(1)["plays"] and len(listed) == 5
+
+
 def test_other_misuse_is_refused():
     env = in_mid_game(poison_v0, {})
     refusals = {
