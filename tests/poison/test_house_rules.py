@@ -109,6 +109,11 @@ def test_the_tables_to_mix_in_training(options, sizes):
     assert list(make_game("poison", **options).table_sizes) == sizes
 
 
+def test_the_champion_plays_mini_with_a_warning():
+    with pytest.warns(UserWarning, match="edition zaubertraenke, and may play mini badly"):
+        evaluate("champion", "poison", games=2, edition="mini")
+
+
 @pytest.mark.parametrize("options", [{"players": 2}, {"limit": 8}, {"edition": "mini"}])
 def test_the_heuristic_still_beats_random_play(options):
     assert evaluate("heuristic", "poison", "random", games=600, **options).margin_ci[0] > 0

@@ -2,13 +2,16 @@
 
 import json
 import warnings
+from dataclasses import replace
 
 import gymnasium
 import pytest
 from typer.testing import CliRunner
 
 from potion_agents import evaluate
-from potion_agents.neural.trained import CHAMPIONS
+from potion_agents.arena.comparison import compare
+from potion_agents.neural.policy import load_policy
+from potion_agents.neural.trained import CHAMPIONS, Trained
 from potion_cli.main import app
 from potion_envs.catalogue import make_game
 from potion_envs.records import load_record
@@ -88,6 +91,12 @@ def test_the_rules_that_an_agent_never_saw(game, trained, played, unseen):
     assert len(phrases) == len(unseen)
     assert all(part in phrase for part, phrase in zip(unseen, phrases, strict=True))
     assert rules.unseen_rules({}) == []
+
+
+def test_a_policy_is_measured_under_its_own_house_rules():
+    options = make_game("parks", mode="solo", days=1, inventory=8, abilities=False).options
+    policy = replace(load_policy(CHAMPIONS / "v1/parks-solo.safetensors"), options=options)
+    assert compare(Trained("own", policy), "parks", "greedy", games=2).game.options == options
 
 
 def test_a_trained_agent_warns_of_them():

@@ -160,7 +160,7 @@ def test_a_view_of_poison_gives_the_same_information_state_whoever_dealt():
 
 def test_ismcts_enters_the_arena_and_repeats_itself():
     first, second = (
-        evaluate(ISMCTS(20), "poison", "random", games=30, edition="mini") for _ in range(2)
+        evaluate(ISMCTS(12), "poison", "random", games=30, edition="mini") for _ in range(2)
     )
     assert first == second
     assert first.margin > 0

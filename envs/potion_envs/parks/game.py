@@ -95,10 +95,11 @@ class Parks(Game):
                 f"an inventory of {self._inventory} needs abilities=False (--no-abilities): "
                 f"Resourceful adds {RESOURCEFUL_ROOM}, and the observation has room for {MAX_LIMIT}"
             )
-        if self._inventory != LIMIT:
-            self.options["inventory"] = self._inventory
+        # In this order, stored options can be taken up one by one.
         if not self._has_abilities:
             self.options["abilities"] = False
+        if self._inventory != LIMIT:
+            self.options["inventory"] = self._inventory
 
     @classmethod
     def departures(cls, options: Mapping[str, Any]) -> dict[str, Any]:

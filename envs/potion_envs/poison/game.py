@@ -99,8 +99,8 @@ class Poison(Game):
 
     def unseen_rules(self, trained: Mapping[str, Any]) -> list[str]:
         unseen = super().unseen_rules(trained)
-        newly_two = self.players == TWO_PLAYERS != trained.get("players", TWO_PLAYERS)
-        if newly_two and self._edition != MINI:
+        met_two = trained.get("players", TWO_PLAYERS) == TWO_PLAYERS
+        if self.players == TWO_PLAYERS and not met_two and self._edition != MINI:
             unseen.append("was trained without the short deal for two, and may play it badly")
         return unseen
 
