@@ -15,7 +15,7 @@ from tests.playing import positions
 
 GAMES = [
     "potions_poison(edition=mini)",
-    "potions_poison(players=3,rounds=2,edition=classic,limit=8,deck=4 x2;5 x2;poison x3,reward=win)",
+    "potions_poison(players=3,rounds=2,edition=classic,limit=8,deck=4x2;5x2;poison x3,reward=win)",
     "potions_parks(days=1,abilities=false)",
     "potions_parks(mode=draft,players=2,days=1,reward=score)",
     "potions_parks(mode=coop,players=2,days=1)",
