@@ -9,12 +9,16 @@ from potion_envs.catalogue import game_names
 GAME_NAMES = " or ".join(game_names())
 
 AGENT_KINDS = (
-    "random, greedy, heuristic, search, search:BUDGET, champion, champion-v1, a policy or ONNX "
-    "file, a run folder, "
+    "random, greedy, heuristic, search, search:BUDGET, champion, champion-v1, master, "
+    "master:BUDGET, master:RUN, a policy or ONNX file, a run folder, "
     "my_bot.py:choose or package.module:name"
 )
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAME_NAMES}.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
+MoveTimeout = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="A time limit for each move of your own bots."),
+]
 Jobs = Annotated[int, typer.Option(help="Local processes to play in. The results stay the same.")]
