@@ -101,13 +101,14 @@ def _walk(tree: WholeTree, agent: Agent, odds: Odds, sample: int) -> Array:
     """Ask once in each information state that the agent's own moves can lead it to."""
     reach = np.ones((len(tree.levels[0].state_of), tree.game.players))
     memories = np.full(reach.shape, None)
+    owner = agent._strategy if isinstance(agent, Bot) else agent  # of the memories
     for level in tree.levels:
         own = level.examples, level.seats
         asked = np.flatnonzero(reach[own])
         batch = _batch_of(tree, level, asked, sample)
         kept = np.full(len(level.examples), None)
         for row, (state, memory) in enumerate(zip(asked, memories[own][asked], strict=True)):
-            kept[state] = batch.memory(agent, row)
+            kept[state] = batch.memory(owner, row)
             if memory:
                 kept[state].update(copy.deepcopy(memory))
         shares = np.zeros((len(level.examples), len(batch.moves)))

@@ -9,7 +9,6 @@ import numpy as np
 from potion_envs.copies import copied
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.views import view_of
 
 _BYTE = 256
 _SEED_BYTES = 4
@@ -90,10 +89,11 @@ class Tree:
         return np.empty(0, np.float32)
 
     def seen(self, states: Array, seat: int) -> View:
-        """A view, without the game and its options."""
-        view = view_of(self.game, states[0], seat)
-        del view["game"], view["options"]
-        return view
+        """The part of a view from which the rest follows."""
+        state = states[0]
+        turn = None if state["over"] else int(state["turn"])
+        scores = state["scores"][: self.game.players].tolist()
+        return {"seat": seat, "turn": turn, "scores": scores, **self.game.describe(state, seat)}
 
 
 def _facts(data: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -107,8 +107,7 @@ def _facts(data: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     else:
         yield path, len(data)  # so that what goes away is news too
         for key, value in data.items():
-            if key != "legal":
-                yield from _facts(value, f"{path}.{key}".lstrip("."))
+            yield from _facts(value, f"{path}.{key}".lstrip("."))
 
 
 def advanced(game: Game, states: Array, moves: Array, rows: Array | None = None) -> Array:

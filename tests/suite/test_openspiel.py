@@ -158,12 +158,17 @@ def test_a_view_of_poison_gives_the_same_information_state_whoever_dealt():
     assert json.loads(state_from_view(view).information_state_string())["hand"] == view["hand"]
 
 
-def test_ismcts_enters_the_arena_and_repeats_itself():
+def test_ismcts_enters_the_arena():
+    assert evaluate(ISMCTS(12), "poison", "random", games=30, edition="mini").margin > 0
+
+
+def test_ismcts_follows_its_generator_alone():
+    view = started("potions_poison(rounds=1,deck=4;5;6;7)").view()
     first, second = (
-        evaluate(ISMCTS(12), "poison", "random", games=30, edition="mini") for _ in range(2)
+        [ISMCTS(6).choose(view, np.random.default_rng(seed)) for seed in range(8)] for _ in range(2)
     )
     assert first == second
-    assert first.margin > 0
+    assert len(set(first)) > 1
 
 
 @pytest.mark.parametrize(
