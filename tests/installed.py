@@ -28,7 +28,8 @@ def build(source, folder):
     (wheel,) = folder.glob("*.whl")
     names = set(zipfile.ZipFile(wheel).namelist())
     assert {f"{package}/py.typed" for package in PACKAGES} <= names
-    assert sum(name.startswith("potion_agents/champions/") for name in names) == 6
+    weights = (ROOT / "agents").glob("potion_agents/champions/*/*")
+    assert {file.relative_to(ROOT / "agents").as_posix() for file in weights} < names
     assert not any(name.endswith((".nbi", ".nbc")) for name in names)
     return wheel
 

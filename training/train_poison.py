@@ -16,8 +16,8 @@ from potion_training.console import compile_notice, friendly
 from potion_training.flags import GameFlags, with_flags
 from potion_training.settings import Settings
 
-# The game.
-GAME = {"players": 4, "edition": "zaubertraenke"}
+# The game. Without `players` it is for four.
+GAME = {"players": None, "edition": "zaubertraenke"}
 
 
 # The network: "deep-sets" is ours. Put `Net` in its place to train the one below.

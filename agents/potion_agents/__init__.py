@@ -8,19 +8,23 @@ from potion_envs.util.lazy import keep_old_name, lazy_names
 
 if TYPE_CHECKING:
     from potion_agents.arena.evaluation import evaluate
+    from potion_agents.arena.results import load_results
     from potion_agents.arena.tournament import tournament
     from potion_agents.best_response import exploitability
     from potion_agents.bots.bot import AgentError
     from potion_agents.bots.sb3 import SB3Bot
     from potion_agents.loading import load_agent
+    from potion_agents.parks.balance.measure import card_balance
     from potion_agents.reviewing import review
 
 __all__ = [
     "AgentError",
     "SB3Bot",
+    "card_balance",
     "evaluate",
     "exploitability",
     "load_agent",
+    "load_results",
     "review",
     "tournament",
 ]
@@ -29,9 +33,11 @@ __getattr__ = lazy_names(
     {
         "AgentError": "potion_agents.bots.bot",
         "SB3Bot": "potion_agents.bots.sb3",
+        "card_balance": "potion_agents.parks.balance.measure",
         "evaluate": "potion_agents.arena.evaluation",
         "exploitability": "potion_agents.best_response",
         "load_agent": "potion_agents.loading",
+        "load_results": "potion_agents.arena.results",
         "review": "potion_agents.reviewing",
         "tournament": "potion_agents.arena.tournament",
     },

@@ -12,6 +12,7 @@ import torch
 from potion_agents import load_agent
 from potion_agents.neural.array_file import read_arrays, write_arrays
 from potion_agents.neural.network import Network, forward
+from potion_agents.neural.objective import Objective
 from potion_agents.neural.policy import Policy, load_policy
 from potion_envs import poison_v0
 from potion_envs.batch import Batch
@@ -53,6 +54,15 @@ def test_a_saved_policy_agrees_with_torch(tmp_path, name, options):
     torch.testing.assert_close(found, wanted, atol=1e-3, rtol=1e-3)
     # Every move that this mode can offer has an output behind it.
     assert model.to_arrays()["roles"].any(axis=0)[step.action_mask.any(axis=0)].all()
+
+
+def test_the_stored_samples_say_how_they_were_trained():
+    first, second = load_policy(SAMPLE), load_policy(SAMPLE.parents[1] / "policy-v2.safetensors")
+    assert (first.objective, first.trained_on) == (Objective("margin"), (first.options,))
+    assert second.objective == Objective("score", 2)
+    assert [options["mode"] for options in second.trained_on] == ["base", "draft"]
+    batch = Batch(make_game("parks", cards=alike_set(30, 9, "red any", 3)), 1, seed=0)
+    assert second.network(batch.reset().observation)[1] == pytest.approx(-0.003940, abs=1e-5)
 
 
 def test_another_games_policy_is_refused():

@@ -9,6 +9,7 @@ from potion_envs.game import Game
 from potion_envs.util.checks import number, one_of
 
 _TAUGHT = "taught"
+_WORDS = {"none": None, "true": True, "false": False}
 # A value may hold spaces, as paths do.
 _PAIR = re.compile(r"(\w+)=(.*?)(?:\s+(?=\w+=)|$)")
 
@@ -30,10 +31,10 @@ def read_part(text: str, game: Game) -> Part:
     return Part(make_game(game.env_id, **game.options | changes), taught)
 
 
-def _typed(value: str) -> str | float | None:
+def _typed(value: str) -> str | float | bool | None:
     if re.fullmatch(r"\d+(\.\d+)?", value):
         return float(value) if "." in value else int(value)
-    return None if value == "none" else value
+    return _WORDS.get(value.lower(), value)
 
 
 def at_each_size(game: Game) -> list[Game]:

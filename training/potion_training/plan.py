@@ -83,7 +83,7 @@ def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None
             layers.append({"imitate_share": RunSettings.imitate_share})
     if "preset" in wanted:
         one_of(wanted["preset"], "preset", ("champion",))
-        layers.append(CHAMPIONS[f"{game.name} {game.variant}"])
+        layers.append(CHAMPIONS[f"{game.name} {game.published_variant}"])
     merged: Layer = {}
     for layer in [*layers, given]:
         if any(budget in layer for budget in _BUDGETS):

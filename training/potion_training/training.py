@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -122,7 +123,11 @@ def _lead(
 ) -> Path:
     """Ctrl-C and SIGTERM save the run, and then raise KeyboardInterrupt(top)."""
     count = next(iter(plans.values())).settings.workers
-    with launched or local_workers(count, partial(follow, given=given)) as workers:
+    # A group that torchrun started lasts as long as the process.
+    group = (
+        nullcontext(launched) if launched else local_workers(count, partial(follow, given=given))
+    )
+    with group as workers:
         for folder, plan in plans.items():
             with run_folder.sole_use(folder), memory_explained():
                 if (file := folder / run_folder.CHECKPOINT_FILE).exists():

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import cloudpickle
 import torch
@@ -31,12 +31,6 @@ class Workers:
         self.rank: int = 0 if group is None else group.rank()
         self.count: int = 1 if group is None else group.size()
         self.leads = self.rank == 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        """A group that torchrun started lasts as long as the process."""
 
     def device(self, name: str) -> torch.device:
         """Plain `cuda` gives each of a machine's workers a GPU of its own, while they last."""

@@ -14,7 +14,7 @@ def recipe(game: Game) -> Recipe:
 
 def _blueprint(game: Game) -> Blueprint:
     at = places(game)
-    fixed_cauldrons = game.variant == "zaubertraenke"
+    fixed_cauldrons = game.published_variant == "zaubertraenke"
     context = together(
         at["hand_poison"], at["unseen_poison"], at["seated"][3:], at["hand_sizes"][0]
     )
