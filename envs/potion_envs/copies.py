@@ -1,7 +1,7 @@
 """Quick copies of states and of what holds them, and determinization."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -42,7 +42,7 @@ def determinize(game: Game, states: Array, seat: int, key: int) -> None:
 
 
 def deep_copy(
-    holder: Holder, attributes: dict[str, Any], constants: Iterable[Any], memo: dict[int, Any]
+    holder: Holder, attributes: Mapping[str, Any], constants: Iterable[Any], memo: dict[int, Any]
 ) -> Holder:
     """A deep copy of an env or a batch, which shares the parts that never change."""
     for part in constants:

@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -62,7 +62,7 @@ class Position(NamedTuple):
 def read_view(view: Mapping[str, Any]) -> Position:
     """Check a view. The last few are remembered, as a search reads the same one many times."""
     with suppress(ValueError):
-        return _read_plain(marshal.dumps(view, _MARSHAL_VERSION))
+        return _read_plain(marshal.dumps(cast(View, view), _MARSHAL_VERSION))
     # It has a fault, floats for integers, or types that JSON lacks.
     return _read(game_of_view(view), with_integers(view))
 

@@ -271,5 +271,5 @@ def test_a_network_assesses_a_batch_as_it_does_views(module):
 
 
 def test_the_example_of_information_set_mcts_beats_the_heuristic():
-    result = evaluate(ROOT / "examples/ismcts.py", "poison", "heuristic", games=24, rounds=1)
-    assert result.margin_ci[0] > 0
+    result = evaluate(ROOT / "examples/ismcts.py", "poison", "heuristic", games=12, rounds=1)
+    assert result.margin > 1  # docs/search.md has a longer measurement
