@@ -28,7 +28,8 @@ def _every_games_options() -> Any:
         for name, by_game in meanings.items()
     }
     switches = {name: f"--{name}/--no-{name}" for name in kinds if kinds[name] is bool}
-    flags = [(n, kinds[n] | None, option(helps[n], flag=switches.get(n))) for n in helps]
+    names = sorted(helps, key=lambda name: "house rule:" in helps[name])  # those go last
+    flags = [(n, kinds[n] | None, option(helps[n], flag=switches.get(n))) for n in names]
     return make_dataclass("Options", flags, frozen=True)
 
 

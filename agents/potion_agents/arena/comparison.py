@@ -11,6 +11,7 @@ from potion_agents.arena.evaluation import Against, measure, others_in
 from potion_agents.arena.running.venue import Venue
 from potion_agents.arena.stopping import leaving, left_by
 from potion_agents.loading import AgentSpec
+from potion_agents.neural.master import Master
 from potion_agents.neural.trained import Trained
 from potion_agents.reports.console import (
     describe_game,
@@ -73,8 +74,8 @@ def compare(
     seed = whole(seed, "seed", 0, MAX_SEED)
     with Venue(jobs, None, move_timeout, isolate) as venue, redirect_stdout(sys.stderr):
         (own,) = enter([agent], rules, seed, venue.load)
-        if isinstance(own, Trained):
-            rules = make_game(game, **_with_defaults(rules, options, own.policy.options))
+        if isinstance(network := own.network if isinstance(own, Master) else own, Trained):
+            rules = make_game(game, **_with_defaults(rules, options, network.policy.options))
         line_ups = _line_ups(venue, rules, own, against, seed)
         done: list[Evaluation] = []
 

@@ -13,6 +13,7 @@ from potion_agents.arena.sealed import Sealed
 from potion_agents.bots.bot import AgentError, Bot
 from potion_agents.levels import Level
 from potion_agents.loading import AgentSpec
+from potion_agents.neural.master import Master
 from potion_agents.neural.trained import NetworkAgent
 from potion_agents.scripted.baselines import Scripted
 from potion_agents.seating import CALLER, Seating
@@ -121,6 +122,8 @@ def _games_at_once(agent: Agent) -> int:
     """Fast agents need large batches; slow ones need small ones, to share out and to stop."""
     if isinstance(agent, Scripted | NetworkAgent | Level):
         return 1024
+    if isinstance(agent, Master):
+        return 64
     if isinstance(agent, Bot | Sealed):
         return 256 if agent.takes_batches else 32
     return 4
