@@ -48,6 +48,7 @@ bench: install
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.training_speed
 	$(BIN)/python -m benchmarks.latency
+	$(BIN)/python -m benchmarks.service
 	$(BIN)/python -m benchmarks.start_up
 
 notebooks: install

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from potion_cli.table.frames import frames_of, replay_page
+from potion_cli.table.replay import replay_of, replay_page
 from potion_envs import parks_v0, poison_v0
 from potion_envs.records import load_record
 from tests.playing import an_illegal_action, every_game, every_variant, play_on, positions
@@ -90,9 +90,12 @@ def test_a_forfeit_replays(module, options, reloaded):
     env.step(action)
     record = reloaded(env.record())
     assert (last_view(record), record.forfeit) == (env.view(0), env.moves[action])
-    frames = frames_of(record)
-    assert (len(frames), frames[-1].lines[0]) == (10, f"Seat {offender} made an illegal move.")
-    assert "illegal move" in replay_page(record, frames[-1:])
+    replay = replay_of(record)
+    assert (len(frames), replay.frames[-1].lines[0]) == (
+        10,
+        f"Seat {offender} made an illegal move.",
+    )
+    assert "illegal move" in replay_page(replay._replace(frames=replay.frames[-1:]))
 
 
 def test_a_game_whose_moves_are_unknown_is_refused_until_the_next_reset():

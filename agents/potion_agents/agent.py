@@ -59,18 +59,23 @@ class Agent(ABC):
         return self._rng.integers(2**63, size=1)
 
     def _batch_from(self, view: Mapping[str, Any]) -> Batch:
-        """A batch of one game that agrees with the view of a seat on turn."""
-        position = read_view(view)
-        self._check_game(position.game.name)
-        batch = Batch(position.game, 1, seed=0, restart=False)
-        batch.load(position.sample(seed=0))
-        if batch.states[0]["over"]:
-            raise ValueError("there is no move to choose: the game is over")
-        seat, turn = position.seat, int(view["turn"])
-        if turn != seat:
-            raise ValueError(f"it is not seat {seat}'s turn, but seat {turn}'s")
+        batch = batch_on_turn(view)
+        self._check_game(batch.game.name)
         return batch
 
     def _check_game(self, name: str) -> None:
         if name != self.game:
             raise ValueError(f"the agent {self.name} plays {self.game}, not {name}")
+
+
+def batch_on_turn(view: Mapping[str, Any]) -> Batch:
+    """A batch of one game that agrees with the view of a seat on turn."""
+    position = read_view(view)
+    batch = Batch(position.game, 1, seed=0, restart=False)
+    batch.load(position.sample(seed=0))
+    if batch.states[0]["over"]:
+        raise ValueError("there is no move to choose: the game is over")
+    seat, turn = position.seat, int(view["turn"])
+    if turn != seat:
+        raise ValueError(f"it is not seat {seat}'s turn, but seat {turn}'s")
+    return batch

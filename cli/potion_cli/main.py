@@ -17,6 +17,7 @@ COMMANDS = {
     "play": "Play against agents, in the terminal or the browser.",
     "replay": "Step through a saved game, or turn it into a web page.",
     "review": "Find the costliest moves of a saved game.",
+    "serve": "Serve agents' moves over HTTP, for apps in any language.",
     "export": "Write a trained policy as an ONNX model.",
     "cards": "Write, check and balance card files.",
 }

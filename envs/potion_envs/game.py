@@ -12,6 +12,7 @@ from potion_envs.engine.loops import Kernels
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_MOVES, MAX_SEATS
 from potion_envs.layout import Layout
+from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -117,6 +118,11 @@ class Game(ABC):
 
         Hidden cards may be left in any order, because they are redrawn afterwards.
         """
+
+    @classmethod
+    def schemas(cls) -> tuple[Mapping[str, Schema], Mapping[str, Schema]]:
+        """The JSON Schema of each option, and of each of the game's own keys of a view."""
+        return {}, {}
 
     def plays(self, states: Array) -> Array:
         """A view's `plays` for each game: (games, most plays, 2) seats and actions, then -1s."""

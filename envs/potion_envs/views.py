@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from potion_envs.catalogue import game_of_view
+from potion_envs.catalogue import game_class, game_of_view
 from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array, View
-from potion_envs.engine.table import NOBODY
+from potion_envs.engine.table import MAX_SEATS, NOBODY
 from potion_envs.game import Game
 from potion_envs.util.checks import flag, keyed, seed_key, whole, with_integers
+from potion_envs.util.schemas import FLAG, Schema, array, integer, mapping, or_null, word
 
 # Only a key for the caches, quick and exact in types. Later versions vary with reference counts.
 _MARSHAL_VERSION = 2
@@ -43,6 +44,25 @@ def _described(game: Game, state: Any, seat: int | None) -> View:
         "forfeited": None if forfeited == NOBODY else forfeited,
         **game.describe(state, seat),
     }
+
+
+def view_schema(name: str) -> Schema:
+    """It requires the keys that every view needs. Only `read_view` knows what is possible."""
+    game, seat = game_class(name), integer(0, MAX_SEATS - 1)
+    options, own_keys = game.schemas()
+    shared = {
+        "game": word([game.env_id]),
+        "options": mapping(options, ["players"]) | {"additionalProperties": False},
+        "seat": or_null(seat),
+        "turn": or_null(seat),
+        "legal": array(word(game.moves)),
+        "scores": array(integer(None), 1, MAX_SEATS),
+        "over": FLAG,
+        "winners": array(seat),
+        "forfeited": or_null(seat),
+    }
+    required = ("game", "options", "seat", "turn", *game.view_keys)
+    return {"title": f"A view of {game.title}", **mapping({**shared, **own_keys}, required)}
 
 
 class Position(NamedTuple):

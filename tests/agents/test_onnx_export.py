@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_agents import load_agent
+from potion_agents.agent import batch_on_turn
 from potion_agents.neural.network import ILLEGAL_LOGIT, Network
 from potion_agents.neural.policy import Policy
 from potion_cli.main import app
@@ -106,6 +107,42 @@ def test_the_interface_is_that_of_the_kept_sample(run_folder):
 
     export(run_folder, "--onnx", run_folder / "a.onnx")
     assert interface(run_folder / "a.onnx") == interface(SAMPLE)
+
+
+@pytest.mark.parametrize("source", ["{run}", "champion --game parks --mode solo"])
+def test_the_json_beside_a_model_holds_its_metadata_and_vectors_that_it_passes(run_folder, source):
+    export(*source.format(run=run_folder).split(), "--onnx", run_folder / "a.onnx")
+    session, facts = (
+        session_for(run_folder / "a.onnx"),
+        json.loads((run_folder / "a.onnx.json").read_text()),
+    )
+    kept = json.loads(SAMPLE.with_name("export-v1.json").read_text())
+    assert (list(facts), list(facts["test_vectors"][0])) == (
+        list(kept),
+        list(kept["test_vectors"][0]),
+    )
+    for key in ("moves", "layout"):
+        assert facts[key] == json.loads(session.get_modelmeta().custom_metadata_map[key])
+    assert len(facts["test_vectors"]) == 8
+    for vector in facts["test_vectors"]:
+        observations, masks, _ = batch_on_turn(vector["view"]).observe()
+        assert [observations[0].tolist(), masks[0].tolist()] == [
+            vector["observation"],
+            vector["action_mask"],
+        ]
+        outputs = session.run(None, {"observation": observations, "action_mask": masks})
+        for name, output in zip(("logits", "probabilities", "value"), outputs, strict=True):
+            np.testing.assert_allclose(output[0], vector[name], atol=1e-3)
+        assert facts["moves"][outputs[0].argmax()] == vector["move"]
+
+
+def test_only_an_exports_own_json_is_replaced(run_folder):
+    target, beside = run_folder / "a.onnx", run_folder / "a.onnx.json"
+    beside.write_text('{"mine": 1}')
+    assert export(run_folder, "--onnx", target, "--force").exit_code == 2
+    assert (beside.read_text(), target.exists()) == ('{"mine": 1}', False)
+    beside.write_bytes(SAMPLE.with_name("export-v1.json").read_bytes())
+    assert export(run_folder, "--onnx", target).exit_code == 0
 
 
 def test_only_force_replaces_a_file_and_never_the_policy(run_folder):

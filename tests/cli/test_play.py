@@ -1,5 +1,7 @@
 import re
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -7,9 +9,12 @@ from typer.testing import CliRunner
 from potion_agents import load_agent
 from potion_cli.main import app
 from potion_cli.table.session import Session
+from potion_envs.aec import Env
 from potion_envs.catalogue import make_game
+from potion_envs.drawing.display import addressed
 from potion_envs.records import load_record
 from potion_envs.util import extras
+from tests.pictures.games import played
 
 POISON = "poison --players 3 --rounds 1 --seed 2 --against random"
 
@@ -40,15 +45,15 @@ def test_a_whole_game_is_played_explained_and_saved(options):
     *_, end = record.views()
     assert result.exit_code == 0
     assert end["over"]
-    for line in record.game.display.scoring(end):
+    for line in record.game.display.scoring(addressed(end, record.players.index("person"))):
         assert line in result.stdout.partition("Game over")[2]
 
 
-def test_the_champion_is_the_default_opponent_and_adviser():
+def test_the_champion_is_the_default_opponent_and_master_the_adviser():
     shown = play("poison --seed 1 --save game.json", "h\n").stdout
     record = load_record("game.json")
     *_, view = record.views(0)
-    advised = load_agent("champion", "poison").choose(view)
+    advised = load_agent("master", "poison", seed=2).choose(view)
     words = {choice.move: choice.words for choice in record.game.display.choices(view)}
     assert record.players == ["person", "champion", "champion", "champion"]
     assert re.search(r"Hint: \d+\. (.*)", shown)[1] == words[advised]
@@ -138,3 +143,77 @@ def test_secret_moves_are_told_only_when_they_are_revealed():
     session.play("done")
     deeds = [line for line in session.history if line.startswith(("You", "Seat"))]
     assert len(deeds) == moves_so_far + 1 < len(session.record.moves)
+
+
+def test_a_match_shows_each_rounds_end_and_the_points_by_round():
+    shown = play(
+        "poison --players 3 --rounds 2 --against random --save game.json", "1\n" * 40
+    ).stdout
+    views = list(load_record("game.json").views())
+    first = next(view["scores"] for view in views if view["round"] == 1)
+    table = [line.split() for line in shown.partition("Points by round")[2].splitlines()]
+    assert shown.index("Round 1 is over.") < shown.index("You lose") < shown.index("round 2 of 2")
+    assert ["Round", "1", *map(str, first)] in table
+    assert ["Total", *map(str, views[-1]["scores"])] in table
+
+
+@pytest.mark.parametrize("game", [POISON, "parks --players 2 --seed 2 --seat 1 --against random"])
+def test_a_resumed_game_is_the_game_that_was_never_left(game):
+    play(f"{game} --save whole.json", "1\n" * 300)
+    assert "potions play --resume parts.json" in play(f"{game} --save parts.json", "1\n" * 7).stdout
+    assert play("--resume parts.json", "1\n" * 300).exit_code == 0
+    assert Path("parts.json").read_bytes() == Path("whole.json").read_bytes()
+
+
+def test_another_players_record_is_taken_over_without_being_changed():
+    env = Env(make_game("poison", players=3, rounds=1))
+    env.reset(1)
+    env.reset(options={"dealer": 0})
+    env.record(["random", "greedy", "bot.py"]).save("theirs.json")
+    before = Path("theirs.json").read_bytes()
+    assert "--seat" in play("--resume theirs.json").stderr
+    assert "--against" in play("--resume theirs.json --seat 1").stderr
+    assert "Game over" in play("--resume theirs.json --seat 2", "1\n" * 20).stdout
+    play("--resume theirs.json --seat 1 --against random --save mine.json")
+    assert next(load_record("mine.json").views(1)) == env.view(1)
+    assert Path("theirs.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("", "name a game"),
+        ("--resume absent.json", "does not exist"),
+        ("parks --resume game.json", "is a game of poison"),
+        ("--resume game.json --players 4", "--players cannot change"),
+        ("--resume game.json --seed 4", "--seed cannot change"),
+    ],
+)
+def test_a_resumption_that_cannot_be_is_refused(words, cause):
+    play(f"{POISON} --save game.json")
+    result = play(words)
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
+def test_a_failed_save_is_not_called_saved(tmp_path):
+    (tmp_path / "saves").mkdir()
+    (tmp_path / "bot.py").write_text(
+        "import shutil\ndef choose(view):\n    shutil.rmtree('saves', ignore_errors=True)\n"
+        "    return view['legal'][0]\n"
+    )
+    result = play(f"{POISON} --hint bot.py --save saves/game.json", "h\n1\n1\n")
+    assert result.exit_code == 1
+    assert result.stdout.count("You played") == 2
+    assert "is saved" not in result.stdout
+    assert "The game is not saved" in result.stderr
+
+
+def test_a_payment_can_be_cancelled_even_after_a_resumption():
+    record = played("awkward-base-5")
+    pay, view = next(
+        (n, v) for n, v in enumerate(record.views()) if v["payment"] and v["payment"]["paid"]
+    )
+    players = ["person" if seat == view["turn"] else "random" for seat in range(5)]
+    replace(record, moves=record.moves[:pay], players=players).save("game.json")
+    play("--resume game.json", "c\n")
+    assert load_record("game.json").moves == record.moves[: pay - 2]

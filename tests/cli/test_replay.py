@@ -8,7 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_cli.main import app
-from potion_cli.table.frames import frames_of
+from potion_cli.table.replay import replay_of
+from potion_envs.aec import Env
+from potion_envs.catalogue import make_game
 from potion_envs.records import load_record
 from tests.pictures.games import MARKUP, played
 
@@ -42,11 +44,44 @@ def test_without_input_the_whole_game_is_shown():
 
 def test_one_seats_replay_shows_only_what_it_knew():
     assert set(re.findall(r"Hand of seat (\d)", replay("game.json --seat 1").stdout)) == {"1"}
-    record = played("base-2")
-    first = next(record.views())["first"]
-    frames = frames_of(record, 1 - first)
-    assert frames[1].lines == [f"Seat {first} moved in secret."]
-    assert frames[2].lines[1].startswith(f"Seat {first} passed")
+
+
+def test_a_rivals_secret_moves_are_one_frame_however_many_they_are():
+    def frames_after(rival_takes):
+        env = Env(make_game("parks", players=2))
+        env.reset(0, {"first": 0, "rolls": [["red", "blue", "yellow", "green"]] * 2})
+        for move in ["pass card 0", "pass card 0", *rival_takes, "take red", "done"]:
+            env.step(env.moves.index(move))
+        return replay_of(env.record(), 1).frames
+
+    few, many = frames_after(["done"]), frames_after(["take red", "discard red", "take blue"])
+    assert len(few) == len(many) == 4
+    assert few[:-1] == many[:-1]
+    assert many[-1].lines[:2] == ["Seat 1 took no more potions.", "Seat 0 took ▲red."]
+
+
+def test_parks_keeps_one_viewpoint_and_names_it():
+    for players, seat in ((None, 0), (["greedy", "person"], 1)):
+        shown = replay_of(replace(played("base-2"), players=players))
+        assert {frame.view["seat"] for frame in shown.frames} == {seat}
+        assert shown.viewpoint == f"As seat {seat} saw it"
+
+
+def test_a_payment_is_one_line():
+    record = played("awkward-base-5")
+    lines = [line for frame in replay_of(record).frames for line in frame.lines]
+    payments = [line for line in lines if re.match(r"Seat \d (healed|completed|paid|began)", line)]
+    assert any(move.startswith("pay") for move in record.moves)
+    assert len(payments) == sum(move.startswith("complete") for move in record.moves)
+
+
+def test_the_last_play_of_a_round_is_drawn():
+    record = played("poison-6-classic")
+    frames, (card, place) = replay_of(record).frames, record.moves[49].split(" in ")
+    last, next_round = frames[50].view, list(record.views())[50]
+    assert (last["round"], last["cauldrons"][int(place)]["cards"][-1]) == (0, card)
+    assert (last["captured"], last["scores"]) == (next_round["last_captured"], next_round["scores"])
+    assert [frame.moves for frame in frames if frame.closes] == [50, 100]
 
 
 def test_the_page_holds_every_picture_and_refers_to_nothing():
@@ -58,9 +93,11 @@ def test_the_page_holds_every_picture_and_refers_to_nothing():
     assert set(re.findall(r"https?://[\w.]+", page)) == {"http://www.w3.org"}
     data = json.loads(re.search('application/json">(.*?)</script>', page)[1])
     record = load_record("awkward.json")
-    for stored, frame in list(zip(data["frames"], frames_of(record), strict=True))[::10]:
-        picture = "\n".join(data["parts"][number] for number in stored["parts"])
-        assert picture == record.game.display.picture(frame.view, record.players)
+    for stored, frame in list(zip(data["frames"], replay_of(record).frames, strict=True))[::10]:
+        rows = record.game.display.scene(frame.view, record.players).rows
+        for row, numbers in zip(rows, stored["table"]["rows"], strict=True):
+            for panel, number in zip(row.panels, numbers["panels"], strict=True):
+                assert panel.drawing in data["drawings"][number][0]
 
 
 @pytest.mark.parametrize(

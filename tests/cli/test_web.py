@@ -6,18 +6,21 @@ import httpx
 import pytest
 from starlette.testclient import TestClient
 
+from potion_cli.serving import listen
 from potion_cli.table.session import Session
-from potion_cli.table.web import listen, make_app
+from potion_cli.table.sittings import Sittings
+from potion_cli.table.web import GAME_HEADER, make_app
 from potion_envs.catalogue import make_game
 from potion_envs.records import load_record
 
 HOME = "http://127.0.0.1:8123"
+NEW = {"decision": 0, "game": "poison", "mode": "Classic", "players": 5, "against": "easy"}
 
 
 def table(game=None, against="random", **options):
     game = game or make_game("poison", players=3, rounds=1)
     session = Session(game, [against], adviser="random", **{"seed": 987654321, **options})
-    return session, TestClient(make_app(session, 8123), base_url=HOME)
+    return session, TestClient(make_app(Sittings(session), 8123), base_url=HOME)
 
 
 def first_move(session):
@@ -60,6 +63,44 @@ def test_a_bad_request_changes_nothing(body):
     session, client = table()
     answer = client.post("/move", content=body, headers={"Content-Type": "application/json"})
     assert (answer.status_code, session.decisions) == (400, 0)
+
+
+def test_a_tab_left_from_another_game_cannot_move():
+    (session, client), (_, earlier_run) = table(), table()
+    stale = {GAME_HEADER: earlier_run.get("/state").headers[GAME_HEADER]}
+    assert client.post("/move", json=first_move(session), headers=stale).status_code == 409
+    stale = {GAME_HEADER: client.get("/state").headers[GAME_HEADER]}
+    move = client.post("/new", json=NEW, headers=stale).json()["choices"][0]["move"]
+    assert (
+        client.post("/move", json={"decision": 0, "move": move}, headers=stale).status_code == 409
+    )
+
+
+def test_a_new_game_keeps_the_house_rules_and_has_its_own_file(tmp_path):
+    (tmp_path / "game-2.json").write_text("mine")
+    _, client = table(make_game("poison", limit=10), save_to=tmp_path / "game.json")
+    assert client.post("/new", json=NEW).status_code == 200
+    record = load_record(tmp_path / "game-3.json")
+    assert record.game.options == {"players": 5, "edition": "classic", "rounds": None, "limit": 10}
+    assert record.players == ["person", *["easy"] * 4]
+    assert (tmp_path / "game-2.json").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"against": "bot.py"}, {"players": 9}, {"mode": []}, {"game": 1}]
+)
+def test_a_new_game_is_one_from_the_menu(wrong):
+    answer = table()[1].post("/new", json=NEW | wrong)
+    assert answer.status_code == 400
+    assert f"{next(iter(wrong))} must be" in answer.json()["notice"]
+
+
+def test_the_review_comes_only_after_the_game():
+    session, client = table(make_game("poison", edition="mini"))
+    assert client.get("/review").status_code == 409
+    while session.view["legal"]:
+        client.post("/move", json=first_move(session))
+    assert '"mistakes":[' in client.get("/review").text
 
 
 def test_a_form_cannot_move():

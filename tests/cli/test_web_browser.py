@@ -7,14 +7,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
-import uvicorn
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from potion_cli.table.frames import frames_of, replay_page
+from potion_cli.serving import listen, server_for
+from potion_cli.table.replay import replay_of, replay_page
 from potion_cli.table.session import Session
-from potion_cli.table.web import listen, make_app
+from potion_cli.table.sittings import Sittings
+from potion_cli.table.web import make_app
 from potion_envs.catalogue import make_game
-from potion_envs.drawing.display import CONFIRM
 from tests.pictures.games import MARKUP, awkward_cards, played, views_on_turn
 
 QUIET = [
@@ -39,6 +39,15 @@ OVERLAPS = """() => {
     ...boxes.slice(0, place).filter((b) => meet(a, b)).map((b) => [a.words, b.words]),
     ...(a.left < frame.left || a.right > frame.right || a.bottom > frame.bottom ? [[a.words]] : []),
   ]);
+}"""
+SMALLEST_TEXT_AND_OVERFLOW = """() => {
+  const size = (text) => {
+    const { a, b } = text.getScreenCTM();
+    return text.getAttribute("font-size") * Math.hypot(a, b);
+  };
+  const beyond = (svg) => svg.getBoundingClientRect().right > innerWidth;
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  return [Math.min(...all("svg text").map(size)), all("svg").filter(beyond).length];
 }"""
 
 
@@ -68,16 +77,34 @@ def page(browser):
 @contextmanager
 def seated(page, name, **options):
     session = Session(make_game(name, **options), ["random"], adviser="random", seed=3)
+    with serving(page, Sittings(session)):
+        yield session
+
+
+@contextmanager
+def seated_at(page, table, wanted, **options):
+    """In one of the played games, on turn at the first view that is wanted."""
+    moves, view = next(pair for pair in enumerate(views_on_turn(table)) if wanted(pair[1]))
+    earlier = replace(played(table), moves=played(table).moves[:moves])
+    session = Session(
+        earlier.game, ["random"], adviser="random", seat=view["turn"], earlier=earlier, **options
+    )
+    with serving(page, Sittings(session)):
+        yield session
+
+
+@contextmanager
+def serving(page, sittings):
     with listen(0) as listener:
         port, fetched = listener.getsockname()[1], []
-        server = uvicorn.Server(uvicorn.Config(make_app(session, port), log_level="warning"))
+        server = server_for(make_app(sittings, port))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
             page.on("request", lambda request: fetched.append(request.url))
             page.goto(f"http://127.0.0.1:{port}/")
             settle(page)
-            yield session
+            yield
         finally:
             server.should_exit = True
             thread.join()
@@ -85,7 +112,15 @@ def seated(page, name, **options):
 
 
 def settle(page):
-    page.wait_for_selector('body[aria-busy="false"]')
+    """Skip the others' moves, as far as the next choice or the end of a round."""
+    page.evaluate(
+        """async () => {
+          while (document.body.ariaBusy !== "false") {
+            if (!document.querySelector("#go-on").hidden) document.querySelector("#go-on").click();
+            await new Promise((resolve) => setTimeout(resolve, 5));
+          }
+        }"""
+    )
 
 
 def click(page, selector):
@@ -116,9 +151,10 @@ def test_a_whole_game_by_clicking_the_table(page, name, options):
             choice = next((c for c in choices if c.move.split()[0] not in tried), choices[0])
             tried.add(choice.move.split()[0])
             made = len(session.record.moves)
-            for spot in choice.clicks[0] if choice.clicks else [CONFIRM]:
-                button = f'[data-move="{choice.move}"]'
-                click(page, button if spot == CONFIRM else f'.live[data-spot="{spot}"]')
+            for spot in choice.clicks[0]:
+                click(page, f'.live[data-spot="{spot}"]')
+            if choice.question:
+                page.click("#yes")
             settle(page)
             assert session.record.moves[made] == choice.move
         assert session.view["over"]
@@ -162,21 +198,103 @@ def test_the_keyboard_a_reload_and_a_double_click(page):
         assert session.decisions == 5
 
 
+def test_moves_come_one_by_one_and_a_rounds_end_waits(page):
+    page.clock.install()
+    with seated_at(page, "poison-6-classic", lambda view: sum(view["hand_sizes"]) == 3) as session:
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+        told = len(session.history)
+        click(page, "#choices button")
+        for step, seat in enumerate((session.seat, (session.seat + 1) % 6)):
+            expect(page.locator("#history li")).to_have_count(told + step + 1)
+            assert page.locator(".marked").first.get_attribute("data-spot") == f"seat:{seat}"
+            page.clock.run_for(500)
+        page.keyboard.press("Enter")
+        expect(page.locator("#go-on")).to_have_text("Next round")
+        page.clock.run_for(60_000)
+        assert "Round 1 is over" in page.locator("#table").text_content()
+        assert "You lose" in page.locator("#scoring").text_content()
+        assert page.locator("#rounds tr").count() == 3
+        page.clock.resume()
+        page.click("#go-on")
+        settle(page)
+        assert "Round 2 of 2" in page.locator("#table").text_content()
+
+
+def test_slips_can_be_taken_back_and_the_focus_survives_a_move(page):
+    def can_pay_in_several_ways(view):
+        potions = view["seats"][view["turn"]]["potions"]
+        return "complete card 0" in view["legal"] and len(set(potions)) > 3
+
+    with seated_at(page, "awkward-base-5", can_pay_in_several_ways) as session:
+        moves, potion = session.record.moves, ".live[data-spot^=potion]"
+        click(page, potion)
+        click(page, ".picked")
+        assert page.locator(".picked").count() == 0
+        click(page, "[data-spot=done]")
+        assert "You can still pay for" in page.locator("#question").text_content()
+        page.click("#no")
+        page.locator(f'[data-spot="card:{session.seat}:0"]').press("Enter")
+        settle(page)
+        assert session.view["phase"] == "pay"
+        assert page.evaluate("document.activeElement.dataset.spot").startswith("potion")
+        page.keyboard.press("Escape")
+        settle(page)
+        assert session.record.moves == moves
+
+
+def test_a_card_that_cannot_be_paid_says_why_and_a_failed_save_shows(page, tmp_path):
+    def unpayable(view):
+        return view["phase"] == "heal" and "complete card 0" not in view["legal"]
+
+    with seated_at(page, "solo", unpayable, save_to=tmp_path / "game.json"):
+        click(page, '[data-spot="card:0:0"]')
+        assert " lacks " in page.locator("#notice").text_content()
+        shutil.rmtree(tmp_path)
+        click(page, "#choices button")
+        settle(page)
+        assert "The game is not saved" in page.locator("#unsaved").inner_text()
+
+
+def test_a_new_game_from_the_page(page):
+    sittings = Sittings(Session(make_game("poison"), ["random"], adviser="random", seed=3))
+    with serving(page, sittings):
+        page.click("#new")
+        for name, choice in {"game": "parks", "mode": "Drafting", "players": "2"}.items():
+            page.select_option(f"[name={name}]", choice)
+        page.select_option("[name=against]", "easy")
+        page.click("#begin")
+        expect(page).to_have_title("Parks & Potions", timeout=120_000)
+    assert (sittings.current.game.variant, sittings.current.names) == ("draft", ["you", "easy"])
+
+
+@pytest.mark.parametrize("table", ["poison-6-classic", "solo", "draft-5", "awkward-coop-5"])
+def test_text_is_legible_in_any_window_and_zoom_enlarges_it(page, table):
+    sizes = {}
+    with seated_at(page, table, lambda view: view.get("phase", "heal") == "heal"):
+        for width, height in ((1366, 641), (683, 320), (390, 800)):
+            page.set_viewport_size({"width": width, "height": height})
+            sizes[width], overflow = page.evaluate(SMALLEST_TEXT_AND_OVERFLOW)
+            assert (sizes[width] >= 11, overflow) == (True, 0)
+    assert 2 * sizes[683] > 1.8 * sizes[1366]  # which is the window at a zoom of 200%
+
+
 def test_the_replays_slider(page):
-    record = replace(played("coop-2"), players=[MARKUP, "greedy"])
-    frames = frames_of(record)
-    page.set_content(replay_page(record, frames))
+    replay = replay_of(replace(played("coop-2"), players=[MARKUP, "greedy"]))
+    frames = replay.frames
+    page.set_content(replay_page(replay))
     for key, place in (("ArrowRight", 1), ("End", len(frames) - 1)):
         page.locator("#slider").press(key)
         assert page.locator("#lines li").all_text_contents() == frames[place].lines
-    assert "The team loses" in page.locator("svg").text_content()
+    assert "The team loses" in page.locator("#table").text_content()
     page.locator("#back").click()
-    assert page.locator("#place").text_content() == f"Move {len(frames) - 2} of {len(frames) - 1}"
+    assert page.locator("#place").text_content() == f"Move {frames[-2].moves} of {frames[-1].moves}"
+    page.locator('#chapters [title="Day 2"]').click()
+    assert "day 2 of 5" in page.locator("#table").text_content()
 
 
 def test_a_reviews_mistakes_are_listed_and_marked_in_the_replay(page):
     record = played("solo")
-    page.set_content(replay_page(record, frames_of(record), {7: MARKUP, 2: "Less bad"}))
+    page.set_content(replay_page(replay_of(record), {7: MARKUP, 2: "Less bad"}))
     page.locator("#mistakes button").first.click()
     assert page.locator("#place").text_content().startswith("Move 7 of")
     assert page.locator("#lines .mistake").all_text_contents() == [MARKUP]

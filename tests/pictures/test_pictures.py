@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from potion_envs import parks_v0, poison_v0
-from potion_envs.drawing.display import CONFIRM
 from potion_envs.drawing.lettering import width_of, wrapped
 from potion_envs.drawing.raster import rasterise
 from potion_envs.drawing.svg import document, text
@@ -56,10 +55,10 @@ def test_every_legal_move_is_offered_and_its_clicks_are_in_the_picture(table):
         choices = display.choices(view)
         assert sorted(choice.move for choice in choices) == sorted(view["legal"])
         assert len({choice.words for choice in choices}) == len(choices)
-        spots = {CONFIRM, *re.findall('data-spot="([^"]*)"', display.picture(view, None))}
+        spots = set(re.findall('data-spot="([^"]*)"', display.picture(view, None)))
         owners = {}
         for choice in choices:
-            assert choice.clicks or choice.move in ("done", "clear field")
+            assert choice.clicks
             for clicks in choice.clicks:
                 assert set(clicks) <= spots
                 assert owners.setdefault(tuple(clicks), choice.move) == choice.move

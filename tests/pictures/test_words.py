@@ -1,16 +1,22 @@
 import re
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
+from potion_agents import load_agent
 from potion_envs import parks_v0, poison_v0
+from potion_envs.drawing.display import addressed
+from potion_envs.parks.rules.coop import LOSSES
 from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import PHASES
+from potion_envs.parks.words.challenges import conditions
+from potion_envs.parks.words.payments import lacking, payable
 from tests.pictures.games import TABLES, played, views_on_turn
 
 PAST_TENSES = (
     "played passed swapped took mixed traded bottled discarded used visited healed completed "
-    "rescued began paid gave drew replaced cleared ended"
+    "rescued gave drew replaced cleared ended"
 )
 
 
@@ -23,7 +29,8 @@ def around_each_move(table):
 def test_every_move_can_be_told_from_what_a_spectator_sees(table):
     display = played(table).game.display
     for move, (before, after) in around_each_move(table):
-        assert display.deed(before, move, after).split()[0] in PAST_TENSES.split()
+        deed = display.deed(before, move, after)
+        assert deed == "" if after.get("payment") else deed.split()[0] in PAST_TENSES.split()
         assert display.prompt(before).endswith(".")
         assert all(line.endswith(".") for line in display.news(before, after))
 
@@ -82,11 +89,89 @@ def test_a_lost_team_is_told_why():
     ]
 
 
+def test_a_team_sees_every_way_to_lose_its_gifts_and_whom_it_rescues():
+    display, views = played("awkward-coop-5").game.display, views_on_turn("awkward-coop-5")
+    assert display.picture(views[0]).count("Lost if") == len(LOSSES)
+    giver = next(view for view in views if view["seats"][view["turn"]]["gifts"] == 2)
+    assert "4 gifts left" in display.text(giver, None)
+    rescue = next(view for view in views if view["payment"] and view["payment"]["owner"] is None)
+    animal = rescue["coop"]["critical"][rescue["payment"]["slot"]]["animal"]["name"]
+    assert display.prompt(rescue) == f"Choose the potions that rescue {animal}."
+
+
+def test_a_team_is_told_that_it_healed_every_animal():
+    end = views_on_turn("coop-2")[-1]
+    won = end | {"winners": [0, 1], "coop": end["coop"] | {"loss": None}}
+    bare = won | {"field": [None] * 3, "seats": [s | {"hand": [None] * 3} for s in end["seats"]]}
+    scoring = played("coop-2").game.display.scoring
+    assert scoring(won)[1] == "No animal was CRITICAL at the end."
+    assert scoring(bare)[1] == "Every animal was healed."
+
+
 @pytest.mark.parametrize("challenge", CHALLENGES)
-def test_a_challenge_is_spelt_out(challenge):
-    env = parks_v0.env(challenge=challenge, render_mode="ansi")
-    env.reset(0)
-    assert f"To win {challenge}: " in env.render()
+def test_a_challenges_progress_agrees_with_the_engine(challenge):
+    batch = parks_v0.batch(6, challenge=challenge, seed=1)
+    batch.reset()
+    batch = batch.copy()  # in which finished games stay over
+    agents, lost = [load_agent(name, "parks") for name in ("heuristic", "greedy")], set()
+    while not batch.over.all():
+        batch.advance(np.choose(np.arange(6) // 4, [agent.act(batch) for agent in agents]))
+        lost |= {n for n in range(6) if any(each.lost for each in conditions(batch.view(n)))}
+    for number, end in enumerate(map(batch.view, range(6))):
+        won = bool(end["winners"])
+        assert all(each.met for each in conditions(end)) == won
+        assert not (won and number in lost)
+
+
+def test_a_failed_challenge_gives_the_rank_and_the_condition_that_failed():
+    start, *_, end = views_on_turn("solo")
+    display = played("solo").game.display
+    assert "Ranger Ready needs: 0 of 12 animals, 0 of 35 points." in display.text(start, None)
+    assert any(
+        "Ranger Ready is lost" in display.picture(view) for view in views_on_turn("solo")[:-1]
+    )
+    seat = end["seats"][0] | {"animals": [4, 4, 3]}
+    close = end | {"scores": [47], "seats": [seat], "solo": end["solo"] | {"rank": "Legendary"}}
+    assert display.scoring(close)[-3:] == [
+        "Rank: Legendary.",
+        "Challenges met: none.",
+        "Ranger Ready is not won: 11 of 12 animals.",
+    ]
+
+
+@pytest.mark.parametrize("table", [table for table in TABLES if "poison" not in table])
+def test_the_cards_that_lack_nothing_are_those_that_can_be_completed(table):
+    display = played(table).game.display
+    for view in views_on_turn(table):
+        completions = [move for move in view["legal"] if move.startswith(("complete", "rescue"))]
+        assert len(payable(view)) == len(completions)
+        asked = [choice.move for choice in display.choices(view) if choice.question]
+        assert asked == ["done"] * bool(completions and "done" in view["legal"])
+        if view["phase"] == "refresh" and all(view["seats"][view["turn"] or 0]["hand"]):
+            assert "Fill" not in display.prompt(view)
+
+
+@pytest.mark.parametrize(
+    ("ability", "named", "lacks"),
+    [
+        (None, None, ["red", "any-specialty"]),
+        ("efficiency", "red", ["any-specialty"]),
+        ("versatile", "green", ["any-specialty"]),
+    ],
+)
+def test_what_a_card_lacks(ability, named, lacks):
+    healer = {"potions": ["red", "blue", "green"], "ability": ability, "ability_colour": named}
+    view = {"phase": "heal", "legal": ["done"], "turn": 0, "seats": [healer], "coop": None}
+    card = {"potions": ["any-specialty", "red", "red", "any-primary"]}
+    assert lacking(view, card, 0) == lacks
+
+
+def test_a_draft_shows_the_order_of_picks():
+    view = next(view for view in views_on_turn("draft-5") if view["phase"] == "draft")
+    order = [(view["first"] + steps) % 5 for steps in (0, 1, 2, 3, 4, 4, 3, 2, 1, 0)]
+    words = ", ".join("you" if seat == view["turn"] else f"seat {seat}" for seat in order)
+    text = played("draft-5").game.display.text(addressed(view, view["turn"]), None)
+    assert f"Picks to come: {words}" in text
 
 
 @pytest.mark.parametrize("module", [poison_v0, parks_v0])

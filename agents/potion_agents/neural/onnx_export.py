@@ -14,6 +14,7 @@ from potion_agents.neural.onnx_network import FORMAT_VERSION, OnnxNetwork
 from potion_agents.neural.policy import Policy, Training
 from potion_envs.catalogue import game_class
 from potion_envs.engine.structs import Array
+from potion_envs.game import Game
 
 # Old enough for the runtimes of phones and game engines.
 _OPSET, _IR_VERSION = 13, 7
@@ -57,20 +58,23 @@ def describe_model(
     model: onnx.ModelProto, env_id: str, options: dict[str, Any], training: Training | None
 ) -> None:
     game = game_class(env_id)
-    layout = {
-        name: {"start": game.layout[name].start, "shape": field.shape, "meaning": field.meaning}
-        for name, field in game.layout.fields.items()
-    }
     metadata = {
         "format_version": str(FORMAT_VERSION),
         "env_id": game.env_id,
         "options": json.dumps(options),
         "moves": json.dumps(game.moves),
-        "layout": json.dumps(layout),
+        "layout": json.dumps(named_layout(game)),
     }
     if training is not None:
         metadata["training"] = json.dumps(asdict(training))
     helper.set_model_props(model, metadata)
+
+
+def named_layout(game: type[Game]) -> dict[str, Any]:
+    return {
+        name: {"start": game.layout[name].start, "shape": field.shape, "meaning": field.meaning}
+        for name, field in game.layout.fields.items()
+    }
 
 
 class _Graph:

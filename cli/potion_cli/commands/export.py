@@ -1,17 +1,19 @@
 """`potions export`"""
 
+import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from potion_agents.reports.console import friendly, say
+from potion_agents.reports.console import compile_notice, friendly, say
 from potion_cli.commands.arguments import GAME_NAMES
 from potion_envs.flags import GameFlags, given, with_flags
 
 if TYPE_CHECKING:
     from potion_agents.neural.policy import Policy
+    from potion_envs.game import Game
 
 
 @with_flags
@@ -19,25 +21,36 @@ def export_command(
     policy: Annotated[
         str, typer.Argument(metavar="POLICY", help="A policy file, a run folder or champion.")
     ],
-    onnx: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the model.")],
+    onnx: Annotated[
+        Path,
+        typer.Option(metavar="FILE", help="Where to write the model. FILE.json goes beside it."),
+    ],
     game: Annotated[str | None, typer.Option(help=f"{GAME_NAMES}. Only champion needs it.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
     *,
     flags: GameFlags,
 ) -> None:
-    """Write a trained policy as an ONNX model, for apps in other languages."""
-    with friendly():
+    """Write a trained policy as an ONNX model, with its moves, layout and test vectors as JSON."""
+    with friendly(), compile_notice():
         from potion_envs.util.extras import require
 
         require("onnx", "onnx")
         from potion_agents.neural.onnx_export import onnx_model
+        from potion_agents.neural.sidecar import is_sidecar, sidecar
         from potion_envs.util.files import write_atomically
 
         target = onnx.expanduser()
         _check_target(target, force)
-        found = _find_policy(policy, game, given(flags))
-        write_atomically(target, onnx_model(found).SerializeToString())
-        say(f"Wrote {target}")
+        beside = target.with_name(f"{target.name}.json")
+        if os.path.lexists(beside) and not is_sidecar(beside):
+            raise ValueError(
+                f"{beside} already exists, and no export wrote it: choose another name"
+            )
+        found, rules = _find_policy(policy, game, given(flags))
+        model, facts = onnx_model(found).SerializeToString(), json.dumps(sidecar(found, rules))
+        write_atomically(target, model)
+        write_atomically(beside, facts)
+        say(f"Wrote {target} and {beside.name}")
 
 
 def _check_target(target: Path, force: bool) -> None:
@@ -52,7 +65,10 @@ def _check_target(target: Path, force: bool) -> None:
             raise ValueError(f"{target} already exists: choose another name, or add --force")
 
 
-def _find_policy(name: str, game: str | None, options: dict[str, Any]) -> "Policy":
+def _find_policy(
+    name: str, game: str | None, options: dict[str, Any]
+) -> "tuple[Policy, Game | None]":
+    """With a champion comes the game that picked it."""
     from potion_agents.loading import BUILT_IN
     from potion_agents.neural.policy import load_policy
     from potion_agents.neural.trained import CHAMPION_FOLDERS, Champion
@@ -61,9 +77,10 @@ def _find_policy(name: str, game: str | None, options: dict[str, Any]) -> "Polic
     if name in CHAMPION_FOLDERS:
         if game is None:
             raise ValueError(f"{name} needs --game {' or --game '.join(game_names())}")
-        return Champion(name, game).policy_for(make_game(game, **options))
+        rules = make_game(game, **options)
+        return Champion(name, game).policy_for(rules), rules
     if name.partition(":")[0] in BUILT_IN:
         raise ValueError(f"{name} has no network: export a policy file, a run folder or champion")
     if options:
         raise ValueError(f"--{next(iter(options))} picks a champion, but {name} holds one policy")
-    return load_policy(Path(name).expanduser(), game)
+    return load_policy(Path(name).expanduser(), game), None

@@ -2,20 +2,25 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly
-from potion_cli.commands.arguments import AGENT_KINDS, GameName
+from potion_agents.reports.console import FAILED, command_line, compile_notice, friendly, say
+from potion_cli.commands.arguments import AGENT_KINDS, GAME_NAMES
 from potion_envs.flags import GameFlags, given, with_flags
+
+if TYPE_CHECKING:
+    from potion_cli.table.session import Session
 
 _DEFAULT_AGENT = "champion"
 
 
 @with_flags
 def play_command(
-    game: GameName,
+    game: Annotated[
+        str | None, typer.Argument(metavar="GAME", help=f"{GAME_NAMES}. --resume needs none.")
+    ] = None,
     against: Annotated[
         list[str] | None,
         typer.Option(
@@ -25,13 +30,18 @@ def play_command(
         ),
     ] = None,
     hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives hints.")] = "master",
-    seat: Annotated[int, typer.Option(help="Where you sit, counting from 0.")] = 0,
+    seat: Annotated[
+        int | None, typer.Option(help="Where you sit, counting from 0. By default, 0.")
+    ] = None,
     seed: Annotated[
         int | None, typer.Option(help="The same seed deals the same game. By default, a new one.")
     ] = None,
     save: Annotated[
         Path | None,
         typer.Option(metavar="RECORD", help="A new file for the game, saved after every move."),
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="RECORD", help="Go on with a saved game.")
     ] = None,
     web: Annotated[bool, typer.Option("--web", help="Play in the browser.")] = False,
     port: Annotated[
@@ -43,24 +53,47 @@ def play_command(
     """Play a game against agents, in the terminal or the browser."""
     with friendly(), compile_notice(), ExitStack() as stack:
         from potion_cli.table.session import Session
-        from potion_cli.table.terminal import play_in_terminal, prepare_input, show
+        from potion_cli.table.sittings import Sittings, resumed
+        from potion_cli.table.terminal import play_in_terminal, prepare_input
         from potion_envs.catalogue import make_game
         from potion_envs.util.extras import require
 
         prepare_input()
-        rules = make_game(game, **given(flags))
         if web:
             require("web", "starlette", "uvicorn")
-            from potion_cli.table.web import listen, play_in_browser
+            from potion_cli.serving import listen
+            from potion_cli.table.web import play_in_browser
 
             listener = stack.enter_context(listen(port))
-        agents = against or [_DEFAULT_AGENT]
-        session = Session(rules, agents, adviser=hint, seat=seat, seed=seed, save_to=save)
+        if resume is not None:
+            if settled := list(given(flags)) + ["seed"] * (seed is not None):
+                raise ValueError(f"--{settled[0]} cannot change a saved game: leave it out")
+            session = resumed(resume, game, against or [], hint, seat, save)
+        elif game is None:
+            raise ValueError(f"name a game, {GAME_NAMES}, or a saved one with --resume")
+        else:
+            rules, agents = make_game(game, **given(flags)), against or [_DEFAULT_AGENT]
+            session = Session(rules, agents, adviser=hint, seat=seat or 0, seed=seed, save_to=save)
+        sittings = Sittings(session)
         try:
             if web:
-                play_in_browser(session, listener)
+                play_in_browser(sittings, listener)
             else:
                 play_in_terminal(session)
         finally:
-            saved = f" The game is saved in {save}" if save else ""
-            show("", f"The seed was {session.seed}.{saved}")
+            for each in sittings.sessions:
+                _take_leave(each)
+        if any(each.unsaved for each in sittings.sessions):
+            raise SystemExit(FAILED)
+
+
+def _take_leave(session: "Session") -> None:
+    from potion_cli.table.terminal import show
+
+    session.save()
+    saved = session.save_to is not None and not session.unsaved
+    show("", f"The seed was {session.seed}." + f" The game is saved in {session.save_to}" * saved)
+    if saved and not session.view["over"]:
+        show(f"To go on: {command_line('potions', 'play', '--resume', session.save_to)}")
+    if session.unsaved:
+        say(session.unsaved)

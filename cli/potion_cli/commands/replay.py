@@ -17,22 +17,25 @@ def replay_command(
         ),
     ] = None,
     seat: Annotated[
-        int | None, typer.Option(help="See only what this seat saw. By default, follow the mover.")
+        int | None,
+        typer.Option(
+            help="See only what this seat saw. By default Poison follows the mover, "
+            "and Parks & Potions keeps to your seat, or seat 0."
+        ),
     ] = None,
 ) -> None:
     """Step through a saved game, or turn it into a web page."""
     with friendly(), compile_notice():
-        from potion_cli.table.frames import check_page_path, frames_of, replay_page
+        from potion_cli.table.replay import check_page_path, replay_of, replay_page
         from potion_cli.table.terminal import prepare_input, replay_in_terminal, show
         from potion_envs.records import load_record
         from potion_envs.util.files import write_atomically
 
         prepare_input()
-        loaded = load_record(record)
-        frames = frames_of(loaded, seat)
+        replay = replay_of(load_record(record), seat)
         if html is None:
-            replay_in_terminal(loaded, frames)
+            replay_in_terminal(replay)
             return
         check_page_path(html, record)
-        write_atomically(html, replay_page(loaded, frames))
+        write_atomically(html, replay_page(replay))
         show(f"Wrote {html}")

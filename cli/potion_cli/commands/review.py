@@ -12,9 +12,6 @@ from potion_cli.commands.arguments import AsJson
 
 if TYPE_CHECKING:
     from potion_agents.reviewing import Review
-    from potion_envs.records import Record
-
-_Z_95 = 1.96
 
 
 def review_command(
@@ -35,7 +32,8 @@ def review_command(
     """Find the costliest moves of a saved game, each judged from what its seat knew."""
     with friendly(), compile_notice():
         from potion_agents.reviewing import review
-        from potion_cli.table.frames import check_page_path, frames_of, replay_page
+        from potion_cli.table.mistakes import notes_of, review_page
+        from potion_cli.table.replay import check_page_path
         from potion_envs.records import load_record
         from potion_envs.util.files import write_atomically
 
@@ -44,30 +42,14 @@ def review_command(
             check_page_path(html, record)
         with progress_bar("Weighing the moves") as bar:
             found = review(loaded, seat, agent=agent, seed=seed, on_progress=bar)
-        notes = _notes(loaded, found)
         if as_json:
             mistakes = [asdict(each) for each in found.mistakes]
             print(json.dumps(asdict(found) | {"mistakes": mistakes}, indent=2), flush=True)
         else:
-            _print(found, notes)
+            _print(found, notes_of(loaded, found))
         if html is not None:
-            frames = frames_of(loaded, found.seats[0] if len(found.seats) == 1 else None)
-            write_atomically(html, replay_page(loaded, frames, notes))
+            write_atomically(html, review_page(loaded, found))
             say(f"Wrote {html}")
-
-
-def _notes(record: "Record", found: "Review") -> dict[int, str]:
-    """Each mistake in the table's words, by its move's number, with the costliest first."""
-    views = {seat: list(record.views(seat)) for seat in found.seats}
-    notes = {}
-    for each in found.mistakes:
-        choices = record.game.display.choices(views[each.seat][each.number - 1])
-        words = {choice.move: choice.words for choice in choices}
-        notes[each.number] = (
-            f"Seat {each.seat} lost {each.loss:.1f} +/- {_Z_95 * each.standard_error:.1f} points.\n"
-            f"Played: {words[each.move]}\nBetter: {words[each.best]}"
-        )
-    return notes
 
 
 def _print(found: "Review", notes: dict[int, str]) -> None:

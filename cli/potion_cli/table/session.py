@@ -1,24 +1,35 @@
 """One person's game among agents, whether it is shown in a terminal or in a browser."""
 
+import copy
 import os
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from potion_agents.loading import load_agent
-from potion_cli.table.commentary import Commentary
-from potion_envs.aec import Env
-from potion_envs.drawing.display import Choice
+from potion_cli.table.commentary import Commentary, Frame, by_round
+from potion_envs.batch import Batch
+from potion_envs.drawing.display import Choice, addressed
 from potion_envs.engine.structs import View
 from potion_envs.game import Game
 from potion_envs.records import PERSON, Record
-from potion_envs.util.checks import MAX_SEED, whole
+from potion_envs.util.checks import MAX_SEED, seed_key, whole
+
+
+class _Bookmark(NamedTuple):
+    batch: Batch
+    commentary: Commentary
+    moves: int
 
 
 class Session:
-    """All but `seed` and `record` is safe to show to the person."""
+    """All but `seed` and `record` is safe to show to the person.
+
+    `earlier` is a game to go on with. Its file may be `save_to`, if `overwrite` says so.
+    """
 
     def __init__(
         self,
@@ -29,41 +40,57 @@ class Session:
         seat: int = 0,
         seed: int | None = None,
         save_to: Path | None = None,
+        earlier: Record | None = None,
+        overwrite: bool = False,
     ) -> None:
-        self.game = game
+        self.game, self.against, self.adviser = game, against, adviser
         self.seat = whole(seat, "the seat", 0, game.players - 1)
-        self.seed = whole(secrets.randbits(48) if seed is None else seed, "seed", 0, MAX_SEED)
-        self.save_to = save_to
-        if save_to is not None and os.path.lexists(save_to):
+        self._start = earlier or Record(game, secrets.randbits(48) if seed is None else seed, 0, [])
+        self.seed, self.save_to = self._start.seed, save_to
+        if save_to is not None and not overwrite and os.path.lexists(save_to):
             raise ValueError(f"{save_to} already exists: choose another name for the record")
-        others = [other for other in range(game.players) if other != seat]
-        if len(against) > max(1, len(others)):
-            raise ValueError(f"{len(against)} agents are too many for a table of {game.players}")
-        self._agents = {
-            other: load_agent(name, game.env_id, seed=self._seed_for(other))
-            for other, name in zip(others, cycle(against))
-        }
-        self._adviser = load_agent(adviser, game.env_id, seed=self._seed_for(seat))
-        self.names = [self._agents[n].name if n in others else "you" for n in range(game.players)]
+        self._seat_the_agents()
         self._memories: list[dict[Any, Any]] = [{} for _ in self.names]
-        self.history: list[str] = []
         # The person's own moves only: a count of all would tell how many were made in secret.
         self.decisions = 0
+        self.unsaved = ""  # why the last save failed
         self._hint: Choice | None = None
-        self._commentary = Commentary(game, seat, second_person=True)
-        self._env = Env(game)
-        self._env.reset(self.seed)
+        self._moves: list[str] = []
+        self._batch = Batch(game, 1, restart=False)
+        self._batch.load(game.begun(seed_key(self.seed), self._start.number, self._start.set_up))
+        self._commentary = Commentary(game, self._batch.states, seat, you=True)
+        self._unfinished: _Bookmark | None = None
+        self._catch_up(self._start.moves)
+        # The frames before this one came before the person's last move.
+        self.first_new_frame = len(self.frames) if self._moves else 0
         self._let_agents_play()
-        self.save()
+        if save_to is not None:
+            self.record.save(save_to)
 
     @property
     def view(self) -> View:
-        return self._env.view(self.seat)
+        return addressed(self._batch.view(0, self.seat), self.seat)
+
+    @property
+    def frames(self) -> list[Frame]:
+        return self._commentary.frames
+
+    @property
+    def history(self) -> list[str]:
+        return [line for frame in self.frames[1:] for line in frame.lines]
+
+    @property
+    def rounds(self) -> list[list[str]]:
+        return by_round(self.game, self.frames, self.names)
 
     @property
     def record(self) -> Record:
         names = [PERSON if n == self.seat else name for n, name in enumerate(self.names)]
-        return self._env.record(names)
+        return replace(self._start, moves=self._moves, players=names)
+
+    @property
+    def can_cancel(self) -> bool:
+        return self._unfinished is not None
 
     def choices(self) -> list[Choice]:
         return self.game.display.choices(self.view)
@@ -72,32 +99,76 @@ class Session:
         """Make the person's move, then the agents' until the person is on turn again, and save."""
         if move not in self.view["legal"]:
             raise ValueError("that is not one of your legal moves")
-        self.decisions += 1
-        self._hint = None
+        self._decide()
         try:
             self._step(move)
             self._let_agents_play()
         finally:
             self.save()
 
+    def cancel(self) -> None:
+        """Take back the steps of an unfinished move, such as a payment."""
+        if self._unfinished is None:
+            raise ValueError("there is nothing to cancel")
+        self._decide()
+        self._batch, self._commentary, kept = self._unfinished
+        self._unfinished = None
+        del self._moves[kept:]
+        self.save()
+
     def hint(self) -> Choice:
         if self._hint is None:
-            move = self._adviser.choose(self.view, self._memories[self.seat])
+            move = self._adviser.choose(self._batch.view(0), self._memories[self.seat])
             self._hint = next(choice for choice in self.choices() if choice.move == move)
         return self._hint
 
     def save(self) -> None:
-        if self.save_to is not None:
-            self.record.save(self.save_to)
+        """A failure doesn't stop the game, and every later move tries again."""
+        try:
+            if self.save_to is not None:
+                self.record.save(self.save_to)
+            self.unsaved = ""
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            self.unsaved = f"The game is not saved: {self.save_to} cannot be written ({cause})."
 
-    def _seed_for(self, seat: int) -> int:
-        return (self.seed + seat + 1) % (MAX_SEED + 1)
+    def _seat_the_agents(self) -> None:
+        players, env_id = self.game.players, self.game.env_id
+        others = [other for other in range(players) if other != self.seat]
+        if len(self.against) > max(1, len(others)):
+            raise ValueError(f"{len(self.against)} agents are too many for a table of {players}")
+        seeds = [(self.seed + seat + 1) % (MAX_SEED + 1) for seat in range(players)]
+        self._agents = {
+            other: load_agent(name, env_id, seed=seeds[other])
+            for other, name in zip(others, cycle(self.against))
+        }
+        self._adviser = load_agent(self.adviser, env_id, seed=seeds[self.seat])
+        self.names = [self._agents[n].name if n in others else "you" for n in range(players)]
+
+    def _catch_up(self, moves: Sequence[str]) -> None:
+        """The agents choose again, so that their generators and memories stand where they stood."""
+        for move in moves:
+            self._agents_move()
+            self._step(move)
+
+    def _decide(self) -> None:
+        self.decisions += 1
+        self._hint, self.first_new_frame = None, len(self.frames)
+
+    def _agents_move(self) -> str | None:
+        turn = int(self._batch.seats[0])
+        if self._batch.over[0] or turn == self.seat:
+            return None
+        return self._agents[turn].choose(self._batch.view(0), self._memories[turn])
 
     def _let_agents_play(self) -> None:
-        while (turn := self.view["turn"]) in self._agents:
-            self._step(self._agents[turn].choose(self._env.view(turn), self._memories[turn]))
+        while move := self._agents_move():
+            self._step(move)
 
     def _step(self, move: str) -> None:
-        before = self._env.view(None)
-        self._env.step(self.game.moves.index(move))
-        self.history += self._commentary.tell(before, move, self._env.view(None))
+        own = self._batch.seats[0] == self.seat
+        before = _Bookmark(self._batch.copy(), copy.copy(self._commentary), len(self._moves))
+        self._batch.advance([self.game.moves.index(move)])
+        self._moves.append(move)
+        finished = self._commentary.tell(move, self._batch.states)
+        self._unfinished = (self._unfinished or before) if own and not finished else None

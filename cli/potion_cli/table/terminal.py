@@ -9,15 +9,16 @@ from itertools import groupby
 
 import typer
 
-from potion_agents.reports.console import printable
-from potion_cli.table.frames import Frame
+from potion_agents.reports.console import command_line, print_table, printable
+from potion_cli.table.replay import Replay
 from potion_cli.table.session import Session
 from potion_envs.drawing.display import Choice
 from potion_envs.drawing.paints import Palette, signs_of, with_sign
-from potion_envs.records import Record
+from potion_envs.engine.structs import View
 
 _WIDTH = 100
 _RULE = "-" * 72
+_CANCEL = "cancel"
 _QUIT = ("q", "quit", "exit")
 
 
@@ -51,22 +52,44 @@ def _number(answer: str, numbers: range) -> int | None:
 
 
 def play_in_terminal(session: Session) -> None:
-    display, told = session.game.display, 0
+    display = session.game.display
     tell = partial(show, palette=display.palette)
     while True:
-        view = session.view
-        tell("", _RULE, display.text(view, session.names), "")
-        if session.history[told:]:
-            tell("What just happened", *(f"    {line}" for line in session.history[told:]), "")
-        told = len(session.history)
+        view, lines = session.view, []
+        for frame in session.frames[max(1, session.first_new_frame) :]:
+            lines += frame.lines
+            if frame.closes and not frame.view["over"]:
+                _show_position(session, frame.view, lines)
+                lines = []
+                if sys.stdin.isatty() and _ask("Enter for the next round: ") is None:
+                    return
+        _show_position(session, view, lines)
         if view["over"]:
-            tell("Game over", *(f"    {line}" for line in display.scoring(view)))
-            return
-        tell(display.prompt(view), *_menu(session.choices()))
+            return _show_ending(session)
+        tell(*filter(None, [session.unsaved, display.prompt(view)]), *_menu(session.choices()))
         move = _ask_for_move(session)
         if move is None:
             return
-        session.play(move)
+        if move == _CANCEL:
+            session.cancel()
+        else:
+            session.play(move)
+
+
+def _show_position(session: Session, view: View, lines: Sequence[str]) -> None:
+    display = session.game.display
+    news = ["What just happened", *(f"    {line}" for line in lines), ""] if lines else []
+    show("", _RULE, display.text(view, session.names), "", *news, palette=display.palette)
+
+
+def _show_ending(session: Session) -> None:
+    display = session.game.display
+    lines = [f"    {line}" for line in display.scoring(session.view)]
+    show("Game over", *lines, "", palette=display.palette)
+    if session.rounds:
+        print_table("Points by round", session.rounds[0], session.rounds[1:])
+    if session.save_to is not None and not session.unsaved:
+        show(f"For your costliest moves: {command_line('potions', 'review', session.save_to)}")
 
 
 def _menu(choices: Sequence[Choice]) -> list[str]:
@@ -85,14 +108,17 @@ def _menu(choices: Sequence[Choice]) -> list[str]:
 def _ask_for_move(session: Session) -> str | None:
     choices = session.choices()
     moves = [choice.move for choice in choices]
+    cancelling = "c to cancel, " * session.can_cancel
     while True:
-        answer = _ask(f"Your move (1-{len(moves)}, h for a hint, q to quit): ")
+        answer = _ask(f"Your move (1-{len(moves)}, {cancelling}h for a hint, q to quit): ")
         if answer is None or answer in _QUIT:
             return None
         if number := _number(answer, range(1, len(moves) + 1)):
             return moves[number - 1]
         if answer in moves:
             return answer
+        if cancelling and answer in ("c", _CANCEL):
+            return _CANCEL
         if answer in ("h", "hint", "?"):
             _show_hint(session, choices)
         else:
@@ -108,29 +134,31 @@ def _show_hint(session: Session, choices: Sequence[Choice]) -> None:
         show(f"Hint: {choices.index(hint) + 1}. {hint.words}", palette=session.game.display.palette)
 
 
-def replay_in_terminal(record: Record, frames: Sequence[Frame]) -> None:
+def replay_in_terminal(replay: Replay) -> None:
     """Step as asked. With nobody to ask, go on to the end."""
-    last, place = len(frames) - 1, 0
-    tell = partial(show, palette=record.game.display.palette)
+    record, frames, viewpoint = replay
+    tell, place = partial(show, palette=record.game.display.palette), 0
     asking = sys.stdout.isatty() or not sys.stdin.isatty()
-    while place <= last:
+    while place < len(frames):
         frame = frames[place]
-        tell("", _RULE, record.game.display.text(frame.view, record.players), "")
-        tell(f"Move {place} of {last}", *(f"    {line}" for line in frame.lines))
-        wanted = _ask_for_place(place, last) if asking else None
+        tell("", _RULE, viewpoint, record.game.display.text(frame.view, record.players), "")
+        tell(f"Move {frame.moves} of {frames[-1].moves}", *(f"    {line}" for line in frame.lines))
+        wanted = _ask_for_place(replay, place) if asking else None
         asking = wanted is not None
         place = place + 1 if wanted is None else wanted
 
 
-def _ask_for_place(place: int, last: int) -> int | None:
+def _ask_for_place(replay: Replay, place: int) -> int | None:
     """The frame to show next, which is past the last for quitting. None if input has run out."""
-    places = {"": place + 1, "n": place + 1, "b": max(0, place - 1), "e": last}
-    places |= dict.fromkeys(_QUIT, last + 1)
+    end, last_move = len(replay.frames), replay.frames[-1].moves
+    places = {"": place + 1, "n": place + 1, "b": max(0, place - 1), "e": end - 1}
+    places |= dict.fromkeys(_QUIT, end)
     while True:
         answer = _ask("Enter for the next, b for back, e for the end, a move's number, q to quit: ")
         if answer is None:
-            return last + 1 if sys.stdin.isatty() else None
-        wanted = places.get(answer, _number(answer, range(last + 1)))
-        if wanted is not None:
-            return wanted
-        show(f"The moves run from 0 to {last}.")
+            return end if sys.stdin.isatty() else None
+        if answer in places:
+            return places[answer]
+        if (move := _number(answer, range(last_move + 1))) is not None:
+            return replay.frame_at(move)
+        show(f"The moves run from 0 to {last_move}.")

@@ -1,32 +1,42 @@
-"""The table in a browser: a server for one person's session, on this machine alone."""
+"""The table in a browser: a server for one person's games, on this machine alone."""
 
-import json
+import secrets
 import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import uvicorn
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from potion_agents.bots.bot import AgentError
 from potion_agents.reports.console import say
-from potion_cli.table.frames import page_file
+from potion_agents.reviewing import review
+from potion_cli.serving import LOOPBACK, Guard, json_of, local_hosts, server_for
+from potion_cli.table.mistakes import review_page
+from potion_cli.table.page import Drawings, page_file
 from potion_cli.table.session import Session
+from potion_cli.table.sittings import Sittings
 from potion_cli.table.terminal import show
 
-ADDRESS = "127.0.0.1"
 MAX_REQUEST_BYTES = 1_000
+# Names the game that a page shows, so that a tab left from another cannot move in this one.
+GAME_HEADER = "Potions-Game"
 _FILES = {
     "/": ("table.html", "text/html"),
-    "/table.js": ("table.js", "text/javascript"),
     "/style.css": ("style.css", "text/css"),
+    **{
+        f"/{name}.js": (f"{name}.js", "text/javascript")
+        for name in ("table", "scene", "picking", "menu")
+    },
 }
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -34,108 +44,149 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_FAILED = "Something went wrong. The terminal says what."
 
 
-def listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server((ADDRESS, port))
-    except OSError as error:
-        raise ValueError(f"port {port} cannot be used: {error.strerror}") from None
-
-
-def play_in_browser(session: Session, listener: socket.socket) -> None:
+def play_in_browser(sittings: Sittings, listener: socket.socket) -> None:
     port = listener.getsockname()[1]
-    url = f"http://{ADDRESS}:{port}/"
-    config = uvicorn.Config(make_app(session, port), log_level="warning", lifespan="off", ws="none")
+    url = f"http://{LOOPBACK}:{port}/"
     with suppress(KeyboardInterrupt):
         show(f"The table is at {url} until you press Ctrl-C.")
         if sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        uvicorn.Server(config).run([listener])
+        server_for(make_app(sittings, port)).run([listener])
 
 
-def make_app(session: Session, port: int) -> Starlette:
-    """No handler waits while it works on the session, so moves cannot interleave."""
-    # A browser leaves HTTP's own port unsaid.
-    hosts = [f"{name}:{port}".removesuffix(":80") for name in (ADDRESS, "localhost")]
-
-    async def guard(request: Request, go_on: RequestResponseEndpoint) -> Response:
-        host, origin = request.headers.get("host"), request.headers.get("origin")
-        if host not in hosts or origin not in (None, f"http://{host}"):
-            return PlainTextResponse("This table serves only its own page.", 403, _HEADERS)
-        response = await go_on(request)
-        response.headers.update(_HEADERS)
-        return response
-
-    async def file(request: Request) -> Response:
-        name, media_type = _FILES[request.url.path]
-        return Response(page_file(name), media_type=media_type)
-
-    async def state(request: Request) -> Response:
-        return JSONResponse(_state(session))
-
-    async def move(request: Request) -> Response:
-        return _answer(session, await _body(request), hinting=False)
-
-    async def hint(request: Request) -> Response:
-        return _answer(session, await _body(request), hinting=True)
-
+def make_app(sittings: Sittings, port: int) -> Starlette:
+    table = _Table(sittings)
     routes = [
-        *(Route(path, file) for path in _FILES),
-        Route("/state", state),
-        Route("/move", move, methods=["POST"]),
-        Route("/hint", hint, methods=["POST"]),
+        *(Route(path, _file) for path in _FILES),
+        Route("/state", table.state),
+        Route("/menu", table.menu),
+        Route("/review", table.review),
+        *(Route(path, table.act, methods=["POST"]) for path in table.actions),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard)])
+    return Starlette(routes=routes, middleware=[Middleware(Guard, local_hosts(port))])
 
 
-def _state(session: Session) -> dict[str, Any]:
+async def _file(request: Request) -> Response:
+    name, media_type = _FILES[request.url.path]
+    return Response(page_file(name), media_type=media_type, headers=_HEADERS)
+
+
+class _Table:
+    """No handler waits while it works on the session, so moves cannot interleave."""
+
+    def __init__(self, sittings: Sittings) -> None:
+        self._sittings, self._run = sittings, secrets.token_hex(8)
+        self.actions: dict[str, Callable[[Session, dict[str, Any]], Response]] = {
+            "/move": self._move,
+            "/hint": self._hint,
+            "/cancel": self._cancel,
+            "/new": self._new,
+        }
+
+    @property
+    def _game_id(self) -> str:
+        return f"{self._run}-{len(self._sittings.sessions)}"
+
+    async def state(self, request: Request) -> Response:
+        return self._reply(200, steps=self._sittings.current.decisions == 0)
+
+    async def menu(self, request: Request) -> Response:
+        return JSONResponse(self._sittings.menu(), headers=_HEADERS)
+
+    async def review(self, request: Request) -> Response:
+        session = self._sittings.current
+        if not session.view["over"]:
+            return PlainTextResponse("The review comes after the game.", 409, _HEADERS)
+        record = session.record
+        page = await run_in_threadpool(lambda: review_page(record, review(record, session.seat)))
+        # The page brings its own policy, which allows its inline script.
+        framing = {"Content-Security-Policy": "frame-ancestors 'none'"}
+        return HTMLResponse(page, headers=_HEADERS | framing)
+
+    async def act(self, request: Request) -> Response:
+        asked = None
+        # A form on another site cannot send this content type.
+        if request.headers.get("content-type", "").partition(";")[0] == "application/json":
+            with suppress(HTTPException):
+                asked = await json_of(request, MAX_REQUEST_BYTES)
+        if not isinstance(asked, dict) or "decision" not in asked:
+            return self._reply(
+                400, f"Send at most {MAX_REQUEST_BYTES:,} bytes of JSON, with the decision."
+            )
+        if request.headers.get(GAME_HEADER, self._game_id) != self._game_id:
+            return self._reply(409, "This tab showed another game. Here is the one being played.")
+        # A second click, or a second tab, answers a question that is no longer being asked.
+        session, path = self._sittings.current, request.url.path
+        if asked["decision"] != session.decisions or not (session.view["legal"] or path == "/new"):
+            return self._reply(409, "The game had moved on. This is how it stands now.")
+        try:
+            return self.actions[path](session, asked)
+        except ValueError as error:
+            # An agent's error may quote its hand, so it is not for the page.
+            say(f"Error: {error}")
+            return self._reply(500, _FAILED)
+
+    def _move(self, session: Session, asked: dict[str, Any]) -> Response:
+        if asked.get("move") not in session.view["legal"]:
+            return self._reply(400, "That is not one of your legal moves.")
+        session.play(asked["move"])
+        return self._reply(200, steps=True)
+
+    def _hint(self, session: Session, asked: dict[str, Any]) -> Response:
+        return self._reply(200, f"Hint: {session.hint().words}", session.hint().move)
+
+    def _cancel(self, session: Session, asked: dict[str, Any]) -> Response:
+        if not session.can_cancel:
+            return self._reply(400, "There is nothing to cancel.")
+        session.cancel()
+        return self._reply(200)
+
+    def _new(self, session: Session, asked: dict[str, Any]) -> Response:
+        try:
+            self._sittings.begin(asked)
+        except AgentError:
+            raise
+        except (ValueError, OSError) as error:
+            return self._reply(400, f"That game cannot begin: {error}")
+        return self._reply(200, steps=True)
+
+    def _reply(
+        self, status: int, notice: str = "", hint: str | None = None, *, steps: bool = False
+    ) -> Response:
+        told = _state(self._sittings.current, steps) | {"notice": notice, "hint": hint}
+        return JSONResponse(told, status, _HEADERS | {GAME_HEADER: self._game_id})
+
+
+def _state(session: Session, with_steps: bool) -> dict[str, Any]:
     """All that the page is ever told."""
-    view, display = session.view, session.game.display
+    view, display, drawings = session.view, session.game.display, Drawings()
+    scene, frames = display.scene(view, session.names), session.frames
     waiting = "Game over" if view["over"] else "An agent has failed. The terminal says why."
+    steps = [
+        {
+            "table": drawings.table(display.scene(frame.view, session.names)),
+            "lines": frame.lines,
+            "marks": frame.marks,
+            "pause": frame.closes and not frame.view["over"],
+        }
+        for frame in (frames[session.first_new_frame :] if with_steps else ())
+    ]
     return {
         "title": session.game.title,
         "decision": session.decisions,
-        "picture": display.picture(view, session.names),
+        "picture": scene.svg(),
+        "table": drawings.table(scene),
+        "steps": steps,
+        "drawings": drawings.all,
         "prompt": display.prompt(view) if view["legal"] else waiting,
         "choices": [choice._asdict() for choice in display.choices(view)],
+        "can_cancel": session.can_cancel,
         "history": session.history,
+        "already_told": sum(len(frame.lines) for frame in frames[1 : session.first_new_frame]),
         "scoring": display.scoring(view) if view["over"] else [],
+        "rounds": session.rounds,
+        "unsaved": session.unsaved,
     }
-
-
-async def _body(request: Request) -> Any:
-    """The request's JSON, or None. A form on another site cannot send this content type."""
-    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
-        return None
-    content = b""
-    async for chunk in request.stream():
-        content += chunk
-        if len(content) > MAX_REQUEST_BYTES:
-            return None
-    try:
-        return json.loads(content)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _answer(session: Session, asked: Any, hinting: bool) -> Response:
-    def reply(status: int, notice: str = "", hint: str | None = None) -> Response:
-        return JSONResponse({**_state(session), "notice": notice, "hint": hint}, status)
-
-    if not isinstance(asked, dict) or "decision" not in asked:
-        return reply(400, f"Send at most {MAX_REQUEST_BYTES:,} bytes of JSON, with the decision.")
-    # A second click, or a second tab, answers a question that is no longer being asked.
-    if asked["decision"] != session.decisions or not session.view["legal"]:
-        return reply(409, "The game had moved on. This is how it stands now.")
-    if not hinting and asked.get("move") not in session.view["legal"]:
-        return reply(400, "That is not one of your legal moves.")
-    try:
-        if hinting:
-            return reply(200, f"Hint: {session.hint().words}", session.hint().move)
-        session.play(asked["move"])
-    except (ValueError, OSError) as error:
-        # An agent's error may quote its hand, so it is not for the page.
-        say(f"Error: {error}")
-        return reply(500, "Something went wrong. The terminal says what.")
-    return reply(200)

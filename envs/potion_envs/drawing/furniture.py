@@ -1,35 +1,45 @@
-"""The table that both games are played on."""
+"""What the tables of both games have: a heading, boards, labels, buttons and notes."""
 
-from potion_envs.drawing.lettering import width_of
-from potion_envs.drawing.svg import GOLD, INK, PAPER, rect, text
+from collections.abc import Sequence
 
-WIDTH = 1200
-MARGIN = 22
+from potion_envs.drawing.lettering import width_of, wrapped
+from potion_envs.drawing.scene import ROW_WIDTH, Panel, Row
+from potion_envs.drawing.svg import GOLD, INK, PAPER, SMALLEST_TEXT, rect, spot, text
+
 CHALK = "#dfe9df"
+WELL = "#00000038"  # a darker patch of the felt
+BOARD, LIT_BOARD = "#e6dcc4", PAPER
+HEADING_HEIGHT = 34
+_MIDDLE = HEADING_HEIGHT / 2
+_WIDEST_NOTE = 384
 
 
-def table(height: int, felt: str, title: str, status: str) -> list[str]:
-    """Felt in a wooden rim, with a heading along the top."""
-    return [
-        rect(0, 0, WIDTH, height, "#6b4426", 0)
-        + rect(4, 4, WIDTH - 8, height - 8, "#8a5a32", 18)
-        + rect(11, 11, WIDTH - 22, height - 22, felt, 14, stroke="#3d2513", stroke_width=2)
-        + text(MARGIN + 4, 38, title, 26, PAPER, bold=True),
-        pill(WIDTH - MARGIN, 38, status, 16, GOLD, anchor="end", room=400),
-    ]
+def heading(title: str, time: str, status: str, *more: Panel) -> Row:
+    left = width_of(title, 24, bold=True) + 24
+    words = text(8, _MIDDLE, title, 24, PAPER, bold=True) + text(left, _MIDDLE + 2, time, 16, CHALK)
+    doing = Panel(396, pill(198, _MIDDLE, status, 16, GOLD, room=372))
+    return Row(HEADING_HEIGHT, [Panel(396, words), *more, doing], spread=True)
 
 
-def well(x: float, y: float, width: float, height: float) -> str:
-    """A darker patch of the felt."""
-    return rect(x, y, width, height, "#000", 12, fill_opacity=0.22)
+def notes(
+    sentences: Sequence[tuple[str, str]], size: float = SMALLEST_TEXT, height: int = 31
+) -> Row:
+    """Sentences side by side, each with its colour."""
+    width = min(_WIDEST_NOTE, ROW_WIDTH / len(sentences))
+    panels = []
+    for words, colour in sentences:
+        lines = wrapped(words, size, width - 12, int(height / (size + 2)))
+        first = (height - (len(lines) - 1) * (size + 2)) / 2
+        drawn = (
+            text(width / 2, first + number * (size + 2), line, size, colour, anchor="middle")
+            for number, line in enumerate(lines)
+        )
+        panels.append(Panel(width, "".join(drawn)))
+    return Row(height, panels)
 
 
-def board(width: float, height: float, lit: bool) -> str:
-    """A seat's board. It is lit for the seat on turn, and for the winners."""
-    shadow = rect(1, 3, width, height, "#000", 12, fill_opacity=0.3)
-    if lit:
-        return shadow + rect(0, 0, width, height, PAPER, 12, stroke=GOLD, stroke_width=5)
-    return shadow + rect(0, 0, width, height, "#e6dcc4", 12)
+def pill_width(words: str, size: float, room: float = ROW_WIDTH) -> float:
+    return min(width_of(words, size, bold=True), room) + size
 
 
 def pill(
@@ -41,10 +51,18 @@ def pill(
     ink: str = INK,
     *,
     anchor: str = "middle",
-    room: float = WIDTH,
+    room: float = ROW_WIDTH,
 ) -> str:
-    height = size * 1.7
-    width = min(width_of(words, size, bold=True), room) + height * 0.8
+    width, height = pill_width(words, size, room), size * 1.6
     left = x - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
     label = text(left + width / 2, y, words, size, ink, anchor="middle", bold=True, room=room)
     return rect(left, y - height / 2, width, height, fill, height / 2) + label
+
+
+def button(name: str, right: float, y: float, words: str) -> str:
+    """For a move that has no piece to click."""
+    width = pill_width(words, 14) + 6
+    face = rect(right - width, y - 11, width, 22, PAPER, 5, stroke=INK)
+    return spot(
+        name, words, face, text(right - width / 2, y, words, 14, anchor="middle", bold=True)
+    )

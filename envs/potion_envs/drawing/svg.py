@@ -9,7 +9,8 @@ from potion_envs.drawing.paints import DARK
 FONT = "Roboto"
 INK, FAINT_INK, PAPER = DARK, "#6f6558", "#fbf5e6"
 GOLD = "#f6c445"
-# Text that is too long is first made this much smaller, and only then cut short.
+SMALLEST_TEXT = 12
+# Text that is too long is first made up to this much smaller, and only then cut short.
 _SMALLEST_SHARE = 0.8
 
 Value = str | float | None
@@ -63,7 +64,8 @@ def text(
     if not line:
         return ""
     if room is not None and width_of(line, size, bold) > room:
-        size = max(size * _SMALLEST_SHARE, size * (room - 1) / width_of(line, size, bold))
+        fitting = size * (room - 1) / width_of(line, size, bold)
+        size = max(SMALLEST_TEXT, size * _SMALLEST_SHARE, fitting)
         line = shortened(line, size, room, bold)
     fixed = len(line) > 3
     return tag(
@@ -93,8 +95,7 @@ def spot(name: str, title: str, *parts: str) -> str:
     return tag("g", tag("title", escape(title)) + "".join(parts), data_spot=name)
 
 
-def document(width: int, height: int, title: str, parts: Iterable[str]) -> str:
-    """A part a line, so that a replay can store once what its frames have in common."""
+def document(width: float, height: float, title: str | None, parts: Iterable[str]) -> str:
     return tag(
         "svg",
         "\n".join(["", *filter(None, parts), ""]),

@@ -32,6 +32,7 @@ from potion_envs.parks.state import (
 )
 from potion_envs.parks.view import chosen, consistency, describe, restore
 from potion_envs.util.checks import flag, one_of, whole
+from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -173,6 +174,12 @@ class Parks(Game):
 
     def result(self, seen: View) -> dict[str, Any]:
         return describe.result(seen)
+
+    @classmethod
+    def schemas(cls) -> tuple[Mapping[str, Schema], Mapping[str, Schema]]:
+        from potion_envs.parks.view.schema import KEYS, OPTIONS
+
+        return OPTIONS, KEYS
 
     @property
     def display(self) -> "Display":

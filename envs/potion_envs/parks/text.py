@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
-from potion_envs.drawing.display import Names, counted, seat_label
+from potion_envs.drawing.display import Names, counted, seat_label, seat_name
 from potion_envs.engine.structs import View
+from potion_envs.parks.words.challenges import progress
 from potion_envs.parks.words.colours import signed
-from potion_envs.parks.words.scores import goal
+from potion_envs.parks.words.payments import card_being_paid, with_rescue_cost
+from potion_envs.parks.words.scores import goals
 from potion_envs.parks.words.things import (
     MODE_TITLES,
     ability_in_words,
     ability_name,
-    card_being_paid,
     card_marks,
+    gifts_left,
+    payment_marks,
+    picks_in_order,
     potions_in_words,
     status,
     time_of_day,
@@ -21,8 +25,10 @@ from potion_envs.parks.words.things import (
 def text(view: View, names: Names = None) -> str:
     mode = MODE_TITLES[view["options"]["mode"]]
     lines = [f"Parks & Potions ({mode}), {time_of_day(view)}. {status(view)}."]
-    if view["phase"] == "setup" or view["options"]["challenge"]:
-        lines.append(goal(view))
+    if view["phase"] == "setup":
+        lines.append(" ".join(goals(view)))
+    if view["solo"]:
+        lines.append(progress(view))
     lines += ["", *_middle(view)]
     # One's own board comes last, next to the question that a terminal asks.
     for seat in sorted(range(len(view["seats"])), key=lambda seat: seat == view["seat"]):
@@ -42,6 +48,10 @@ def _card(card: View | None) -> str:
     return f"{card['name']} ({facts}{extract}): {potions_in_words(card['potions'])}"
 
 
+def _marks(marks: list[str]) -> str:
+    return "".join(f" [{mark}]" for mark in marks)
+
+
 def _middle(view: View) -> Iterator[str]:
     coop = view["coop"]
     if coop:
@@ -54,7 +64,8 @@ def _middle(view: View) -> Iterator[str]:
         for place, case in enumerate(coop["critical"]):
             animal, remedy = case["animal"], case["experiment"]
             cost = f"rescue with {potions_in_words(remedy['potions'])}" if remedy else "no rescue"
-            yield f"    {place}: {animal['name']} ({animal['biome']}): {cost}"
+            marks = _marks(payment_marks(view, with_rescue_cost(case), None, place))
+            yield f"    {place}: {animal['name']} ({animal['biome']}): {cost}{marks}"
         if not coop["critical"]:
             yield "    none"
 
@@ -67,6 +78,7 @@ def _seat(view: View, number: int, names: Names) -> Iterator[str]:
         facts.append("first player")
     if seat["visiting"] is not None:
         facts.append(f"visiting the {view['biomes'][seat['visiting']]}")
+        facts.append(f"{counted(gifts_left(seat), 'gift')} left")
     mark = ">" if number == view["turn"] else " "
     yield f"{mark} {seat_label(view, number, names)}: {', '.join(facts)}"
     yield f"    {ability_name(seat)}: {ability_in_words(seat)}"
@@ -74,7 +86,7 @@ def _seat(view: View, number: int, names: Names) -> Iterator[str]:
     experiments = "" if view["coop"] else f"; experiments of value {seat['experiment_value']}"
     yield f"    Healed: {', '.join(healed)}{experiments}"
     for slot, card in enumerate(seat["hand"]):
-        marks = "".join(f" [{mark}]" for mark in card_marks(view, number, slot)) if card else ""
+        marks = _marks(card_marks(view, number, slot)) if card else ""
         yield f"    {slot}: {_card(card)}{marks}"
     room = f"{len(seat['potions'])} of {seat['limit']}"
     yield f"    Potions ({room}): {potions_in_words(seat['potions'])}"
@@ -85,10 +97,14 @@ def _on_offer(view: View) -> Iterator[str]:
         yield f"Dice: {potions_in_words(view['dice'])}"
     if view["phase"] == "draft":
         yield f"Pot: {potions_in_words(view['pot'])}"
+        to_come = picks_in_order(view)[view["pick"] :]
+        pickers = [seat_name(view, seat) for seat in to_come if not view["seats"][seat]["acted"]]
+        yield f"Picks to come: {', '.join(pickers)}"
     if view["taken"]:
         yield f"Taken at this roll: {signed(view['taken'])}"
     if view["payment"]:
         yield f"Paying for {_card(card_being_paid(view))}"
         yield f"Paid so far: {potions_in_words(view['payment']['paid'])}"
     if view["swap"]:
-        yield f"Offered to seat {view['swap']['receiver']}: {signed(view['swap']['colour'])}"
+        receiver = seat_name(view, view["swap"]["receiver"])
+        yield f"Offered to {receiver}: {signed(view['swap']['colour'])}"

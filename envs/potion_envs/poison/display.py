@@ -1,8 +1,49 @@
 """Poison as it is shown to people. Every card is played openly."""
 
-from potion_envs.drawing.display import Display
-from potion_envs.poison.picture import picture
-from potion_envs.poison.text import text
-from potion_envs.poison.words import PALETTE, choices, deed, news, prompt, scoring
+import numpy as np
 
-DISPLAY = Display(PALETTE, text, picture, prompt, choices, deed, news, scoring, lambda view: None)
+from potion_envs.drawing.display import Display
+from potion_envs.engine.structs import Array, View
+from potion_envs.poison import words
+from potion_envs.poison.moves import MOVES
+from potion_envs.poison.picture import scene
+from potion_envs.poison.rules import put_in
+from potion_envs.poison.text import text
+from potion_envs.poison.view import describe
+
+_MODES = {"Zaubertränke": {"edition": "zaubertraenke"}, "Classic": {"edition": "classic"}}
+
+
+def changes(before: View, after: View) -> list[str]:
+    return [
+        spot
+        for seat, move in after["plays"][-1:]
+        for spot in (f"seat:{seat}", f"cauldron:{words.card_and_place(move)[1]}")
+    ]
+
+
+def closing(before: Array, move: str, after: View) -> View | None:
+    """The engine scores a round and deals the next in the same step as the last play."""
+    if after["over"]:
+        return after
+    if after["round"] == before["round"][0]:
+        return None
+    state = before.copy().view(np.recarray)[0]
+    put_in(state, MOVES.index(move))
+    return after | describe(state, after["seat"]) | {"turn": None, "legal": []}
+
+
+DISPLAY = Display(
+    words.PALETTE,
+    text,
+    scene,
+    words.prompt,
+    words.choices,
+    words.deed,
+    words.news,
+    changes,
+    words.chapter,
+    words.scoring,
+    _MODES,
+    closing=closing,
+)

@@ -29,6 +29,7 @@ from potion_envs.poison.state import (
     value_of,
 )
 from potion_envs.util.checks import one_of, whole
+from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -133,6 +134,12 @@ class Poison(Game):
 
     def restore(self, states: Array, given: Mapping[str, Any]) -> None:
         view.restore(states, given)
+
+    @classmethod
+    def schemas(cls) -> tuple[Mapping[str, Schema], Mapping[str, Schema]]:
+        from potion_envs.poison.schema import KEYS, OPTIONS
+
+        return OPTIONS, KEYS
 
     @property
     def display(self) -> "Display":

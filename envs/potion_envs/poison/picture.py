@@ -1,9 +1,10 @@
-"""A view of Poison as a picture: the seats along the top, the cauldrons, and the hand."""
+"""A view of Poison as a scene: the seats along the top, the cauldrons, and the hand."""
 
 from collections.abc import Iterator
 
 from potion_envs.drawing.display import Names, counted, seat_label
-from potion_envs.drawing.furniture import CHALK, MARGIN, WIDTH, board, pill, table, well
+from potion_envs.drawing.furniture import BOARD, CHALK, LIT_BOARD, WELL, heading, notes, pill
+from potion_envs.drawing.scene import Panel, Row, Scene
 from potion_envs.drawing.svg import (
     FAINT_INK,
     GOLD,
@@ -11,7 +12,6 @@ from potion_envs.drawing.svg import (
     PAPER,
     at,
     circle,
-    document,
     ellipse,
     path,
     rect,
@@ -21,35 +21,42 @@ from potion_envs.drawing.svg import (
 from potion_envs.drawing.tokens import symbol
 from potion_envs.engine.structs import View
 from potion_envs.poison.state import POISON_PENALTY
-from potion_envs.poison.words import PALETTE, is_immune, penalty, status, suit_and_value
+from potion_envs.poison.words import PALETTE, hand_title, is_immune, penalty, status, suit_and_value
 
-HEIGHT = 760
 _FELT = "#33305e"
 _CARD_WIDTH, _CARD_HEIGHT = 62, 92
 _SEAT_WIDTH, _SEAT_HEIGHT = 184, 168
+_CAULDRON_WIDTH = 260
+# Large, so that three cauldrons can shrink to a phone's width.
+_CAULDRON_TEXT = 24
 _IRON = "#17161d"
+_RULES = (
+    "Go over {limit} and you take the cauldron's cards.",
+    f"Each costs 1 point, and a poison {POISON_PENALTY}.",
+    "A colour is free for whoever alone has the most of it.",
+)
 
 
-def picture(view: View, names: Names = None) -> str:
-    parts = [
-        *table(HEIGHT, _FELT, "Poison", status(view)),
-        text(130, 40, f"Round {view['round'] + 1} of {view['rounds']}", 17, CHALK),
+def scene(view: View, names: Names = None) -> Scene:
+    seats = [
+        Panel(_SEAT_WIDTH + 8, at(4, 10, *_seat(view, seat, names)))
+        for seat in range(len(view["scores"]))
     ]
-    players = len(view["scores"])
-    step = min(240, (WIDTH - 2 * MARGIN - _SEAT_WIDTH) / (players - 1))
-    for seat in range(players):
-        left = (WIDTH - _SEAT_WIDTH) / 2 + (seat - (players - 1) / 2) * step
-        parts.append(at(left, 72, *_seat(view, seat, names)))
+    cauldrons = []
     for place, cauldron in enumerate(view["cauldrons"]):
         title = f"Cauldron {place}, total {cauldron['total']}"
         pot = spot(f"cauldron:{place}", title, *_cauldron(cauldron, place, view["limit"]))
-        parts.append(at(WIDTH / 2 + (place - 1) * 380, 384, pot))
-    rules = (
-        f"Go over {view['limit']} and you take the cauldron's cards. Each costs 1 point and a "
-        f"poison {POISON_PENALTY}, but a colour is free for whoever alone has the most of it."
-    )
-    parts += [*_hand(view), text(WIDTH / 2, HEIGHT - 29, rules, 14, CHALK, anchor="middle")]
-    return document(WIDTH, HEIGHT, "A game of Poison", parts)
+        cauldrons.append(Panel(_CAULDRON_WIDTH, at(_CAULDRON_WIDTH / 2, 126, pot), _CAULDRON_TEXT))
+    holder = text(100, 7, hand_title(view) if view["hand"] else "", 13, CHALK, anchor="middle")
+    rows = [
+        heading("Poison", f"Round {view['round'] + 1} of {view['rounds']}", status(view)),
+        Row(_SEAT_HEIGHT + 14, seats, spread=True),
+        Row(322, cauldrons, spread=True),
+        Row(14, [Panel(200, holder)]),
+        Row(102, list(_hand(view)), WELL),
+        notes([(rule.format(limit=view["limit"]), CHALK) for rule in _RULES]),
+    ]
+    return Scene("A game of Poison", _FELT, rows)
 
 
 def _card(name: str, covered: bool = False) -> str:
@@ -67,8 +74,12 @@ def _card(name: str, covered: bool = False) -> str:
 
 
 def _seat(view: View, seat: int, names: Names) -> Iterator[str]:
-    yield board(_SEAT_WIDTH, _SEAT_HEIGHT, seat == view["turn"] or seat in view["winners"])
-    yield text(10, 20, seat_label(view, seat, names), 16, bold=True, room=_SEAT_WIDTH - 20)
+    label = seat_label(view, seat, names)
+    lit = seat == view["turn"] or seat in view["winners"]
+    fill, edge = (LIT_BOARD, GOLD) if lit else (BOARD, None)
+    board = rect(0, 0, _SEAT_WIDTH, _SEAT_HEIGHT, fill, 12, stroke=edge, stroke_width=5)
+    yield spot(f"seat:{seat}", label, board)
+    yield text(10, 20, label, 16, bold=True, room=_SEAT_WIDTH - 20)
     size = view["hand_sizes"][seat]
     for card in range(size):
         yield rect(10 + 4.5 * card, 36, 20, 28, "#55489a", 3, stroke=PAPER)
@@ -81,7 +92,7 @@ def _seat(view: View, seat: int, names: Names) -> Iterator[str]:
     stake = f"captured cards cost {penalty(piles, seat)}"
     yield text(_SEAT_WIDTH / 2, 155, stake, 12, FAINT_INK, anchor="middle")
     if seat == view["dealer"]:
-        yield pill(_SEAT_WIDTH - 10, -2, "dealer", 11, _IRON, PAPER, anchor="end")
+        yield pill(_SEAT_WIDTH - 10, 0, "dealer", 12, _IRON, PAPER, anchor="end")
 
 
 def _pile(suit: str, count: int, immune: bool) -> Iterator[str]:
@@ -94,7 +105,7 @@ def _pile(suit: str, count: int, immune: bool) -> Iterator[str]:
     yield symbol(paint, 0, 12, 7)
     yield text(0, -6, count, 18, paint.mark, anchor="middle", bold=True)
     if immune:
-        yield pill(0, 29, "most", 10, _IRON, GOLD)
+        yield pill(0, 29, "most", 12, _IRON, GOLD)
 
 
 def _cauldron(cauldron: View, place: int, limit: int) -> Iterator[str]:
@@ -114,30 +125,29 @@ def _cauldron(cauldron: View, place: int, limit: int) -> Iterator[str]:
     yield ellipse(0, 0, 94, 17, brew)
     for x, y, radius in ((-58, -2, 5), (-20, 6, 3.5), (26, 2, 6), (62, -3, 4))[: len(cards)]:
         yield circle(x, y, radius, "#fff", fill_opacity=0.45)
-    yield text(0, 66, cauldron["total"], 50, PAPER, anchor="middle", bold=True)
+    yield text(0, 56, cauldron["total"], 50, PAPER, anchor="middle", bold=True)
     if colour:
-        yield symbol(PALETTE[colour], -54, 66, 13, brew) + symbol(PALETTE[colour], 54, 66, 13, brew)
+        yield symbol(PALETTE[colour], -54, 56, 13, brew) + symbol(PALETTE[colour], 54, 56, 13, brew)
     for notch in range(limit):
         fill = brew if notch < cauldron["total"] else "#3a3848"
-        yield rect(1 - 5 * limit + 10 * notch, 96, 8, 10, fill, 2)
-    yield text(0, 120, f"room for {limit - cauldron['total']}", 14, CHALK, anchor="middle")
-    label = f"Cauldron {place}: {colour or 'no colour yet'}"
-    yield text(0, 186, label, 15, CHALK, anchor="middle", bold=True)
+        yield rect(1 - 5 * limit + 10 * notch, 83, 8, 10, fill, 2)
+    room = f"room for {limit - cauldron['total']}"
+    yield text(0, 110, room, _CAULDRON_TEXT, CHALK, anchor="middle")
+    label = f"Cauldron {place}: {colour}" if colour else f"Cauldron {place}"
+    yield text(0, 182, label, _CAULDRON_TEXT, CHALK, anchor="middle")
+    step = min(38, (_CAULDRON_WIDTH - _CARD_WIDTH - 16) / max(1, len(cards) - 1))
     for number, card in enumerate(cards):
-        offset = number - (len(cards) - 1) / 2
+        x = step * (number - (len(cards) - 1) / 2)
         drawn = _card(card, covered=number < len(cards) - 1)
-        yield at(38 * offset, -78 + offset**2, drawn, turn=3 * offset)
+        yield at(x, -76 + (x / 38) ** 2, drawn, turn=x / 13)
 
 
-def _hand(view: View) -> Iterator[str]:
-    yield well(MARGIN, 588, WIDTH - 2 * MARGIN, 126)
+def _hand(view: View) -> Iterator[Panel]:
     hand = view["hand"]
     if not hand:
         words = "A spectator sees no hands" if hand is None else "No cards left in hand"
-        words = f"Game over. {status(view)}." if view["over"] else words
-        yield text(WIDTH / 2, 651, words, 22, CHALK, anchor="middle")
-        return
-    yield text(MARGIN + 14, 601, f"Hand of seat {view['seat']}", 13, CHALK, bold=True)
-    for number, card in enumerate(hand):
-        x = WIDTH / 2 + (number - (len(hand) - 1) / 2) * (_CARD_WIDTH + 5)
-        yield at(x, 660, spot(f"card:{card}", card, _card(card)))
+        words = "Game over" if view["over"] else words
+        yield Panel(300, text(150, 51, words, 22, CHALK, anchor="middle"))
+    for card in hand or ():
+        # A card could shrink further and stay legible, but would be hard to touch.
+        yield Panel(_CARD_WIDTH + 5, at(33.5, 51, spot(f"card:{card}", card, _card(card))), 13)

@@ -2,7 +2,7 @@
 
 from potion_envs.drawing.display import Names, counted, seat_label
 from potion_envs.engine.structs import View
-from potion_envs.poison.words import is_immune, signed, status
+from potion_envs.poison.words import hand_title, is_immune, signed, status
 
 
 def text(view: View, names: Names = None) -> str:
@@ -16,7 +16,7 @@ def text(view: View, names: Names = None) -> str:
     for seat in range(len(view["scores"])):
         lines += _seat(view, seat, names)
     if view["hand"]:
-        lines += ["", f"Hand of seat {view['seat']}: {', '.join(map(signed, view['hand']))}"]
+        lines += ["", f"{hand_title(view)}: {', '.join(map(signed, view['hand']))}"]
     return "\n".join(lines)
 
 

@@ -2,7 +2,15 @@
 
 from functools import partial
 
-from potion_envs.drawing.display import Choice, counted, in_a_row, verdict
+from potion_envs.drawing.display import (
+    Choice,
+    counted,
+    in_a_row,
+    is_reader,
+    seat_does,
+    verdict,
+    whose_turn,
+)
 from potion_envs.drawing.paints import DARK, PRIMARIES, SKULL, Paint, with_sign
 from potion_envs.engine.structs import View
 from potion_envs.poison.state import CARD_NAMES, POISON_PENALTY, SUIT_NAMES, value_of
@@ -31,8 +39,14 @@ def _cost(piles: list[Pile], seat: int, suit: str) -> int:
     return 0 if is_immune(piles, seat, suit) else each * piles[seat][suit]
 
 
+def chapter(view: View) -> str:
+    return f"Round {view['round'] + 1}"
+
+
 def status(view: View) -> str:
-    return verdict(view) if view["over"] else f"Seat {view['turn']} to play a card"
+    if view["over"]:
+        return verdict(view)
+    return f"{chapter(view)} is over" if view["turn"] is None else whose_turn(view, "play a card")
 
 
 def prompt(view: View) -> str:
@@ -41,7 +55,7 @@ def prompt(view: View) -> str:
 
 
 def choices(view: View) -> list[Choice]:
-    plays = [_parsed(move) for move in view["legal"]]
+    plays = [card_and_place(move) for move in view["legal"]]
     cards = [card for card, _ in plays]
     offered = []
     for move, (card, place) in zip(view["legal"], plays, strict=True):
@@ -55,13 +69,17 @@ def deed(before: View, move: str, after: View) -> str:
     return f"played {_play(before, move, 'overflowed, taking')}"
 
 
-def _parsed(move: str) -> tuple[str, int]:
+def hand_title(view: View) -> str:
+    return "Your hand" if is_reader(view, view["seat"]) else f"Hand of seat {view['seat']}"
+
+
+def card_and_place(move: str) -> tuple[str, int]:
     card, _, place = move.partition(" in ")
     return card, int(place)
 
 
 def _play(view: View, move: str, overflow: str) -> str:
-    card, place = _parsed(move)
+    card, place = card_and_place(move)
     cauldron = view["cauldrons"][place]
     total = cauldron["total"] + suit_and_value(card)[1]
     words = f"{signed(card)} into cauldron {place}"
@@ -75,13 +93,16 @@ def _play(view: View, move: str, overflow: str) -> str:
 def news(before: View, after: View) -> list[str]:
     if after["round"] == before["round"]:
         return []
-    return [*_last_round(after, before["round"]), f"Round {after['round'] + 1} is dealt."]
+    return [*_last_round(after, before["round"]), f"{chapter(after)} is next."]
 
 
 def scoring(view: View) -> list[str]:
     if view["forfeited"] is not None:
         return [f"{verdict(view)}."]
-    totals = ", ".join(f"seat {seat} has {score}" for seat, score in enumerate(view["scores"]))
+    totals = ", ".join(
+        f"you have {score}" if is_reader(view, seat) else f"seat {seat} has {score}"
+        for seat, score in enumerate(view["scores"])
+    )
     return [
         f"A captured card costs 1 point and a poison {POISON_PENALTY}. "
         "Whoever alone has the most cards of a colour is immune to it.",
@@ -101,6 +122,9 @@ def _last_round(view: View, number: int) -> list[str]:
             for suit, count in pile.items()
             if count
         ]
-        lost = counted(penalty(piles, seat), "point")
-        lines.append(f"Seat {seat} loses {lost}: {', '.join(costs) or 'nothing captured'}.")
+        lost, causes = (
+            counted(penalty(piles, seat), "point"),
+            ", ".join(costs) or "nothing captured",
+        )
+        lines.append(f"{seat_does(view, seat, 'lose')} {lost}: {causes}.")
     return lines

@@ -1,36 +1,43 @@
-const byId = (id) => document.getElementById(id);
-const { parts, frames, mistakes } = JSON.parse(byId("data").textContent);
+// The page puts scene.js before this.
+const MOST_LABELS = 10;
+const { drawings, frames, mistakes } = JSON.parse(byId("data").textContent);
 const slider = byId("slider");
 slider.max = frames.length - 1;
 
-const notes = new Map(mistakes);
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-byId("review").hidden = !mistakes.length;
-for (const [move, note] of mistakes) {
-  byId("ticks").append(element("option", { value: move }));
-  const onclick = () => step(move - slider.valueAsNumber);
-  byId("mistakes").append(element("button", { textContent: `Move ${move}. ${note}`, onclick }));
-}
-
-function draw() {
+function go(place) {
+  slider.valueAsNumber = place;
   const frame = frames[slider.valueAsNumber];
-  byId("table").innerHTML = frame.parts.map((number) => parts[number]).join("");
-  byId("place").textContent = `Move ${slider.value} of ${slider.max}`;
-  byId("lines").replaceChildren(...frame.lines.map((line) => element("li", { textContent: line })));
-  const note = notes.get(slider.valueAsNumber);
-  if (note) byId("lines").prepend(element("li", { className: "mistake", textContent: note }));
+  drawTable(frame.table, drawings, frame.marks);
+  byId("place").textContent = `Move ${frame.moves} of ${frames.at(-1).moves}`;
+  const notes = (mistakes ?? []).filter(([at]) => at === slider.valueAsNumber);
+  byId("lines").replaceChildren(
+    ...notes.map(([, note]) => element("li", note, { className: "mistake" })),
+    ...frame.lines.map((line) => element("li", line)),
+  );
 }
 
-function step(by) {
-  slider.valueAsNumber += by;
-  draw();
+const starts = [...frames.keys()].filter((at) => frames[at].chapter !== frames[at - 1]?.chapter);
+for (const [number, at] of starts.entries()) {
+  byId("ticks").append(element("option", "", { value: at, label: frames[at].chapter }));
+  if (number % Math.ceil(starts.length / MOST_LABELS)) continue;
+  const title = frames[at].chapter;
+  const mark = element("button", title.replace(/\B\D+/, ""), { title, onclick: () => go(at) });
+  mark.style.left = `${100 * at / Math.max(1, slider.max)}%`;
+  byId("chapters").append(mark);
 }
 
-slider.oninput = draw;
+byId("review").hidden = !mistakes;
+if (mistakes?.length === 0) byId("review").textContent = "No mistakes beyond the noise";
+for (const [at, note] of mistakes ?? []) {
+  byId("mistakes").append(element("button", `Move ${frames[at].moves}. ${note}`, { onclick: () => go(at) }));
+}
+
+const step = (by) => go(slider.valueAsNumber + by);
+slider.oninput = () => step(0);
 byId("back").onclick = () => step(-1);
 byId("next").onclick = () => step(1);
 document.onkeydown = (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (by && event.target !== slider) step(by);
 };
-draw();
+go(0);

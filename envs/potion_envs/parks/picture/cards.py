@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from potion_envs.drawing.furniture import pill
+from potion_envs.drawing.furniture import pill, pill_width
 from potion_envs.drawing.lettering import wrapped
 from potion_envs.drawing.svg import GOLD, INK, PAPER, at, circle, ellipse, path, rect, spot, text
 from potion_envs.drawing.tokens import FLASK, chip
 from potion_envs.engine.structs import View
 from potion_envs.parks.cards import ICONS
 from potion_envs.parks.words.colours import PALETTE
-from potion_envs.parks.words.things import covered
+from potion_envs.parks.words.things import CAN_PAY, covered
 
 CARD_WIDTH, CARD_HEIGHT = 184, 116
 CARD_STEP = CARD_WIDTH + 8
@@ -25,8 +25,20 @@ BIOME_SHADES = (
 )
 EXPERIMENT_SHADES = ("#503a8c", "#e4dcf5")
 ALARM = "#c22323"
-_ICON_LABELS = dict(zip(ICONS, ("I", "II", "III", "?"), strict=True))
-_MARK_COLOURS = {"URGENT": (ALARM, "#fff"), "CRITICAL": (INK, "#ffb0a6"), "SICK": (PAPER, INK)}
+# I, II, III and a question mark, as strokes: text so small could not be read.
+_ICON_STROKES = (
+    "M0-3.5v7",
+    "M-1.4-3.5v7M1.4-3.5v7",
+    "M-2.6-3.5v7M0-3.5v7M2.6-3.5v7",
+    "M-2-1.8a2 2 0 1 1 3 1.7Q0 .5 0 1.6M0 2.7v1.4",
+)
+_PAYABLE = "#157a35"
+_MARK_COLOURS = {
+    "URGENT": (ALARM, "#fff"),
+    "CRITICAL": (INK, "#ffb0a6"),
+    "SICK": (PAPER, INK),
+    CAN_PAY: (_PAYABLE, "#fff"),
+}
 _TOES = ((-8, -1), (-3.2, -6.5), (3.2, -6.5), (8, -1))
 _NAME_ROOM = CARD_WIDTH - 16
 
@@ -43,7 +55,7 @@ def requirement(symbol: str, x: float, y: float, radius: float) -> str:
         path(f"M0 0L{rim[part]}A10 10 0 0 1 {rim[part + 1]}Z", PALETTE[colour].fill)
         for part, colour in enumerate(colours)
     ]
-    label = text(0, 0, _ICON_LABELS[symbol], 8.5, anchor="middle", bold=True)
+    label = path(_ICON_STROKES[ICONS.index(symbol)], "none", stroke=INK, stroke_width=1.4)
     hub = circle(0, 0, 10, "none", stroke=INK, stroke_width=0.7) + circle(0, 0, 6.7, PAPER)
     return at(x, y, *slices, hub, label, scale=radius / 10)
 
@@ -67,13 +79,14 @@ def shades_of(card: View, biomes: Sequence[str]) -> tuple[str, str]:
 
 
 def card_place(
-    name: str, card: View | None, biomes: Sequence[str], marks: Sequence[str] = ()
+    name: str, card: View | None, biomes: Sequence[str], marks: Sequence[str] = (), remark: str = ""
 ) -> str:
     """A card that can be clicked by this name, or the outline of its empty place."""
     if card is None:
-        return rect(0, 0, CARD_WIDTH, CARD_HEIGHT, "none", stroke="#8c9479", stroke_dasharray="6 5")
-    title = f"{card['name']}, which needs {', '.join(card['potions']) or 'a rescue'}"
-    return spot(name, title, *_face(card, biomes), *_marks(marks))
+        gap = rect(0, 0, CARD_WIDTH, CARD_HEIGHT, "none", stroke="#8c9479", stroke_dasharray="6 5")
+        return spot(name, "An empty place", gap)
+    remark = remark or f"{card['name']} needs {', '.join(card['potions'])}."
+    return spot(name, remark, *_face(card, biomes), *_marks(marks))
 
 
 def _face(card: View, biomes: Sequence[str]) -> Iterator[str]:
@@ -98,7 +111,7 @@ def _face(card: View, biomes: Sequence[str]) -> Iterator[str]:
 
 
 def _name(name: str) -> Iterator[str]:
-    for size, most in ((18, 1), (14, 2), (11, 3)):
+    for size, most in ((18, 1), (14, 2), (12, 3)):
         lines = wrapped(name, size, _NAME_ROOM, most, bold=True)
         if not lines[-1].endswith("…"):
             break
@@ -108,8 +121,13 @@ def _name(name: str) -> Iterator[str]:
 
 
 def _marks(marks: Sequence[str]) -> Iterator[str]:
-    if "URGENT" in marks or "CRITICAL" in marks:
-        yield rect(0, 0, CARD_WIDTH, CARD_HEIGHT, "none", stroke=ALARM, stroke_width=4)
-    for place, mark in enumerate(marks):
-        x = CARD_WIDTH / 2 + (place - (len(marks) - 1) / 2) * 72
-        yield pill(x, CARD_HEIGHT - 1, mark, 10, *_MARK_COLOURS.get(mark, (GOLD, INK)))
+    if {CAN_PAY, "URGENT", "CRITICAL"} & set(marks):
+        edge = _PAYABLE if CAN_PAY in marks else ALARM
+        yield rect(0, 0, CARD_WIDTH, CARD_HEIGHT, "none", stroke=edge, stroke_width=5)
+    room = CARD_WIDTH - 16 if len(marks) == 1 else CARD_WIDTH - 84
+    widths = [pill_width(mark, 12, room) + 3 for mark in marks]
+    x = (CARD_WIDTH - sum(widths)) / 2
+    for mark, width in zip(marks, widths, strict=True):
+        colours = _MARK_COLOURS.get(mark, (GOLD, INK))
+        yield pill(x + width / 2, CARD_HEIGHT - 1, mark, 12, *colours, room=room)
+        x += width

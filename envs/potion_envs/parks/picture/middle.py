@@ -1,51 +1,57 @@
-"""What the players of Parks & Potions share: the tray, the field, the CRITICAL row, the supply."""
+"""What the players of Parks & Potions share: the tray, the field and the CRITICAL row."""
 
 from collections.abc import Iterator
-from functools import cache
 
-from potion_envs.drawing.display import counted, in_a_row
-from potion_envs.drawing.furniture import CHALK, MARGIN, WIDTH, well
+from potion_envs.drawing.display import counted, in_a_row, is_reader, seat_name
+from potion_envs.drawing.furniture import CHALK, WELL, button
 from potion_envs.drawing.lettering import wrapped
+from potion_envs.drawing.scene import Panel, Row
 from potion_envs.drawing.svg import GOLD, INK, PAPER, at, path, rect, spot, text
 from potion_envs.drawing.tokens import flask
 from potion_envs.engine.structs import View
-from potion_envs.parks.cards import COLOURS, ICONS
-from potion_envs.parks.moves import INGREDIENTS, PRODUCT, TRADE_SECONDARIES
 from potion_envs.parks.picture.cards import (
     BIOME_SHADES,
     CARD_HEIGHT,
     CARD_STEP,
-    CARD_WIDTH,
     card_place,
-    extract,
     paw,
     requirement,
 )
-from potion_envs.parks.picture.seats import CARDS_LEFT
-from potion_envs.parks.potions import unpacked
+from potion_envs.parks.picture.seats import PLATE_WIDTH, TALLY_WIDTH
 from potion_envs.parks.words.colours import PALETTE
+from potion_envs.parks.words.payments import card_being_paid, remark, with_rescue_cost
 from potion_envs.parks.words.scores import ending
-from potion_envs.parks.words.things import card_being_paid, covered, prompt, status
+from potion_envs.parks.words.things import (
+    payment_marks,
+    picks_in_order,
+    prompt,
+    status,
+    time_of_day,
+)
 
-BAND_HEIGHT, CRITICAL_HEIGHT, SUPPLY_HEIGHT = 152, 138, 86
-_TRAY_WIDTH = CARDS_LEFT - MARGIN - 16
+_BAND_HEIGHT, _CRITICAL_HEIGHT = 152, 138
+_TRAY_WIDTH = PLATE_WIDTH
 _CRITICAL_SHOWN = 5
 
 
-def band_parts(view: View, top: float) -> Iterator[str]:
-    yield at(MARGIN, top, well(0, 0, _TRAY_WIDTH, BAND_HEIGHT), *_tray(view))
-    yield well(CARDS_LEFT - 8, top, WIDTH - MARGIN - CARDS_LEFT + 8, BAND_HEIGHT)
-    coop = view["coop"]
+def band(view: View) -> Row:
+    tray, coop = list(_tray(view)), view["coop"]
+    if "done" in view["legal"]:
+        words = "Pass" if view["phase"] in ("gather", "draft") else "End turn"
+        tray.append(button("done", _TRAY_WIDTH - 10, 16, words))
+    panels = [Panel(_TRAY_WIDTH, "".join(tray))]
     for slot, card in enumerate(view["field"]):
         pile = f" · pile of {coop['pile_sizes'][slot]}" if coop else ""
         label = text(2, -13, f"Field {slot}{pile}", 13, CHALK, bold=True)
         drawn = card_place(f"field:{slot}", card, view["biomes"])
-        yield at(CARDS_LEFT + slot * CARD_STEP, top + 28, label, drawn)
+        panels.append(Panel(CARD_STEP, at(4, 30, label, drawn)))
     if coop:
         stack = _stack("For rescues", coop["experiments_left"], "experiment")
     else:
         stack = spot("deck", "The deck", _stack("Deck", view["deck_size"], "card"))
-    yield at(CARDS_LEFT + 3 * CARD_STEP + 4, top + 28, stack)
+    if "clear field" in view["legal"]:
+        stack += button("clear", 166, -15, "Clear field")
+    return Row(_BAND_HEIGHT, [*panels, Panel(TALLY_WIDTH, at(8, 30, stack))], WELL)
 
 
 def _stack(label: str, size: int, thing: str) -> str:
@@ -71,11 +77,12 @@ def _tray(view: View) -> Iterator[str]:
         return _swap(view)
     if view["coop"] and view["phase"] in ("visit", "heal"):
         return _biomes(view)
-    return _notice(f"Seat {view['turn']}", prompt(view))
+    words = prompt(view) if view["legal"] else f"{status(view)}."
+    return _notice(time_of_day(view).capitalize(), words)
 
 
 def _title(words: str) -> str:
-    return text(12, 15, words, 13, CHALK, bold=True, room=_TRAY_WIDTH - 24)
+    return text(12, 16, words, 13, CHALK, bold=True, room=_TRAY_WIDTH - 110)
 
 
 def _spread(place: int, count: int, step: float) -> float:
@@ -86,35 +93,44 @@ def _notice(title: str, words: str) -> Iterator[str]:
     yield _title(title)
     lines = wrapped(words, 18, _TRAY_WIDTH - 40, 4)
     for number, line in enumerate(lines):
-        y = 82 + (number - (len(lines) - 1) / 2) * 25
+        y = 88 + (number - (len(lines) - 1) / 2) * 25
         yield text(_TRAY_WIDTH / 2, y, line, 18, PAPER, anchor="middle")
 
 
 def _dice(view: View) -> Iterator[str]:
-    taken = f" Taken: {view['taken']}." if view["taken"] else ""
-    yield _title(f"Dice: everyone takes up to two potions.{taken}")
+    yield _title(
+        f"Dice. Taken: {view['taken']}" if view["taken"] else "Dice: everyone takes up to two"
+    )
     for die, face in enumerate(view["dice"]):
         cube = rect(-34, -31, 68, 68, "#b9ae96", 14) + rect(-34, -35, 68, 68, PAPER, 14)
         body = at(0, 0, cube, requirement(face, 0, -1, 24), turn=(-6, 4, -2, 7)[die])
-        label = text(0, 55, face, 13, CHALK, anchor="middle", room=88)
-        yield at(_spread(die, 4, 92), 76, spot(f"die:{die}", f"{face} die", body, label))
+        label = text(0, 55, face, 13, CHALK, anchor="middle", room=90)
+        yield at(_spread(die, 4, 94), 78, spot(f"die:{die}", f"{face} die", body, label))
 
 
 def _pot(view: View) -> Iterator[str]:
-    yield _title(f"Pot: pick {view['pick'] + 1} of {2 * len(view['seats'])}, round and back again")
-    bowl = "M16 32H368V100q0 42-42 42H58q-42 0-42-42Z"
-    yield path(bowl, "#d9c49a", stroke="#6b4426", stroke_width=4)
+    picks = picks_in_order(view)
+    yield _title(f"Pot: pick {view['pick'] + 1} of {len(picks)}. The seats pick in this order:")
+    for pick, seat in enumerate(picks):
+        x, now = _spread(pick, len(picks), 37), pick == view["pick"]
+        gone = pick < view["pick"] or view["seats"][seat]["acted"]
+        label = "you" if is_reader(view, seat) else seat
+        yield rect(x - 17, 31, 34, 20, GOLD if now else "#1f4533" if gone else CHALK, 10)
+        yield text(x, 41, label, 13, CHALK if gone and not now else INK, anchor="middle", bold=now)
+    yield path("M22 57H374V110q0 38-42 38H64q-42 0-42-38Z", "#d9c49a", stroke="#6b4426")
     rows = [row for row in (view["pot"][:5], view["pot"][5:]) if row]
     for number, row in enumerate(rows):
-        y = 90 + (number - (len(rows) - 1) / 2) * 49
+        y = 105 + (number - (len(rows) - 1) / 2) * 43
         for place, colour in enumerate(row):
-            bottle = flask(PALETTE[colour], _spread(place, len(row), 60), y, 1.05)
+            bottle = flask(PALETTE[colour], _spread(place, len(row), 60), y, 0.95)
             yield spot(f"pot:{colour}", f"{colour} potion in the pot", bottle)
 
 
 def _payment(view: View) -> Iterator[str]:
     card = card_being_paid(view)
-    yield _title(f"Paying for {card['name']}")
+    yield _title(
+        f"{'Rescuing' if view['payment']['owner'] is None else 'Paying for'} {card['name']}"
+    )
     for label, y, symbols in (
         ("Cost", 60, card["potions"]),
         ("Paid", 112, view["payment"]["paid"]),
@@ -125,92 +141,43 @@ def _payment(view: View) -> Iterator[str]:
 
 
 def _swap(view: View) -> Iterator[str]:
-    yield _title(f"Offered to seat {view['swap']['receiver']}, for a potion in return")
+    yield _title(f"Offered to {seat_name(view, view['swap']['receiver'])}, for a potion in return")
     yield flask(PALETTE[view["swap"]["colour"]], _TRAY_WIDTH / 2, 90, 2)
 
 
 def _biomes(view: View) -> Iterator[str]:
-    yield _title("Biomes: heal, and share potions, where you visit")
-    step = min(40, 120 / len(view["biomes"]))
+    yield _title("Biomes: heal and share where you visit")
+    step = min(40, 118 / len(view["biomes"]))
     for number, biome in enumerate(view["biomes"]):
-        seats = [str(n) for n, seat in enumerate(view["seats"]) if seat["visiting"] == number]
-        visitors = f"seat{'s' * (len(seats) > 1)} {in_a_row(seats)}" if seats else ""
-        y = 28 + step * (number + 0.5)
+        here = [n for n, seat in enumerate(view["seats"]) if seat["visiting"] == number]
+        others = [str(seat) for seat in here if not is_reader(view, seat)]
+        visitors = ["you"] * (len(others) < len(here))
+        visitors += [f"seat{'s' * (len(others) > 1)} {', '.join(others)}"] * bool(others)
+        y = 32 + step * (number + 0.5)
         yield spot(
             f"biome:{number}",
             biome,
             rect(10, y - step / 2 + 1, _TRAY_WIDTH - 20, step - 3, BIOME_SHADES[number][1]),
             paw(28, y, BIOME_SHADES[number][0], 0.8),
             text(46, y, biome, 15, bold=True, room=180),
-            text(_TRAY_WIDTH - 20, y, visitors, 13, anchor="end"),
+            text(_TRAY_WIDTH - 20, y, in_a_row(visitors), 13, anchor="end"),
         )
 
 
-def critical_parts(view: View, top: float) -> Iterator[str]:
-    """A CRITICAL animal shows the cost of the experiment that lies on it."""
+def critical_row(view: View) -> Row:
     cases = view["coop"]["critical"]
-    yield well(MARGIN, top, WIDTH - 2 * MARGIN, CRITICAL_HEIGHT)
-    yield text(MARGIN + 12, top + 24, "CRITICAL", 19, "#ffb0a6", bold=True)
     more = len(cases) - _CRITICAL_SHOWN
     words = "Anyone can rescue these, from any biome, at the cost shown."
-    words = f"These five, and {more} more." if more > 0 else words
-    for number, line in enumerate(wrapped(words, 14, CARD_WIDTH - 20, 4)):
-        yield text(MARGIN + 12, top + 54 + 19 * number, line, 14, CHALK)
-    if not cases:
-        middle = top + CRITICAL_HEIGHT / 2
-        yield text(WIDTH / 2, middle, "No animal is CRITICAL", 18, CHALK, anchor="middle")
+    words = f"These five, and {more} more." if more > 0 else words if cases else "No animal is."
+    label = text(12, 24, "CRITICAL", 19, "#ffb0a6", bold=True)
+    for number, line in enumerate(wrapped(words, 14, CARD_STEP - 24, 4)):
+        label += text(12, 54 + 19 * number, line, 14, CHALK)
+    panels = [Panel(CARD_STEP, label)]
     for place, case in enumerate(cases[:_CRITICAL_SHOWN]):
-        cost = case["experiment"]["potions"] if case["experiment"] else []
-        card = {**case["animal"], "potions": cost}
-        drawn = card_place(f"critical:{place}", card, view["biomes"], ["CRITICAL"])
-        yield at(MARGIN + CARD_STEP * (place + 1), top + 9, drawn)
-
-
-@cache
-def supply(top: float) -> str:
-    """The nine colours by name, the icons that cover them, and the mixing guide."""
-    parts = [rect(0, 0, WIDTH - 2 * MARGIN, SUPPLY_HEIGHT, "#d9c49a", 12)]
-    for tier, icon in enumerate(ICONS[:-1]):
-        left = 12 + 186 * tier
-        parts += [requirement(icon, left + 22, 15, 10), _label(left + 38, 15, icon)]
-        for place, colour in enumerate(covered(icon)):
-            x = left + 28 + 54 * place
-            name = text(x, 77, colour, 12, anchor="middle")
-            parts.append(
-                spot(
-                    f"supply:{colour}",
-                    f"{colour} supply",
-                    flask(PALETTE[colour], x, 51, 0.95),
-                    name,
-                )
-            )
-    parts += [requirement("any", 580, 15, 10), _label(596, 15, "any colour")]
-    bucket = path("M-14-10h28l-3 26h-22ZM-17-16h34v4h-34ZM-5-20h10v4H-5Z", "#6f6558", stroke=INK)
-    parts.append(
-        at(616, 52, spot("bin", "Discard", bucket, text(0, 25, "discard", 12, anchor="middle")))
-    )
-    parts += _mixing_guide(700)
-    return at(MARGIN, top, *parts)
-
-
-def _label(x: float, y: float, words: str) -> str:
-    return text(x, y, words.replace("-", " "), 13, bold=True)
-
-
-def _mixing_guide(left: float) -> Iterator[str]:
-    mixes = [
-        [COLOURS[colour] for colour in (*unpacked(int(INGREDIENTS[move])), PRODUCT[move])]
-        for move in range(TRADE_SECONDARIES)
-    ]
-    _, secondary, specialty, anything = ICONS
-    trades = [[secondary, secondary, specialty], [specialty, specialty, anything]]
-    for label, y, recipes in (("Mix", 24, mixes), ("Trade", 62, trades)):
-        yield _label(left, y, label)
-        for number, recipe in enumerate(recipes):
-            x = left + 60 + 134 * number
-            yield from (requirement(each, x + 42 * n, y, 12) for n, each in enumerate(recipe))
-            yield from (
-                text(x + 21 + 42 * n, y, sign, 16, anchor="middle") for n, sign in enumerate("+=")
-            )
-    yield extract(left + 328, 62) + text(left + 349, 62, "=", 16, anchor="middle")
-    yield requirement(anything, left + 370, 62, 12)
+        card = with_rescue_cost(case)
+        marks = ["CRITICAL", *payment_marks(view, card, None, place)]
+        drawn = card_place(
+            f"critical:{place}", card, view["biomes"], marks, remark(view, card, None)
+        )
+        panels.append(Panel(CARD_STEP, at(4, 9, drawn)))
+    return Row(_CRITICAL_HEIGHT, panels, WELL, distant=not cases)

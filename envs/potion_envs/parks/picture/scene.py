@@ -1,49 +1,40 @@
-"""A view of Parks & Potions as a picture. Its size depends on the mode and the players alone."""
+"""A view of Parks & Potions as a scene. Its size depends on the mode and the players alone."""
 
 from collections.abc import Iterator
 
 from potion_envs.drawing.display import Names
-from potion_envs.drawing.furniture import CHALK, WIDTH, table
-from potion_envs.drawing.svg import GOLD, INK, document, rect, text
+from potion_envs.drawing.furniture import CHALK, HEADING_HEIGHT, heading, notes
+from potion_envs.drawing.scene import Panel, Row, Scene
+from potion_envs.drawing.svg import GOLD, INK, rect, text
 from potion_envs.engine.structs import View
-from potion_envs.parks.picture.middle import (
-    BAND_HEIGHT,
-    CRITICAL_HEIGHT,
-    SUPPLY_HEIGHT,
-    band_parts,
-    critical_parts,
-    supply,
-)
-from potion_envs.parks.picture.seats import SEAT_HEIGHT, seat_parts
+from potion_envs.parks.picture.middle import band, critical_row
+from potion_envs.parks.picture.seats import seat_row
+from potion_envs.parks.picture.supply import supply
 from potion_envs.parks.state import ROLLS_A_DAY
-from potion_envs.parks.words.scores import goal
+from potion_envs.parks.words import challenges
+from potion_envs.parks.words.scores import goals
 from potion_envs.parks.words.things import MODE_TITLES, status
 
 _FELT = "#2a5a43"
-_GAP = 10
+_MET, _LOST = "#a5f0a0", "#ffb0a6"
+_STEP_WIDTH = 64
 
 
-def picture(view: View, names: Names = None) -> str:
-    top = 64
-    parts = ["".join(_tracker(view)), *band_parts(view, top)]
-    top += BAND_HEIGHT + _GAP
+def scene(view: View, names: Names = None) -> Scene:
+    time = f"{MODE_TITLES[view['options']['mode']]} · day {view['day'] + 1} of {view['days']}"
+    tracker = Panel(_STEP_WIDTH * (ROLLS_A_DAY + 2), "".join(_tracker(view)))
+    rows = [heading("Parks & Potions", time, status(view), tracker)]
+    if view["solo"]:
+        rows.append(_progress(view))
+    rows.append(band(view))
     if view["coop"]:
-        parts += critical_parts(view, top)
-        top += CRITICAL_HEIGHT + _GAP
-    for seat in range(len(view["seats"])):
-        parts += seat_parts(view, seat, names, top)
-        top += SEAT_HEIGHT + _GAP
-    parts.append(supply(top))
-    top += SUPPLY_HEIGHT
-    parts.append(text(WIDTH / 2, top + 18, goal(view), 14, CHALK, anchor="middle", room=1150))
-    height = top + 46
-    furniture = table(height, _FELT, "Parks & Potions", status(view))
-    return document(WIDTH, height, "A game of Parks & Potions", [*furniture, *parts])
+        rows.append(critical_row(view))
+    rows += [seat_row(view, seat, names) for seat in range(len(view["seats"]))]
+    rows += [supply(), notes([(words, CHALK) for words in goals(view)])]
+    return Scene("A game of Parks & Potions", _FELT, rows)
 
 
 def _tracker(view: View) -> Iterator[str]:
-    mode = MODE_TITLES[view["options"]["mode"]]
-    yield text(232, 40, f"{mode} · day {view['day'] + 1} of {view['days']}", 16, CHALK)
     steps = [*(f"roll {roll + 1}" for roll in range(ROLLS_A_DAY)), "heal", "refresh"]
     now = {
         "setup": None,
@@ -53,6 +44,16 @@ def _tracker(view: View) -> Iterator[str]:
     }.get(view["phase"], ROLLS_A_DAY)
     for number, step in enumerate(steps):
         lit = number == now and not view["over"]
-        x = 422 + 64 * number
-        yield rect(x, 27, 60, 24, GOLD if lit else "#1f4533", 12)
-        yield text(x + 30, 39, step, 13, INK if lit else CHALK, anchor="middle", bold=lit)
+        x, y = _STEP_WIDTH * number + 2, HEADING_HEIGHT / 2
+        yield rect(x, y - 12, 60, 24, GOLD if lit else "#1f4533", 12)
+        yield text(x + 30, y, step, 13, INK if lit else CHALK, anchor="middle", bold=lit)
+
+
+def _progress(view: View) -> Row:
+    conditions = challenges.conditions(view)
+    failed = [each.lost or (view["over"] and not each.met) for each in conditions]
+    sentences = [(f"{challenges.standing(view)}:", _LOST if any(failed) else GOLD)]
+    for condition, fails in zip(conditions, failed, strict=True):
+        sentences.append((condition.words, _LOST if fails else _MET if condition.met else CHALK))
+    fits = all(len(words) < 60 for words, _ in sentences)
+    return notes(sentences, 17 if fits else 12, height=44)

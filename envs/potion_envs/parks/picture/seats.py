@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from potion_envs.drawing.display import Names, counted, seat_label
-from potion_envs.drawing.furniture import MARGIN, WIDTH, board, pill
+from potion_envs.drawing.furniture import BOARD, LIT_BOARD, button, pill
+from potion_envs.drawing.scene import Panel, Row
 from potion_envs.drawing.svg import FAINT_INK, GOLD, INK, PAPER, at, circle, rect, spot, text
 from potion_envs.drawing.tokens import flask
 from potion_envs.engine.structs import View
@@ -17,25 +18,25 @@ from potion_envs.parks.picture.cards import (
     paw,
 )
 from potion_envs.parks.words.colours import PALETTE
-from potion_envs.parks.words.things import ability_in_words, ability_name, card_marks
+from potion_envs.parks.words.payments import remark
+from potion_envs.parks.words.things import ability_in_words, ability_name, card_marks, gifts_left
 
-SEAT_HEIGHT = 132
-CARDS_LEFT = 422
-_TALLY_LEFT = CARDS_LEFT + 3 * CARD_STEP + 4
+PLATE_WIDTH, TALLY_WIDTH = 396, 184
+_HEIGHT = 132
 _HOLLOW = "#d3c6a8"
 
 
-def seat_parts(view: View, number: int, names: Names, top: float) -> Iterator[str]:
+def seat_row(view: View, number: int, names: Names) -> Row:
     seat = view["seats"][number]
-    lit = number == view["turn"] or number in view["winners"]
-    yield at(MARGIN, top, board(WIDTH - 2 * MARGIN, SEAT_HEIGHT, lit))
-    yield at(MARGIN + 12, top, *_name_plate(view, number, names), _ability(seat, number))
-    yield at(MARGIN + 12, top + 66, *_inventory(seat, number))
+    plate = at(11, 0, *_name_plate(view, number, names), *_ability(view, number))
+    panels = [Panel(PLATE_WIDTH, plate + at(11, 66, *_inventory(seat, number)))]
     for slot, card in enumerate(seat["hand"]):
-        marks = card_marks(view, number, slot)
-        drawn = card_place(f"card:{number}:{slot}", card, view["biomes"], marks)
-        yield at(CARDS_LEFT + slot * CARD_STEP, top + 7, drawn)
-    yield at(_TALLY_LEFT, top, *_tally(view, seat))
+        notes = (card_marks(view, number, slot), remark(view, card, number)) if card else ()
+        drawn = card_place(f"card:{number}:{slot}", card, view["biomes"], *notes)
+        panels.append(Panel(CARD_STEP, at(4, 7, drawn)))
+    panels.append(Panel(TALLY_WIDTH, at(6, 0, *_tally(view, seat))))
+    lit = number == view["turn"] or number in view["winners"]
+    return Row(_HEIGHT, panels, LIT_BOARD if lit else BOARD, lit, distant=number != view["seat"])
 
 
 def _name_plate(view: View, number: int, names: Names) -> Iterator[str]:
@@ -43,7 +44,7 @@ def _name_plate(view: View, number: int, names: Names) -> Iterator[str]:
     plate = rect(-4, 7, 196, 28, "#000", fill_opacity=0.06)
     yield spot(f"seat:{number}", label, plate, text(4, 21, label, 17, bold=True, room=182))
     if number == view["first"] and not view["solo"]:
-        yield pill(198, 21, "first player", 11, INK, GOLD, anchor="start")
+        yield pill(198, 21, "first player", 12, INK, GOLD, anchor="start")
     visiting = view["seats"][number]["visiting"]
     if visiting is not None:
         place, shade = f"in {view['biomes'][visiting]}", BIOME_SHADES[visiting][0]
@@ -65,23 +66,28 @@ def _inventory(seat: View, number: int) -> Iterator[str]:
         rect(318, -22, 60, 46, _HOLLOW),
         extract(334, -4),
         text(360, -5, seat["extracts"], 19, anchor="middle", bold=True, room=32),
-        text(348, 15, "extracts", 11, anchor="middle"),
+        text(348, 15, "extracts", 12, anchor="middle"),
     )
 
 
-def _ability(seat: View, number: int) -> str:
+def _ability(view: View, number: int) -> Iterator[str]:
+    seat = view["seats"][number]
+    # The other abilities are used by clicking the colour that they name.
+    has_button = number == view["turn"] and bool({"conjure", "resourceful"} & set(view["legal"]))
     spent = seat["ability"] is None or (seat["ability_used"] and not seat["ability_active"])
     fill, ink = (_HOLLOW, FAINT_INK) if spent else (EXPERIMENT_SHADES[0], PAPER)
     if seat["ability_active"]:
         fill, ink = GOLD, INK
     name, words = ability_name(seat), ability_in_words(seat)
-    return spot(
+    yield spot(
         f"ability:{number}",
         f"{name}: {words}",
-        rect(-4, 97, 382, 26, fill),
+        rect(-4, 97, 330 if has_button else 382, 26, fill),
         text(6, 110, name, 14, ink, bold=True),
-        text(94, 110, words, 13, ink, room=276),
+        text(94, 110, words, 13, ink, room=228 if has_button else 276),
     )
+    if has_button:
+        yield button("use", 378, 110, "Use")
 
 
 def _tally(view: View, seat: View) -> Iterator[str]:
@@ -89,7 +95,9 @@ def _tally(view: View, seat: View) -> Iterator[str]:
         (paw, shades[0], biome, count)
         for shades, biome, count in zip(BIOME_SHADES, view["biomes"], seat["animals"], strict=False)
     ]
-    if not view["coop"]:
+    if view["coop"]:
+        rows.append((beaker, FAINT_INK, "gifts left today", gifts_left(seat)))
+    else:
         rows.append((beaker, EXPERIMENT_SHADES[0], "experiment value", seat["experiment_value"]))
     yield text(2, 16, "Completed", 12, FAINT_INK, bold=True)
     step = min(24, 102 / len(rows))

@@ -36,7 +36,7 @@ from potion_envs.parks.view.describe import limit_with
 from potion_envs.util.checks import flag, keyed, listed, one_of, whole
 
 VIEW_KEYS = ("day", "phase", "first", "roll", "seats", "field", "under_deck")
-_SEAT_KEYS = (
+SEAT_KEYS = (
     "potions",
     "extracts",
     "ability",
@@ -123,7 +123,7 @@ def _flags(data: Any, key: str, name: str) -> list[bool]:
 
 def _restore_seat(state: Any, number: int, given: Any, cards: _Cards) -> None:
     name, seat = f"seats[{number}]", state["seats"][number]
-    keyed(given, name, _SEAT_KEYS)
+    keyed(given, name, SEAT_KEYS)
     used = flag(given["ability_used"], f"{name}.ability_used")
     active = flag(given["ability_active"], f"{name}.ability_active")
     ability = NONE

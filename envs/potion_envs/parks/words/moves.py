@@ -1,15 +1,17 @@
 """Each move of Parks & Potions in plain words, and the clicks that make it."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from potion_envs.drawing.display import CONFIRM, Choice
+from potion_envs.drawing.display import Choice, in_a_row, seat_name
 from potion_envs.engine.structs import View
 from potion_envs.parks.cards import COLOURS
 from potion_envs.parks.moves import INGREDIENTS, MOVES, PRODUCT
 from potion_envs.parks.potions import unpacked
 from potion_envs.parks.state import RESOURCEFUL_ROOM
 from potion_envs.parks.words.colours import signed
-from potion_envs.parks.words.things import card_being_paid, covered, is_conjuring, time_of_day
+from potion_envs.parks.words.payments import card_being_paid, payable
+from potion_envs.parks.words.things import covered, is_conjuring, potions_in_words, time_of_day
 
 _HEADINGS = _MAIN, _GIFTS, _MIXING, _BOTTLING, _ABILITY, _DISCARDING = (
     "Your turn",
@@ -19,7 +21,7 @@ _HEADINGS = _MAIN, _GIFTS, _MIXING, _BOTTLING, _ABILITY, _DISCARDING = (
     "Your ability, once a game",
     "Discard",
 )
-_PAST = {"take": "took", "give": "gave", "draw": "drew", "pay": "paid", "swap": "swapped"}
+_PAST = {"take": "took", "give": "gave", "draw": "drew", "swap": "swapped"}
 
 
 class Phrase(NamedTuple):
@@ -32,24 +34,31 @@ def choices(view: View) -> list[Choice]:
     offered = []
     for move in view["legal"]:
         words, heading, clicks = _phrase(view, move)
-        offered.append(Choice(move, words[0].upper() + words[1:], heading, clicks))
+        unpaid = payable(view) if move == "done" else []
+        question = f"You can still pay for {in_a_row(unpaid)}. End your turn?" if unpaid else ""
+        offered.append(Choice(move, words[0].upper() + words[1:], heading, clicks, question))
     return sorted(offered, key=lambda each: (_HEADINGS.index(each.heading), each.move == "done"))
 
 
 def deed(before: View, move: str, after: View) -> str:
-    verb, _, rest = _phrase(before, move).words.partition(" ")
-    words = f"{_PAST.get(verb) or verb.removesuffix('e') + 'ed'} {rest}"
+    if after["payment"]:
+        return ""
     old, new = (view["seats"][before["turn"]] for view in (before, after))
-    if move.startswith(("complete", "rescue")) and after["payment"]:
-        return f"began to {verb} {rest}"
-    if move.startswith("pay") and not after["payment"]:
-        (name,) = set(new["completed"]) - set(old["completed"])
-        words += f", which completed {name}" if before["payment"]["owner"] is None else " in full"
+    payment = before["payment"]
+    phrase = (
+        _completion(before, payment["owner"], payment["slot"]) if payment else _phrase(before, move)
+    )
+    verb, _, rest = phrase.words.partition(" ")
+    words = f"{_PAST.get(verb) or verb.removesuffix('e') + 'ed'} {rest}"
+    if move.startswith(("complete", "rescue", "pay")):
+        spent = Counter(old["potions"]) - Counter(new["potions"])
+        paid = sorted([*(payment["paid"] if payment else []), *spent.elements()], key=COLOURS.index)
+        words += f" with {potions_in_words(paid)}"
+        words += ", gaining an extract" * (new["extracts"] > old["extracts"])
     if move == "draw" or move.startswith("replace"):
         for card in new["hand"]:
             words += f", and got {card['name']}" if card and card not in old["hand"] else ""
-    gained = move.startswith(("complete", "rescue", "pay")) and new["extracts"] > old["extracts"]
-    return words + ", gaining an extract" * gained
+    return words
 
 
 def news(before: View, after: View) -> list[str]:
@@ -80,7 +89,7 @@ def _phrase(view: View, move: str) -> Phrase:
         return _healing(view, words)
     if move == "done":
         ending = {"gather": "take no more potions", "draft": "take no potion"}
-        return Phrase(ending.get(view["phase"], "end the turn"), _MAIN, [])
+        return Phrase(ending.get(view["phase"], "end the turn"), _MAIN, [["done"]])
     return _card_move(view, words)
 
 
@@ -104,8 +113,9 @@ def _ability(view: View, words: list[str]) -> Phrase:
         "wild": f"{signed(words[-1])} is wild today",
     }[words[0]]
     name = seat["ability"].capitalize()
-    clicks = [f"ability:{view['turn']}", f"supply:{words[1]}" if words[1:] else CONFIRM]
-    return Phrase(f"use {name}: {effect}", _ABILITY, [clicks])
+    bar = f"ability:{view['turn']}"
+    clicks = [[bar, f"supply:{words[1]}"]] if words[1:] else [[bar, "use"], ["use"]]
+    return Phrase(f"use {name}: {effect}", _ABILITY, clicks)
 
 
 def _potion_move(view: View, verb: str, colour: str) -> Phrase:
@@ -119,7 +129,8 @@ def _potion_move(view: View, verb: str, colour: str) -> Phrase:
         return Phrase(f"pay {potion} for {card_being_paid(view)['name']}", _MAIN, [[own]])
     if view["swap"]:
         other = view["swap"]["receiver"]
-        return Phrase(f"take {potion} from seat {other}", _MAIN, [[f"potion:{other}:{colour}"]])
+        words = f"take {potion} from {seat_name(view, other)}"
+        return Phrase(words, _MAIN, [[f"potion:{other}:{colour}"]])
     if is_conjuring(view["seats"][seat]):
         return Phrase(f"take {potion}", _MAIN, [[supply]])
     dice = [
@@ -140,27 +151,32 @@ def _gift(view: View, words: list[str]) -> Phrase:
         gift, source = "an extract", f"extract:{seat}"
     else:
         gift, source = signed(thing), f"potion:{seat}:{thing}"
-    return Phrase(f"give {gift} to seat {other}", _GIFTS, [[source, f"seat:{other}"]])
+    return Phrase(f"give {gift} to {seat_name(view, other)}", _GIFTS, [[source, f"seat:{other}"]])
 
 
 def _healing(view: View, words: list[str]) -> Phrase:
     if words[0] == "visit":
         return Phrase(f"visit the {view['biomes'][int(words[2])]}", _MAIN, [[f"biome:{words[2]}"]])
     if words[0] == "rescue":
-        name = view["coop"]["critical"][int(words[1])]["animal"]["name"]
-        return Phrase(f"rescue {name}", _MAIN, [[f"critical:{words[1]}"]])
-    owner = _neighbour(view, words[4]) if words[3:] else view["turn"]
-    card = view["seats"][owner]["hand"][int(words[2])]
+        return _completion(view, None, int(words[1]))
+    return _completion(view, _neighbour(view, words[4] if words[3:] else "0"), int(words[2]))
+
+
+def _completion(view: View, owner: int | None, slot: int) -> Phrase:
+    if owner is None:
+        name = view["coop"]["critical"][slot]["animal"]["name"]
+        return Phrase(f"rescue {name}", _MAIN, [[f"critical:{slot}"]])
+    card = view["seats"][owner]["hand"][slot]
     verb = "heal" if card["kind"] == "animal" else "complete"
-    whose = f" for seat {owner}" * (owner != view["turn"])
-    return Phrase(f"{verb} {card['name']}{whose}", _MAIN, [[f"card:{owner}:{words[2]}"]])
+    whose = f" for {seat_name(view, owner)}" * (owner != view["turn"])
+    return Phrase(f"{verb} {card['name']}{whose}", _MAIN, [[f"card:{owner}:{slot}"]])
 
 
 def _card_move(view: View, words: list[str]) -> Phrase:
     if words[0] == "draw":
         return Phrase("draw from the deck", _MAIN, [["deck"]])
     if words[0] == "clear":
-        return Phrase("clear the field for three new cards", _MAIN, [])
+        return Phrase("clear the field for three new cards", _MAIN, [["clear"]])
     if words[0] == "take":
         name = view["field"][int(words[2])]["name"]
         return Phrase(f"take {name} from the field", _MAIN, [[f"field:{words[2]}"]])
@@ -169,6 +185,6 @@ def _card_move(view: View, words: list[str]) -> Phrase:
     if words[0] == "replace":
         return Phrase(f"replace {name} from the deck", _MAIN, [[own, "deck"]])
     if words[0] == "pass":
-        return Phrase(f"pass {name} to seat {_neighbour(view, '1')}", _MAIN, [[own]])
+        return Phrase(f"pass {name} to {seat_name(view, _neighbour(view, '1'))}", _MAIN, [[own]])
     other, place = view["field"][int(words[-1])]["name"], f"field:{words[-1]}"
     return Phrase(f"swap {name} for {other}", _MAIN, [[own, place], [place, own]])

@@ -1,27 +1,12 @@
 """The goals and results of Parks & Potions in plain words."""
 
-from potion_envs.drawing.display import counted, in_a_row
+from potion_envs.drawing.display import counted, in_a_row, seat_does
 from potion_envs.engine.structs import View
-from potion_envs.parks.rules import solo
 from potion_envs.parks.rules.coop import LOSSES
 from potion_envs.parks.rules.scoring import BIOME_BONUS
+from potion_envs.parks.words import challenges
 from potion_envs.parks.words.things import status
 
-_EASY, _NORMAL, _HARD = (
-    f"score {points}" for points in (solo.EASY_POINTS, solo.NORMAL_POINTS, solo.HARD_POINTS)
-)
-_CHALLENGE_GOALS = (
-    f"{_EASY} without using your ability",
-    f"{_EASY} without discarding a potion",
-    f"{_EASY} without replacing a card or clearing the field",
-    f"{_NORMAL} and heal {solo.HABITAT_HERO_ANIMALS} animals of every biome",
-    f"{_NORMAL}, with {solo.MAD_SCIENTIST_POINTS} points from experiments",
-    f"{_NORMAL} without bottling, and not counting experiments",
-    f"{_HARD} and heal {solo.BIOME_BIAS_ANIMALS} animals of one biome",
-    f"{_HARD} and heal {solo.RANGER_READY_ANIMALS} animals",
-    f"{_HARD} and end with {solo.EXPERT_EXTRACTS} extracts",
-    "meet an easy, a normal and a hard challenge",
-)
 _BONUSES = (
     "Sets give 1 point for each animal after the first of its biome. "
     f"Biomes give {BIOME_BONUS} points for each group of one animal from every biome."
@@ -34,20 +19,21 @@ _LOSS_CAUSES = (
 )
 
 
-def goal(view: View) -> str:
-    challenge = view["options"]["challenge"]
-    if challenge:
-        return f"To win {challenge}: {_CHALLENGE_GOALS[solo.CHALLENGES.index(challenge)]}."
-    if view["coop"]:
-        return (
-            "Each night SICK animals turn URGENT, and URGENT ones CRITICAL. The team loses with "
-            "two CRITICAL of one biome, one of every biome, or any after the last day."
-        )
-    return (
-        f"{f'To win, {_EASY}.' if view['solo'] else 'Most points wins.'} Points come from animals, "
-        f"+1 for each after a biome's first, +{BIOME_BONUS} for one of every biome, "
-        "and experiments' values times extracts."
-    )
+def goals(view: View) -> list[str]:
+    """How the game is won and lost, in a few short sentences."""
+    if coop := view["coop"]:
+        return [
+            "Each night SICK animals turn URGENT, and URGENT ones CRITICAL.",
+            "Lost if two animals of one biome are CRITICAL.",
+            "Lost if an animal of every biome is CRITICAL.",
+            f"Lost if no experiment is left for a CRITICAL one ({coop['experiments_left']} left).",
+            "Lost if any is CRITICAL after the last day.",
+        ]
+    return [
+        f"{'' if view['solo'] else 'Most points wins. '}An animal scores its points.",
+        f"+1 for each animal after a biome's first, +{BIOME_BONUS} for one of every biome.",
+        "An experiment scores its value times your extracts.",
+    ]
 
 
 def ending(view: View) -> str:
@@ -56,7 +42,10 @@ def ending(view: View) -> str:
         return ""
     if view["coop"]:
         loss = view["coop"]["loss"]
-        return _LOSS_CAUSES[LOSSES.index(loss)] if loss else "No animal was CRITICAL at the end."
+        if loss:
+            return _LOSS_CAUSES[LOSSES.index(loss)]
+        waiting = any(view["field"]) or any(any(seat["hand"]) for seat in view["seats"])
+        return "No animal was CRITICAL at the end." if waiting else "Every animal was healed."
     return "The cards ran out." if view["phase"] == "refresh" else ""
 
 
@@ -68,9 +57,10 @@ def scoring(view: View) -> list[str]:
         return [f"Together the seats healed {healed}.", ending(view), f"{status(view)}."]
     lines = [ending(view), _BONUSES, *(_breakdown(view, n) for n in range(len(view["seats"])))]
     if view["solo"]:
-        lines.append(f"Challenges met: {in_a_row(view['solo']['challenges']) or 'none'}.")
-        lines.append(goal(view) if view["options"]["challenge"] else f"To win, {_EASY}.")
-    elif view["scores"].count(max(view["scores"])) > 1:
+        met = [challenges.TITLES[name] for name in view["solo"]["challenges"]]
+        lines += [f"Rank: {view['solo']['rank']}.", f"Challenges met: {in_a_row(met) or 'none'}."]
+        return [*filter(None, lines), challenges.result(view)]
+    if view["scores"].count(max(view["scores"])) > 1:
         lines.append("A tie goes to the most extracts, and then to the most potions.")
     return [*filter(None, lines), f"{status(view)}."]
 
@@ -79,7 +69,7 @@ def _breakdown(view: View, number: int) -> str:
     seat = view["seats"][number]
     parts = seat["parts"]
     return (
-        f"Seat {number} scores {view['scores'][number]}: "
+        f"{seat_does(view, number, 'score')} {view['scores'][number]}: "
         f"{parts['animals']} for {counted(sum(seat['animals']), 'animal')}, "
         f"{parts['sets']} for sets, {parts['biomes']} for biomes, "
         f"{parts['experiments']} for experiments "

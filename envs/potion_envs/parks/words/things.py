@@ -1,14 +1,27 @@
 """The things and phases of Parks & Potions in plain words."""
 
 from collections.abc import Iterable
+from types import SimpleNamespace
+from typing import cast
 
-from potion_envs.drawing.display import counted, verdict
+from potion_envs.drawing.display import counted, seat_name, verdict, whose_turn
 from potion_envs.engine.structs import View
 from potion_envs.parks.cards import COLOURS, SYMBOLS
 from potion_envs.parks.potions import covered_by, unpacked
-from potion_envs.parks.state import LIMIT, RESOURCEFUL_ROOM, ROLLS_A_DAY
+from potion_envs.parks.rules.gathering import picker
+from potion_envs.parks.state import (
+    LIMIT,
+    MAX_GIFTS,
+    RESOURCEFUL_ROOM,
+    ROLLS_A_DAY,
+    TAKES_A_ROLL,
+    Park,
+)
+from potion_envs.parks.words.challenges import standing
 from potion_envs.parks.words.colours import signed
+from potion_envs.parks.words.payments import card_being_paid, lacking, payable
 
+CAN_PAY = "can pay"
 MODE_TITLES = {"base": "base game", "solo": "solo", "coop": "co-op", "draft": "drafting"}
 _ABILITIES = {
     "conjurer": "take any two potions at one roll",
@@ -62,24 +75,38 @@ def is_conjuring(seat: View) -> bool:
     return seat["ability"] == "conjurer" and seat["ability_active"]
 
 
-def card_being_paid(view: View) -> View:
-    owner, slot = view["payment"]["owner"], view["payment"]["slot"]
-    if owner is None:
-        return view["coop"]["critical"][slot]["experiment"]
-    return view["seats"][owner]["hand"][slot]
+def gifts_left(seat: View) -> int:
+    return MAX_GIFTS - seat["gifts"]
+
+
+def picks_in_order(view: View) -> list[int]:
+    """The seat of each pick in a draft."""
+    table = cast(Park, SimpleNamespace(first=view["first"], players=len(view["seats"])))
+    return [picker(table, pick) for pick in range(TAKES_A_ROLL * table.players)]
 
 
 def card_marks(view: View, seat: int, slot: int) -> list[str]:
     """What is to be said of a card in a hand, beyond what is printed on it."""
-    holder, payment = view["seats"][seat], view["payment"]
+    holder = view["seats"][seat]
     marks = {
         "URGENT": holder["urgent"][slot],
         "SICK": view["coop"] and not holder["urgent"][slot],
         "passing": holder["passing"] == slot,
         "replaceable": holder["held_over"][slot] and not view["over"],
-        "paying": payment and (payment["owner"], payment["slot"]) == (seat, slot),
     }
-    return [mark for mark, applies in marks.items() if applies]
+    applying = [mark for mark, applies in marks.items() if applies]
+    return applying + payment_marks(view, holder["hand"][slot], seat, slot)
+
+
+def payment_marks(view: View, card: View, owner: int | None, slot: int) -> list[str]:
+    if payment := view["payment"]:
+        return ["paying"] * ((payment["owner"], payment["slot"]) == (owner, slot))
+    lacks = lacking(view, card, owner)
+    return [] if lacks is None else [f"lacks {', '.join(lacks)}" if lacks else CAN_PAY]
+
+
+def chapter(view: View) -> str:
+    return f"Day {view['day'] + 1}"
 
 
 def time_of_day(view: View) -> str:
@@ -91,12 +118,12 @@ def time_of_day(view: View) -> str:
 def status(view: View) -> str:
     if not view["over"]:
         set_up = _SET_UP_TASKS.get(view["options"]["mode"], "pass a card")
-        return f"Seat {view['turn']} to {_TASKS.get(view['phase'], set_up)}"
+        return whose_turn(view, _TASKS.get(view["phase"], set_up))
     if view["forfeited"] is not None or not (view["coop"] or view["solo"]):
         return verdict(view)
     if view["coop"]:
         return "The team wins" if view["winners"] else "The team loses"
-    return f"{'Won' if view['winners'] else 'Not won'}: {view['solo']['rank']}"
+    return standing(view) if view["options"]["challenge"] else f"Rank: {view['solo']['rank']}"
 
 
 def prompt(view: View) -> str:
@@ -111,17 +138,24 @@ def prompt(view: View) -> str:
     if phase == "visit":
         return "Choose a biome. Today you can heal only its animals, whoever holds them."
     if phase == "pay":
-        return f"Choose the potions that pay for {card_being_paid(view)['name']}."
+        verb = "rescue" if view["payment"]["owner"] is None else "pay for"
+        return f"Choose the potions that {verb} {card_being_paid(view)['name']}."
     if phase == "swap":
-        return f"Seat {view['swap']['receiver']} has no room, so take a potion in return."
+        return (
+            f"Take a potion in return, as {seat_name(view, view['swap']['receiver'])} has no room."
+        )
     if phase == "heal":
         most = view["options"].get("inventory", LIMIT)
         crowded = f" To end your turn, get down to {counted(most, 'potion')}."
         crowded *= len(seat["potions"]) > most
-        return f"Complete the cards that you can pay for, mixing first if need be.{crowded}"
+        if payable(view):
+            return f"Complete the cards that you can pay for.{crowded}"
+        return f"You can pay for no card now. Get what one lacks, or end your turn.{crowded}"
     if view["coop"]:
         return "Take animals from the field until you have three."
-    return "Fill your hand to three cards. You may replace those that you kept."
+    filling = ["Fill your hand to three cards."] * (None in seat["hand"])
+    replacing = ["You may replace the cards that you kept."] * any(seat["held_over"])
+    return " ".join(filling + replacing) or "Your hand is ready: end your turn."
 
 
 def _gathering_prompt(view: View, seat: View) -> str:

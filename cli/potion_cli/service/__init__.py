@@ -1,0 +1,1 @@
+"""`potions serve`: moves over HTTP, for apps in any language."""

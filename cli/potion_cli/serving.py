@@ -1,0 +1,70 @@
+"""What the table's server and the move service share: a socket, a guard and a request's JSON."""
+
+import json
+import socket
+from collections.abc import Collection
+from typing import Any
+
+import uvicorn
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+LOOPBACK = "127.0.0.1"
+
+
+def listen(port: int, host: str = LOOPBACK) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise ValueError(f"port {port} cannot be used on {host}: {error.strerror}") from None
+    # Connections inherit it. Otherwise a reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def local_hosts(port: int) -> list[str]:
+    """A browser leaves HTTP's own port unsaid."""
+    return [f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost", "[::1]")]
+
+
+def server_for(app: ASGIApp) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app, log_level="warning", lifespan="off", ws="none", proxy_headers=False
+    )
+    return uvicorn.Server(config)
+
+
+class Guard:
+    """Keeps other sites' pages out, even one whose name was made to point at this machine.
+
+    Without `hosts`, any name is taken. The origin "*" lets every page in.
+    """
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str], origins: Collection[str] = ()) -> None:
+        self._app, self._hosts, self._origins = app, hosts, origins
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers, app = Headers(scope=scope), self._app
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        if self._hosts and host not in self._hosts:
+            app = JSONResponse({"error": "the Host header names another machine or port"}, 403)
+        elif origin not in (None, f"http://{host}", *self._origins) and "*" not in self._origins:
+            app = JSONResponse({"error": "the page's Origin is not allowed here"}, 403)
+        await app(scope, receive, send)
+
+
+async def json_of(request: Request, limit: int) -> Any:
+    """The body, or an HTTPException."""
+    content = bytearray()
+    try:
+        async for chunk in request.stream():
+            content += chunk
+            if len(content) > limit:
+                raise HTTPException(413, f"the body is larger than the limit of {limit:,} bytes")
+        return json.loads(content)
+    except (ValueError, RecursionError, ClientDisconnect) as error:
+        raise HTTPException(400, f"the body is not JSON: {error}") from None

@@ -1,0 +1,115 @@
+"""The solo challenges in plain words: what each needs, and how far along a game is."""
+
+from typing import NamedTuple
+
+from potion_envs.drawing.display import in_a_row
+from potion_envs.engine.structs import View
+from potion_envs.parks.rules import solo
+from potion_envs.parks.state import SLOTS
+
+# As the rulebook has them.
+TITLES = {name: name.replace("-", " ").title() for name in solo.CHALLENGES} | {
+    "natures-ally": "Nature's Ally",
+    "back-to-basics": "Back to Basics",
+}
+_LEVELS = {"easy": solo.EASY_POINTS, "normal": solo.NORMAL_POINTS, "hard": solo.HARD_POINTS}
+_PER_LEVEL = 3
+_LAST = solo.CHALLENGES[-1]
+
+
+class Condition(NamedTuple):
+    words: str
+    met: bool  # if the game ended now
+    lost: bool = False  # whatever happens from now on
+
+
+def conditions(view: View) -> list[Condition]:
+    """Those of the game's challenge, or of an ordinary solo win."""
+    challenge = view["options"]["challenge"]
+    if challenge is None:
+        return [_count(view["scores"][0], solo.EASY_POINTS, "points")]
+    if challenge == _LAST:
+        return [_one_of_level(view, level) for level in range(len(_LEVELS))]
+    return _of_challenge(view, solo.CHALLENGES.index(challenge))
+
+
+def title(view: View) -> str:
+    challenge = view["options"]["challenge"]
+    return "The solo game" if challenge is None else TITLES[challenge]
+
+
+def standing(view: View) -> str:
+    """Whether the challenge can still be met, to stand before its conditions."""
+    if view["over"]:
+        return f"{title(view)} is {'won' if view['winners'] else 'not won'}"
+    lost = any(condition.lost for condition in conditions(view))
+    return f"{title(view)} is lost" if lost else f"{title(view)} needs"
+
+
+def progress(view: View) -> str:
+    return f"{standing(view)}: {', '.join(each.words for each in conditions(view))}."
+
+
+def result(view: View) -> str:
+    """Of a finished game, with the conditions that failed."""
+    failed = [each.words for each in conditions(view) if not each.met]
+    return f"{standing(view)}: {in_a_row(failed)}." if failed else f"{standing(view)}."
+
+
+def _of_challenge(view: View, number: int) -> list[Condition]:
+    name, seat = solo.CHALLENGES[number], view["seats"][0]
+    score, needed = view["scores"][0], list(_LEVELS.values())[number // _PER_LEVEL]
+    if name == "back-to-basics":
+        points = _count(score - seat["parts"]["experiments"], needed, "points without experiments")
+    else:
+        points = _count(score, needed, "points")
+    return [_feats(view)[number], points]
+
+
+def _one_of_level(view: View, level: int) -> Condition:
+    """Shown by whichever of the level's challenges is nearest to being met."""
+    numbers = range(level * _PER_LEVEL, (level + 1) * _PER_LEVEL)
+    each = {solo.CHALLENGES[number]: _of_challenge(view, number) for number in numbers}
+    alive = {name: parts for name, parts in each.items() if not any(c.lost for c in parts)}
+    label = list(_LEVELS)[level]
+    if not alive:
+        return Condition(f"no {label} challenge left", met=False, lost=True)
+    met = [name for name, parts in alive.items() if all(c.met for c in parts)]
+    feats = " or ".join(parts[0].words for parts in alive.values())
+    points = _count(view["scores"][0], _LEVELS[label], "points").words
+    words = f"{TITLES[met[0]]} met" if met else f"{points} and {feats}"
+    return Condition(f"{label} ({words})", bool(met))
+
+
+def _feats(view: View) -> list[Condition]:
+    """In the order of the challenges."""
+    seat, habits, to_come = view["seats"][0], view["solo"], _most_cards_to_come(view)
+    animals, each = seat["animals"], solo.HABITAT_HERO_ANIMALS
+    in_every_biome = sum(min(count, each) for count in animals), each * len(animals)
+    return [
+        _habit(seat["ability_used"], "ability unused", "ability used"),
+        _habit(habits["discarded"], "no potion discarded", "a potion discarded"),
+        _habit(habits["replaced"], "no card replaced", "a card replaced"),
+        _count(*in_every_biome, f"animals at {each} a biome", to_come),
+        _count(seat["parts"]["experiments"], solo.MAD_SCIENTIST_POINTS, "experiment points"),
+        _habit(habits["bottled"], "no extract bottled", "an extract bottled"),
+        _count(max(animals), solo.BIOME_BIAS_ANIMALS, "in one biome", to_come),
+        _count(sum(animals), solo.RANGER_READY_ANIMALS, "animals", to_come),
+        _count(seat["extracts"], solo.EXPERT_EXTRACTS, "extracts", to_come),
+    ]
+
+
+def _most_cards_to_come(view: View) -> int:
+    if view["over"]:
+        return 0
+    held = sum(card is not None for card in view["seats"][0]["hand"])
+    return held * (view["phase"] != "refresh") + SLOTS * (view["days"] - view["day"] - 1)
+
+
+def _habit(broken: bool, kept_words: str, broken_words: str) -> Condition:
+    return Condition(broken_words if broken else kept_words, not broken, broken)
+
+
+def _count(count: int, needed: int, things: str, most_to_come: int | None = None) -> Condition:
+    lost = most_to_come is not None and count + most_to_come < needed
+    return Condition(f"{count} of {needed} {things}", count >= needed, lost)
