@@ -1,33 +1,69 @@
-"""Milliseconds for a champion to choose from a view: python -m benchmarks.latency"""
+"""Microseconds for a view, a copy and a champion's move: python -m benchmarks.latency
 
+Each is the mean over the positions of whole games, in the median of five spells.
+"""
+
+import copy
 import json
-import time
-from statistics import mean
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any
 
-from benchmarks.timing import use_cores
+from benchmarks.releases import ROOT, first_release, python_path
+from benchmarks.timing import rates, use_cores
 from potion_agents import load_agent
-from potion_agents.reports.console import describe_game, print_table
 from potion_envs import parks_v0, poison_v0
-from potion_envs.aec import Env
+
+GAMES = {"poison": poison_v0, "parks": parks_v0}
 
 
-def milliseconds(env: Env) -> float:
-    """The mean over whole games, but for the first, which loads the agent."""
-    agent, times = load_agent("champion", env.game.name), []
-    for seed in range(4):
+def microseconds(name: str) -> dict[str, float]:
+    """It runs under the first release too."""
+    game, agent = GAMES[name], load_agent("champion", name)
+    env, envs, views = game.env(), [], []
+    for seed in range(2):
         env.reset(seed=seed)
         while not (view := json.loads(json.dumps(env.view(env.agent_selection))))["over"]:
-            started = time.perf_counter()
-            move = agent.choose(view)
-            if seed > 0:
-                times.append(time.perf_counter() - started)
-            env.step(env.moves.index(move))
-    return 1000 * mean(times)
+            envs.append(copy.deepcopy(env))
+            views.append(view)
+            env.step(env.moves.index(agent.choose(view)))
+
+    def over(items: list[Any], work: Callable[[Any], Any]) -> Callable[[], int]:
+        return lambda: sum(work(item) is not None for item in items)
+
+    workloads = {
+        "a view": over(envs, lambda each: each.view(each.agent_selection)),
+        "a champion's move from a view": over(views, agent.choose),
+        "from_view": over(views, lambda view: game.from_view(view, 0)),
+        "from_view, of a recent view": over(views[:4], lambda view: game.from_view(view, 0)),
+        "deepcopy": over(envs, copy.deepcopy),
+    }
+    if hasattr(env, "clone"):
+        workloads["clone"] = over(envs, lambda each: each.clone())
+        workloads["clone for a seat"] = over(envs, lambda each: each.clone(0, 0))
+    return {task: 1e6 / rate for task, rate in rates(workloads, 0.1).items()}
+
+
+def compare() -> None:
+    from potion_agents.reports.console import print_table
+
+    columns = {}
+    for name in GAMES:
+        for release, tree in (("0.1.0", first_release()), ("now", ROOT)):
+            command = [sys.executable, "-m", "benchmarks.latency", name]
+            variables = os.environ | {"PYTHONPATH": python_path(tree)}
+            columns[f"{name}, {release}"] = json.loads(
+                subprocess.check_output(command, env=variables)
+            )
+    rows = [
+        [task, *(f"{times[task]:,.0f}" if task in times else "" for times in columns.values())]
+        for task in columns["poison, now"]
+    ]
+    print_table("Microseconds", ["", *columns], rows)
 
 
 if __name__ == "__main__":
     use_cores(1)
-    envs = [poison_v0.env(), *(parks_v0.env(mode=m) for m in ("solo", "base", "draft", "coop"))]
-    envs.append(parks_v0.env(mode="coop", players=5))
-    rows = [[describe_game(env.game), f"{milliseconds(env):.2f}"] for env in envs]
-    print_table("A champion's move from a JSON view", ["", "ms"], rows)
+    print(json.dumps(microseconds(sys.argv[1]))) if sys.argv[1:] else compare()

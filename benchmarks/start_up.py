@@ -5,8 +5,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from statistics import median
+from pathlib import Path
 
+from benchmarks.releases import ROOT, first_release, python_path
 from potion_agents.reports.console import print_table
 
 FIRST_STEP = """
@@ -15,21 +16,30 @@ env = {game}_v0.env()
 env.reset(seed=0)
 env.step(env.last()[0]["action_mask"].argmax())
 """
+TASKS = {
+    "potions --help": ["-m", "potion_cli", "--help"],
+    "poison's first step": ["-c", FIRST_STEP.format(game="poison")],
+    "parks' first step": ["-c", FIRST_STEP.format(game="parks")],
+    "potions eval parks champion": ["-m", "potion_cli", "eval", "parks", "champion"],
+}
 
 
-def seconds(*arguments: str, **variables: str) -> float:
-    started = time.perf_counter()
-    command = [sys.executable, *arguments]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | variables)
-    return time.perf_counter() - started
+def cold_and_warm(tree: Path, arguments: list[str]) -> list[str]:
+    times = []
+    with tempfile.TemporaryDirectory() as cache:
+        variables = os.environ | {"NUMBA_CACHE_DIR": cache, "PYTHONPATH": python_path(tree)}
+        for _ in range(2):
+            started = time.perf_counter()
+            subprocess.run(
+                [sys.executable, *arguments], check=True, capture_output=True, env=variables
+            )
+            times.append(f"{time.perf_counter() - started:.1f}")
+    return times
 
 
 if __name__ == "__main__":
-    times = {"potions --help": median(seconds("-m", "potion_cli", "--help") for _ in range(5))}
-    for game in ("poison", "parks"):
-        program = FIRST_STEP.format(game=game)
-        with tempfile.TemporaryDirectory() as cache:
-            cold, *warm = (seconds("-c", program, NUMBA_CACHE_DIR=cache) for _ in range(4))
-        times[f"{game}: first step, compiling"] = cold
-        times[f"{game}: first step, compiled"] = median(warm)
-    print_table("Start-up", ["", "seconds"], [[name, f"{t:.2f}"] for name, t in times.items()])
+    rows = [
+        [name, *cold_and_warm(first_release(), arguments), *cold_and_warm(ROOT, arguments)]
+        for name, arguments in TASKS.items()
+    ]
+    print_table("Seconds", ["", "0.1.0 compiling", "compiled", "now compiling", "compiled"], rows)

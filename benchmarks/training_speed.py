@@ -4,12 +4,10 @@ The first release comes from git, and is compiled the first time. Trainers take 
 each, so that a slow spell hits them alike.
 """
 
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from contextlib import ExitStack
@@ -23,11 +21,10 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from benchmarks.peers import connect_four_env
+from benchmarks.releases import ROOT, first_release, python_path
 from benchmarks.timing import use_cores
 from potion_agents.reports.console import print_table
 
-ROOT = Path(__file__).parents[1]
-FIRST_RELEASE = "6dbc61e"
 UPDATES = 9
 # What the first release trained with by default, with the same networks.
 AS_FIRST = {
@@ -81,20 +78,12 @@ def stock_connect_four() -> float:
     return model.num_timesteps / (time.perf_counter() - started)
 
 
-def first_release() -> Path:
-    folder = Path(sys.prefix, f"release-{FIRST_RELEASE}")
-    if not folder.exists():
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")  # noqa: SIM115
-    return folder
-
-
 def speeds(trainers: dict[str, tuple[Path, dict[str, Any]]]) -> dict[str, float]:
     """The median speed of each trainer: a source tree, and keywords for its `train`."""
     with ExitStack() as stack:
         scratch, running = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
         for number, (name, (tree, options)) in enumerate(trainers.items()):
-            sources = os.pathsep.join(str(tree / part) for part in ("envs", "agents", "training"))
+            sources = python_path(tree)
             keywords = json.dumps(options | {"out": str(scratch / str(number))})
             running[name] = stack.enter_context(
                 subprocess.Popen(

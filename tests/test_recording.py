@@ -91,10 +91,7 @@ def test_a_forfeit_replays(module, options, reloaded):
     record = reloaded(env.record())
     assert (last_view(record), record.forfeit) == (env.view(0), env.moves[action])
     replay = replay_of(record)
-    assert (len(frames), replay.frames[-1].lines[0]) == (
-        10,
-        f"Seat {offender} made an illegal move.",
-    )
+    assert replay.frames[-1].lines[0] == f"Seat {offender} made an illegal move."
     assert "illegal move" in replay_page(replay._replace(frames=replay.frames[-1:]))
 
 

@@ -11,12 +11,16 @@ _WORK = [("parks", "search:8"), ("parks", "heuristic"), ("poison", "search:8 heu
 def _compile(game, agents):
     from potion_agents import evaluate, load_agent
     from potion_envs.aec import Env
+    from potion_envs.batch import Batch
     from potion_envs.catalogue import make_game
 
     env = Env(make_game(game))
     if "heuristic" in agents:
         env.reset(seed=0, options={"dealer" if game == "poison" else "first": 0})
         load_agent("greedy", game).choose(env.view(env.agent_selection))
+        env.step(env.last()[0]["action_mask"].argmax())
+        batch = Batch(env.game, 1, seed=0)
+        batch.step(batch.reset().action_mask.argmax(axis=1))
     for agent in agents:
         evaluate(agent, game, agent if agent != "heuristic" else "random", games=2)
 

@@ -48,6 +48,8 @@ class Guard:
         self._app, self._hosts, self._origins = app, hosts, origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
         headers, app = Headers(scope=scope), self._app
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if self._hosts and host not in self._hosts:

@@ -10,10 +10,11 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from potion_envs.batch import ON_ILLEGAL, ONLY_ROW
+from potion_envs.batch import ON_ILLEGAL
 from potion_envs.catalogue import GAMES
 from potion_envs.copies import copied, deep_copy, determinize
 from potion_envs.drawing.rendering import RENDER_METADATA, checked_mode, render
+from potion_envs.engine.loops import EVENTFUL, REFUSED
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
@@ -29,7 +30,7 @@ from potion_envs.util.checks import (
 )
 from potion_envs.views import json_copy, view_of
 
-_ACTIVE = np.ones(1, np.bool_)
+_FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)
 _CHANGED_BY_STEPS = ("agents", "rewards", "_cumulative_rewards", "terminations", "truncations")
 _CONSTANTS = ("game", "moves", "layout", "observation_spaces", "state_space")
 
@@ -108,6 +109,7 @@ class Env(AECEnv):
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         self.__dict__ = attributes.copy()
+        self._make_room()
         if self._states is not None:
             self._states = self.game.adopted(self._states)
 
@@ -177,27 +179,29 @@ class Env(AECEnv):
         return twin
 
     def step(self, action: SupportsIndex | None) -> None:
-        states = self.states
         if not self.agents:
             raise RuntimeError("the game is over: call reset()")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        move = self._move[0] = self._checked(action, states[0])
+        move = action_number(action)
         if self._arranged:
-            trial = copied(states)
-            self._advance(trial)
+            self._make(trial := copied(self.states), move)
             self.game.check_arranged(trial[0])
-        self._advance(states)
+        turn = self._make(self.states, move)
         if self._played is not None:
             self._played.append(move)
         if self.max_cycles is not None:
             self.truncate_after(self.max_cycles * self.game.players)
-        self.rewards = dict(zip(self.possible_agents, self._paid[0].tolist(), strict=True))
         self._cumulative_rewards[agent] = 0.0
-        self._accumulate_rewards()
-        self._show_turn()
+        if turn == EVENTFUL or self.render_mode == "human":
+            self.rewards = dict(zip(self.possible_agents, self._paid.tolist(), strict=True))
+            self._accumulate_rewards()
+            self._show_turn()
+        else:
+            self.rewards = self._no_rewards.copy()
+            self.agent_selection = self.possible_agents[turn]
 
     def truncate_after(self, moves: int) -> None:
         """Truncate every agent, if the game has not ended within so many moves."""
@@ -210,8 +214,9 @@ class Env(AECEnv):
         return record_of(self.game, self.states[0], self._played, players, self._set_up)
 
     def observe(self, agent: str) -> dict[str, Array]:
-        observations, masks, _ = self.game.observe(self.states, ONLY_ROW, self._seat(agent))
-        return {"observation": observations[0], "action_mask": masks[0]}
+        observation, mask = np.empty(self.layout.size, _FLOAT), np.empty(len(self.moves), _BYTE)
+        self.game.kernels.observe_one(self.states, self._seat(agent), observation, mask)
+        return {"observation": observation, "action_mask": mask}
 
     def view(self, agent: str | int | None) -> View:
         """All that a seat knows, as plain JSON data. None gives a spectator's view."""
@@ -238,11 +243,9 @@ class Env(AECEnv):
         """There is nothing to release."""
 
     def _make_room(self) -> None:
-        """The kernel's arguments, kept because allocating them would cost more than a move does."""
-        by_seat = (1, self.game.players)
-        self._move, self._done = np.zeros(1, np.int64), np.zeros(1, np.bool_)
-        self._paid, self._wins = np.zeros(by_seat, np.float32), np.zeros(by_seat, np.float32)
-        self._final_scores = np.zeros(by_seat, np.int32)
+        """Kept, because making them would cost more than a move does."""
+        self._paid = np.zeros(self.game.players, _FLOAT)
+        self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
 
     def _forget_the_past(self, key: int) -> None:
         self._seed, self._next_number, self._arranged = key, 0, False
@@ -259,29 +262,16 @@ class Env(AECEnv):
             return self._seats[agent]
         return whole(agent, "the seat", 0, self.game.players - 1)
 
-    def _checked(self, action: Any, state: Any) -> int:
-        move = action_number(action)
-        if not 0 <= move < len(self.moves) or not (
-            self._forfeits or move in state["legal"].tobytes()[: state["legal_count"]]
-        ):
-            raise ValueError(illegal_move(self.game, state, move))
-        return move
-
-    def _advance(self, states: Array) -> None:
-        self._paid.fill(0)
-        self.game.kernels.advance(
-            states,
-            self._move,
-            _ACTIVE,
-            self._reward,
-            self._forfeits,
-            self._forfeit_return,
-            0,
-            self._paid,
-            self._done,
-            self._final_scores,
-            self._wins,
-        )
+    def _make(self, states: Array, move: int) -> int:
+        """The seat that is on turn next, or EVENTFUL."""
+        turn = REFUSED
+        if 0 <= move < len(self.moves):
+            turn = self.game.kernels.move_one(
+                states, move, self._reward, self._forfeits, self._forfeit_return, self._paid
+            )
+        if turn == REFUSED:
+            raise ValueError(illegal_move(self.game, states[0], move))
+        return turn
 
     def _go_on_from(self, states: Array) -> None:
         self._states = states

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from potion_envs.copies import as_bytes, copied, deep_copy, determinize
-from potion_envs.engine.loops import ON_TURN, draw_random_moves, first_illegal
+from potion_envs.engine.loops import ON_TURN, Outcome, Terms, draw_random_moves, first_illegal
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY, base_states
 from potion_envs.game import Game
-from potion_envs.refusals import checked_rows, illegal_move, one_each
+from potion_envs.refusals import checked_buffers, checked_rows, illegal_move, one_each
 from potion_envs.util.checks import one_of, seed_key, whole
 from potion_envs.views import view_of
 
@@ -26,13 +26,6 @@ MAX_GAMES = 2**20
 MAX_THREADS = 256
 ONLY_ROW = np.zeros(1, np.int64)  # the rows of a batch of one
 _ALL = slice(None)
-
-
-class Outcome(NamedTuple):
-    reward: Array
-    done: Array
-    final_scores: Array
-    wins: Array
 
 
 class Step(NamedTuple):
@@ -177,25 +170,28 @@ class Batch:
         self.game.kernels.begin(states)
         self.load(states)
 
-    def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
-        """Make a move in each game, or in those where `where` is true."""
+    def step(
+        self, actions: ArrayLike, where: ArrayLike | None = None, *, out: Step | None = None
+    ) -> Step:
+        """Make a move in each game, or in those where `where` is true.
+
+        The arrays are fresh, unless `out` gives ones to fill, such as an earlier step's.
+        """
         moves, active = self._checked(actions, where)
-        outcome = self.no_outcome()
-        observations, fields, masks, seats = self.game.room_to_observe(self.size)
-
-        def work(part: slice) -> None:
-            self._advance(part, moves, active, outcome)
-            room = observations[part], fields[part], masks[part], seats[part]
-            self.game.kernels.observe(self.states, self._rows[part], ON_TURN, *room)
-
-        self._move_in_parts(work, outcome)
-        return Step(observations, masks, seats, *outcome)
+        if out is None:
+            out = Step(*self.game.room_to_observe(self.size), *self.no_outcome())
+        else:
+            out = Step(*checked_buffers(out, self._step_layout))
+            moves, active = moves.copy(), active.copy()  # which may be among them
+            for outcome in out[3:]:
+                outcome.fill(0)
+        self._move(self.game.kernels.step, (moves, active, *out[:3]), Outcome(*out[3:]))
+        return out
 
     def advance(self, actions: ArrayLike, where: ArrayLike | None = None) -> Outcome:
         """`step` without the cost of observing."""
-        moves, active = self._checked(actions, where)
         outcome = self.no_outcome()
-        self._move_in_parts(lambda part: self._advance(part, moves, active, outcome), outcome)
+        self._move(self.game.kernels.advance, self._checked(actions, where), outcome)
         return outcome
 
     def observe(self, rows: Array | None = None) -> tuple[Array, Array, Array]:
@@ -224,8 +220,7 @@ class Batch:
     def random_actions(self) -> Array:
         """A uniformly random legal move in each game, fixed by the seed and the position."""
         moves = np.empty(len(self.states), np.int64)
-        key = self._key()
-        self._in_parts(lambda part: draw_random_moves(self._base_states[part], key, moves[part]))
+        draw_random_moves(self._base_states, self._key(), moves)
         return moves
 
     def selection(self, where: ArrayLike | None, name: str = "where") -> Array:
@@ -254,16 +249,7 @@ class Batch:
         active = self.selection(where)
         if not self._renumber_by:
             active = active & ~self._base_states["over"]
-        faults: list[int] = []
-
-        def check(part: slice) -> None:
-            if (
-                fault := first_illegal(self._base_states[part], moves[part], active[part])
-            ) != NOBODY:
-                faults.append(part.start + fault)
-
-        self._in_parts(check)
-        index = min(faults, default=NOBODY)
+        index = first_illegal(self._base_states, moves, active)
         if index != NOBODY and self._forfeits:
             strays = np.flatnonzero(active & ((moves < 0) | (moves >= len(self.moves))))
             index = strays[0] if len(strays) else NOBODY
@@ -281,23 +267,30 @@ class Batch:
             np.zeros(by_seat, np.float32),
         )
 
-    def _advance(self, part: slice, moves: Array, active: Array, outcome: Outcome) -> None:
-        self.game.kernels.advance(
-            self.states[part],
-            moves[part],
-            active[part],
-            self._reward,
-            self._forfeits,
-            self._forfeit_return,
-            self._renumber_by,
-            outcome.reward[part],
-            outcome.done[part],
-            outcome.final_scores[part],
-            outcome.wins[part],
-        )
+    @property
+    def _step_layout(self) -> dict[str, tuple[tuple[int, ...], type]]:
+        by_seat = (self.size, self.players)
+        return {
+            "observation": ((self.size, self.layout.size), np.float32),
+            "action_mask": ((self.size, len(self.moves)), np.int8),
+            "seat": ((self.size,), np.int64),
+            "reward": (by_seat, np.float32),
+            "done": ((self.size,), np.bool_),
+            "final_scores": (by_seat, np.int32),
+            "wins": (by_seat, np.float32),
+        }
 
-    def _move_in_parts(self, work: Callable[[slice], None], outcome: Outcome) -> None:
-        self._in_parts(work)
+    def _move(self, kernel: Callable[..., None], arrays: Sequence[Array], outcome: Outcome) -> None:
+        terms = Terms(self._reward, self._forfeits, self._forfeit_return, self._renumber_by)
+
+        def work(part: slice) -> None:
+            own = (array[part] for array in (self.states, *arrays))
+            kernel(*own, *terms, *(array[part] for array in outcome))
+
+        if len(self._parts) == 1:
+            kernel(self.states, *arrays, *terms, *outcome)
+        else:
+            self._in_parts(work)
         if self._memories:
             self.forget(np.flatnonzero(outcome.done))
 

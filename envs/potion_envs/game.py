@@ -190,16 +190,14 @@ class Game(ABC):
 
     def observe(self, states: Array, rows: Array, observer: int) -> tuple[Array, Array, Array]:
         """Fresh observations, masks and seats for some of the games."""
-        observations, fields, masks, seats = self.room_to_observe(len(rows))
-        self.kernels.observe(states, rows, observer, observations, fields, masks, seats)
-        return observations, masks, seats
+        room = self.room_to_observe(len(rows))
+        self.kernels.observe(states, rows, observer, *room)
+        return room
 
-    def room_to_observe(self, games: int) -> tuple[Array, Array, Array, Array]:
+    def room_to_observe(self, games: int) -> tuple[Array, Array, Array]:
         """The arrays that the `observe` kernel fills."""
         observations = np.empty((games, self.layout.size), np.float32)
-        fields = np.frombuffer(observations, self.layout.dtype)
-        masks = np.empty((games, len(self.moves)), np.int8)
-        return observations, fields, masks, np.empty(games, np.int64)
+        return observations, np.empty((games, len(self.moves)), np.int8), np.empty(games, np.int64)
 
 
 def _rule(name: str, house_rules: Mapping[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """Checks of the actions and rows that an env or a batch is given."""
 
 import reprlib
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
+from potion_envs.util.checks import listed
 
 
 def one_each(values: ArrayLike, size: int, kinds: str, name: str, items: str) -> Array:
@@ -40,3 +42,22 @@ def checked_rows(rows: Any, size: int) -> Array:
             f"or by {size:,} booleans, not {reprlib.repr(rows)}"
         )
     return array.astype(np.int64, copy=False)
+
+
+def checked_buffers(
+    out: Any, layout: Mapping[str, tuple[tuple[int, ...], type]]
+) -> Sequence[Array]:
+    """Compiled code writes into them unchecked. `layout` has each one's shape and type."""
+    for (name, (shape, kind)), array in zip(
+        layout.items(), listed(out, "out", len(layout)), strict=True
+    ):
+        if not (
+            isinstance(array, np.ndarray)
+            and array.shape == shape
+            and array.dtype == kind
+            and array.flags.carray
+        ):
+            raise ValueError(
+                f"out.{name} must be a writable, contiguous {kind.__name__} array of shape {shape}"
+            )
+    return out

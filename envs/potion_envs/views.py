@@ -12,13 +12,14 @@ import numpy as np
 from potion_envs.catalogue import game_class, game_of_view
 from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array, View
-from potion_envs.engine.table import MAX_SEATS, NOBODY
+from potion_envs.engine.table import MAX_SEATS, NOBODY, read_base_state
 from potion_envs.game import Game
 from potion_envs.util.checks import flag, keyed, seed_key, whole, with_integers
 from potion_envs.util.schemas import FLAG, Schema, array, integer, mapping, or_null, word
 
 # Only a key for the caches, quick and exact in types. Later versions vary with reference counts.
 _MARSHAL_VERSION = 2
+_ATOMS = {str, int, bool, type(None)}
 
 
 def view_of(game: Game, state: Any, seat: int | None) -> View:
@@ -31,17 +32,17 @@ def view_of(game: Game, state: Any, seat: int | None) -> View:
 
 
 def _described(game: Game, state: Any, seat: int | None) -> View:
-    over = bool(state["over"])
-    turn = None if over else int(state["turn"])
-    forfeited = int(state["forfeited"])
+    base = read_base_state(state)
+    turn = None if base.over else base.turn
+    legal = sorted(base.legal[: base.legal_count]) if seat == turn else ()
     return {
         "seat": seat,
         "turn": turn,
-        "legal": game.legal_names(state) if seat == turn else [],
-        "scores": state["scores"][: game.players].tolist(),
-        "over": over,
-        "winners": [other for other, won in enumerate(state["won"].tolist()) if won],
-        "forfeited": None if forfeited == NOBODY else forfeited,
+        "legal": [game.moves[move] for move in legal],
+        "scores": list(base.scores[: base.players]),
+        "over": base.over,
+        "winners": [other for other, won in enumerate(base.won) if won] if base.over else [],
+        "forfeited": None if base.forfeited == NOBODY else base.forfeited,
         **game.describe(state, seat),
     }
 
@@ -165,5 +166,7 @@ def _check_value(given: Any, expected: Any, name: str) -> None:
 def json_copy(data: Any) -> Any:
     """A deep copy of JSON data, several times faster than the general one."""
     if isinstance(data, dict):
-        return {key: json_copy(value) for key, value in data.items()}
-    return [json_copy(item) for item in data] if isinstance(data, list) else data
+        return {k: v if type(v) in _ATOMS else json_copy(v) for k, v in data.items()}
+    if isinstance(data, list):
+        return [item if type(item) in _ATOMS else json_copy(item) for item in data]
+    return data

@@ -34,12 +34,13 @@ GONE = object()
 
 
 @every_game
-def test_the_checks_are_on(module):
+@pytest.mark.parametrize("turn", [6, -1])  # past each end of the table, yet inside the state
+def test_the_checks_are_on(module, turn):
     batch = module.batch(1, seed=0)
     batch.reset()
     for _ in range(batch.players):  # past any set-up, whose moves are the same for every seat
         batch.advance(batch.random_actions())
-    batch.states["turn"] = 6  # one past the largest table, yet still inside the record
+    batch.states["turn"] = turn
     with pytest.raises(IndexError):
         batch.game.kernels.relist(batch.states)
 

@@ -158,3 +158,44 @@ def test_a_range_of_cards_gives_each_place_a_set_by_the_seed():
     first, again = (MODULES["parks"].batch(3, seed=1, cards="generated:train") for _ in range(2))
     assert first.reset().observation.tolist() == again.reset().observation.tolist()
     assert len({first.view(place)["options"]["cards"] for place in range(3)}) == 3
+
+
+@every_game
+@pytest.mark.parametrize("threads", [1, 2])
+def test_buffers_are_filled_with_what_fresh_arrays_hold(module, threads):
+    fresh, reusing = module.batch(5, seed=3), module.batch(5, seed=3, threads=threads)
+    fresh.reset()
+    buffers, finished = reusing.reset(), 0
+    for array in buffers:
+        array.fill(1)
+    while finished < 5:
+        actions, active = fresh.random_actions(), np.arange(5) != finished
+        # The inputs may lie in the buffers.
+        buffers.seat[:], buffers.done[:] = actions, active
+        filled, expected = (
+            reusing.step(buffers.seat, buffers.done, out=buffers),
+            fresh.step(actions, active),
+        )
+        assert as_bytes(filled) == as_bytes(expected)
+        assert all(array is buffer for array, buffer in zip(filled, buffers, strict=True))
+        finished += expected.done.sum()
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda array: array[1:],
+        lambda array: array.astype(float),
+        lambda array: array[::-1],
+        lambda array: np.broadcast_to(array, array.shape),
+        lambda array: array.tolist(),
+    ],
+)
+def test_an_unfit_buffer_is_refused_before_any_move(spoil):
+    batch = MODULES["poison"].batch(3, seed=0)
+    step = batch.reset()
+    before = batch.view(0)
+    for name, array in step._asdict().items():
+        with pytest.raises(ValueError, match=f"out.{name} must be"):
+            batch.step(batch.random_actions(), out=step._replace(**{name: spoil(array)}))
+    assert batch.view(0) == before

@@ -1,4 +1,4 @@
-"""A network for search: it remembers its results, and no row's result depends on another's."""
+"""A network for search, which remembers its results: rollouts meet many positions twice."""
 
 import numpy as np
 
@@ -14,10 +14,8 @@ _MOST_KNOWN = 500_000
 
 
 class Evaluator:
-    """Every pass has `pass_size` rows, as the last bits of a product depend on its shape."""
-
-    def __init__(self, policy: Policy, observation_size: int, pass_size: int) -> None:
-        self._policy, self._pass_size = policy, pass_size
+    def __init__(self, policy: Policy, observation_size: int) -> None:
+        self._policy = policy
         network = policy.network
         self._inputs = (
             network.inputs if isinstance(network, Network) else np.arange(observation_size)
@@ -50,10 +48,7 @@ class Evaluator:
         return [known[key] for key in keys]
 
     def _run(self, observations: Array, masks: Array) -> tuple[Array, Array]:
-        count, size = len(masks), self._pass_size
-        passes = np.arange(-(-count // size) * size).reshape(-1, size) % count
-        results = [self._policy.network(observations[rows], masks[rows]) for rows in passes]
-        logits, values = (np.concatenate(each)[:count] for each in zip(*results, strict=True))
+        logits, values = self._policy.network(observations, masks)
         return np.where(masks, logits, -np.inf), values * self._policy.value_unit
 
 

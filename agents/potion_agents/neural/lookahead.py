@@ -35,7 +35,6 @@ class Lookahead:
     prior_weight_at_first: float
     slack: float  # points by which a move may trail after one sampled game, beyond the noise
     win_points: float  # for beating opponents, where the game's end is in sight
-    pass_size: int  # rows through the network at once: more is quicker for many games, not for one
 
 
 def lookahead_for(game: Game, players: int) -> Lookahead:

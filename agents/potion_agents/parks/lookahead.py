@@ -39,7 +39,6 @@ _USUAL = Lookahead(
     prior_weight_at_first=0.25,
     slack=0.3,
     win_points=5,
-    pass_size=32,
 )
 # A team's returns vary little, so few sampled games do.
 _TEAM = replace(

@@ -7,7 +7,7 @@ import numpy as np
 from potion_agents.parks import weights
 from potion_envs.engine.compiled import inline
 from potion_envs.parks.rules.solo import CHALLENGES
-from potion_envs.parks.state import Park
+from potion_envs.parks.state import NONE, Park
 
 
 class Taste(NamedTuple):
@@ -167,14 +167,14 @@ _BY_CHALLENGE = {
         clear_margin=4.4,
     ),
 }
-# The last row is the one that NONE indexes.
+# The first row is for no challenge.
 _TASTES = np.array(
-    [*(_BY_CHALLENGE[name] for name in CHALLENGES), Taste()],
+    [Taste(), *(_BY_CHALLENGE[name] for name in CHALLENGES)],
     [(field, np.float64) for field in Taste._fields],
 )
 
 
 @inline
 def taste_of(game: Park) -> Taste:
-    taste: Taste = _TASTES[game.challenge]
+    taste: Taste = _TASTES[game.challenge - NONE]
     return taste

@@ -28,7 +28,6 @@ _USUAL = Lookahead(
     prior_weight_at_first=0.3,
     slack=0.5,
     win_points=10,
-    pass_size=64,
 )
 
 

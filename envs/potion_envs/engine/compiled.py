@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,6 +16,12 @@ import numpy as np
 from numba.extending import register_jitable
 
 from potion_envs.engine.cache import CheckedCache
+from potion_envs.engine.linking import (
+    InlineCompiler,
+    KernelCompiler,
+    PartCompiler,
+    UnaliasedCompiler,
+)
 
 if numba.config.DISABLE_JIT:
     raise ValueError("Potion Zoo's games run only as compiled code: unset NUMBA_DISABLE_JIT")
@@ -31,19 +38,24 @@ wide = cast(Callable[[Any], int], np.int64)
 
 def jit(function: Function) -> Function:
     """Let compiled code call a function. It is compiled with the first kernel that does."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(pipeline_class=PartCompiler, **_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
     """Like `jit`, for a small function that is always expanded where it is called."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(pipeline_class=InlineCompiler, **_OPTIONS)(function))
+
+
+def unaliased(function: Function) -> Function:
+    """Like `jit`, where no two arguments share memory, so a store never spoils what was loaded."""
+    return cast(Function, register_jitable(pipeline_class=UnaliasedCompiler, **_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:
     """Compile a function on its first call from Python, and keep the result on disk."""
     # Numba's cache notices edits in the function's own file only, but it files by name.
     function.__qualname__ += "_" + _fingerprint(function)
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no cache folder is writable
         dispatcher._cache = CheckedCache(function)
     return cast(Function, dispatcher)
@@ -66,7 +78,8 @@ def _fingerprint(function: Callable[..., Any]) -> str:
 def _home_modules(function: Callable[..., Any]) -> Iterator[str]:
     yield function.__module__
     for cell in function.__closure__ or ():
-        yield from _home_modules(cell.cell_contents)
+        if isinstance(cell.cell_contents, FunctionType):
+            yield from _home_modules(cell.cell_contents)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Two things that the processor can do and that Numba has no words for."""
+"""Things that the processor can do and that Numba has no words for."""
 
 from typing import Any
 
@@ -13,14 +13,14 @@ from potion_envs.engine.structs import Array
 LANES = 8
 _CACHE_LINE = 64
 # The arguments of llvm.prefetch.
-_READ, _INTO_SECOND_LEVEL, _DATA = 0, 2, 1
+_READ, _INTO_FIRST_LEVEL, _DATA = 0, 3, 1
 
 
 @inline
-def prefetch(states: Array, index: int, size: int) -> None:
-    """Ask for a state's first bytes before they are needed. One past the end is harmless."""
-    start = wide(states.ctypes.data) + index * states.strides[0]
-    for offset in range(0, min(size, states.itemsize), _CACHE_LINE):
+def prefetch(rows: Array, index: int, size: int) -> None:
+    """Ask for a row's first bytes before they are needed. Past the end is harmless."""
+    start = wide(rows.ctypes.data) + index * rows.strides[0]
+    for offset in range(0, min(size, rows.strides[0]), _CACHE_LINE):
         _prefetch_line(start + offset)
 
 
@@ -32,9 +32,20 @@ def unpack_lanes(packed: int, bits: int, scale: float, row: Array, start: int) -
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def as_struct(typing_context: Any, row: Any, dtype: Any) -> Any:
+    """A contiguous row's own memory, by the names of a dtype of the same size."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        start = context.make_array(row)(context, builder, arguments[0]).data
+        return builder.bitcast(start, context.get_value_type(signature.return_type))
+
+    return dtype.dtype(row, dtype), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def _prefetch_line(typing_context: Any, address: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        hints = [cgutils.int32_t(hint) for hint in (_READ, _INTO_SECOND_LEVEL, _DATA)]
+        hints = [cgutils.int32_t(hint) for hint in (_READ, _INTO_FIRST_LEVEL, _DATA)]
         shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(h.type for h in hints)])
         function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
         builder.call(function, [builder.inttoptr(arguments[0], cgutils.voidptr_t), *hints])

@@ -3,28 +3,49 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from potion_envs.engine.chance import below, derive
-from potion_envs.engine.compiled import inline, kernel, wide
-from potion_envs.engine.intrinsics import prefetch
+from potion_envs.engine.compiled import inline, jit, kernel, wide
+from potion_envs.engine.intrinsics import as_struct, prefetch
 from potion_envs.engine.rewards import forfeit, pay, win_share
 from potion_envs.engine.structs import Array
 from potion_envs.engine.table import MAX_SEATS, NOBODY, BaseState, is_legal
 
 ON_TURN = -1
+# What `move_one` gives in place of the seat on turn: it refused, or paid or ended the game.
+REFUSED, EVENTFUL = -1, -2
 # Keeps a player's noise apart from the deals when both are given the same seed.
 _NOISE = -2
-# How much of the next state to fetch ahead, as a large batch is far bigger than the cache.
-_BYTES_TO_MOVE, _BYTES_TO_OBSERVE = 1024, 2560
+# How much of a coming state to fetch ahead, as a large batch is far bigger than the cache.
+_BYTES_TO_CHOOSE, _BYTES_TO_MOVE, _BYTES_TO_OBSERVE = 192, 832, 1792
+_GAMES_AHEAD = 16  # in a loop that does little for each
+
+
+class Terms(NamedTuple):
+    reward: int
+    forfeits: bool  # if not, the caller has seen that the moves are legal
+    forfeit_return: float
+    renumber_by: int  # added to a finished game's number to restart it; 0 leaves it over
+
+
+class Outcome(NamedTuple):
+    reward: Array
+    done: Array
+    final_scores: Array
+    wins: Array
 
 
 class Kernels(NamedTuple):
     begin: Callable[[Array], None]
     relist: Callable[[Array], None]
-    advance: Callable[
-        [Array, Array, Array, int, bool, float, int, Array, Array, Array, Array], None
-    ]
-    observe: Callable[[Array, Array, int, Array, Array, Array, Array], None]
+    advance: Callable[..., None]
+    observe: Callable[[Array, Array, int, Array, Array, Array], None]
+    step: Callable[..., None]  # both, in one pass over the states
     redraw: Callable[[Array, int, int], None]
+    # For one game, where each further argument costs more than the move does.
+    move_one: Callable[[Array, int, int, bool, float, Array], int]
+    observe_one: Callable[[Array, int, Array, Array], None]
 
 
 @inline
@@ -56,25 +77,68 @@ def _clear_base_state(game: BaseState) -> None:
         game.rewarded[seat] = 0
 
 
+@inline
+def _write_result(game: BaseState, index: int, outcome: Outcome) -> None:
+    outcome.done[index] = True
+    for seat in range(game.players):
+        outcome.final_scores[index, seat] = game.scores[seat]
+        outcome.wins[index, seat] = win_share(game, seat)
+
+
 def build_kernels(
     start: Callable[[Any], None],
     list_legal: Callable[[Any], None],
     play: Callable[[Any, int], None],
     observe: Callable[[Any, int, Any], None],
     redraw: Callable[[Any, int], None],
+    fields: np.dtype[np.void],
 ) -> Kernels:
     """Wrap a game's `jit` functions, which each work on one state.
 
     `start` sets a game up from its options and key. `list_legal` lists the moves of the seat on
     turn, or none after the end. `play` makes a legal move. `observe` fills a zeroed observation
-    for a seat. `redraw` replaces all that a seat cannot know, using the game's key.
+    for a seat, by these `fields`. `redraw` replaces all that a seat cannot know, using the game's
+    key.
     """
+
+    @jit
+    def begin(game: Any) -> None:
+        _clear_base_state(game)
+        start(game)
+
+    @inline
+    def make_move(game: Any, move: int, legal: bool) -> None:
+        if legal:
+            play(game, move)
+        else:
+            forfeit(game)
+        game.decisions += 1
+
+    @inline
+    def advance(game: Any, move: int, terms: Terms, index: int, outcome: Outcome) -> None:
+        make_move(game, move, not terms.forfeits or is_legal(game, move))
+        pay(game, terms.reward, terms.forfeit_return, outcome.reward[index])
+        if game.over:
+            _write_result(game, index, outcome)
+            if terms.renumber_by:
+                game.number += terms.renumber_by
+                begin(game)
+        list_legal(game)
+
+    @inline
+    def show(game: Any, seat: int, observation: Array, mask: Array) -> None:
+        # Zeroing each row here saves a pass over more memory than the cache holds.
+        _zero(observation)
+        _zero(mask)
+        observe(game, seat, as_struct(observation, fields))
+        if seat == game.turn:
+            for place in range(game.legal_count):
+                mask[game.legal[place]] = 1
 
     @kernel
     def begin_games(games: Array) -> None:
         for index in range(len(games)):
-            _clear_base_state(games[index])
-            start(games[index])
+            begin(games[index])
             list_legal(games[index])
 
     @kernel
@@ -83,63 +147,61 @@ def build_kernels(
             list_legal(games[index])
 
     @kernel
-    def advance_games(
-        games: Array,
-        moves: Array,
-        active: Array,
-        reward: int,
-        forfeits: bool,  # if not, the caller has seen that the moves are legal
-        forfeit_return: float,
-        renumber_by: int,  # added to a finished game's number to restart it; 0 leaves it over
-        rewards: Array,
-        done: Array,
-        final_scores: Array,
-        wins: Array,
-    ) -> None:
+    def advance_games(games: Array, moves: Array, active: Array, *rest: Any) -> None:
+        """The rest are the fields of `Terms` and of `Outcome`."""
+        terms, outcome = Terms(*rest[:4]), Outcome(*rest[4:])
         for index in range(len(games)):
-            game = games[index]
-            if not active[index] or game.over:
-                continue
-            prefetch(games, index + 1, _BYTES_TO_MOVE)
-            if not forfeits or is_legal(game, moves[index]):
-                play(game, moves[index])
-            else:
-                forfeit(game)
-            game.decisions += 1
-            pay(game, reward, forfeit_return, rewards[index])
-            if game.over:
-                done[index] = True
-                for seat in range(game.players):
-                    final_scores[index, seat] = game.scores[seat]
-                    wins[index, seat] = win_share(game, seat)
-                if renumber_by:
-                    game.number += renumber_by
-                    _clear_base_state(game)
-                    start(game)
-            list_legal(game)
+            if active[index] and not games[index].over:
+                prefetch(games, index + 1, _BYTES_TO_MOVE)
+                advance(games[index], moves[index], terms, index, outcome)
 
     @kernel
     def observe_games(
-        games: Array,
-        rows: Array,
-        observer: int,
-        observations: Array,
-        fields: Array,  # the same memory as `observations`, by name
-        masks: Array,
-        seats: Array,
+        games: Array, rows: Array, observer: int, observations: Array, masks: Array, seats: Array
     ) -> None:
         for index in range(len(rows)):
-            # Zeroing each row here saves a pass over more memory than the cache holds.
-            _zero(observations[index])
-            _zero(masks[index])
             prefetch(games, rows[index] + 1, _BYTES_TO_OBSERVE)
             game = games[rows[index]]
-            seat = game.turn if observer == ON_TURN else observer
-            seats[index] = seat
-            observe(game, seat, fields[index])
-            if seat == game.turn:
-                for place in range(game.legal_count):
-                    masks[index, game.legal[place]] = 1
+            seats[index] = game.turn if observer == ON_TURN else observer
+            show(game, seats[index], observations[index], masks[index])
+
+    @kernel
+    def step_games(
+        games: Array,
+        moves: Array,
+        active: Array,
+        observations: Array,
+        masks: Array,
+        seats: Array,
+        *rest: Any,
+    ) -> None:
+        terms, outcome = Terms(*rest[:4]), Outcome(*rest[4:])
+        for index in range(len(games)):
+            game = games[index]
+            prefetch(games, index + 2, _BYTES_TO_OBSERVE)
+            if active[index] and not game.over:
+                advance(game, moves[index], terms, index, outcome)
+            prefetch(observations, index + 1, observations.strides[0])
+            seats[index] = game.turn
+            show(game, game.turn, observations[index], masks[index])
+
+    @kernel
+    def move_one(
+        games: Array, move: int, reward: int, forfeits: bool, forfeit_return: float, paid: Array
+    ) -> int:
+        game = games[0]
+        legal = is_legal(game, move)
+        if not legal and not forfeits:
+            return REFUSED
+        make_move(game, move, legal)
+        _zero(paid)
+        eventful = pay(game, reward, forfeit_return, paid)
+        list_legal(game)
+        return EVENTFUL if eventful else game.turn
+
+    @kernel
+    def observe_one(games: Array, seat: int, observation: Array, mask: Array) -> None:
+        show(games[0], seat, observation, mask)
 
     @kernel
     def redraw_games(games: Array, seat: int, seed: int) -> None:
@@ -148,12 +210,22 @@ def build_kernels(
             redraw(games[index], seat)
             list_legal(games[index])
 
-    return Kernels(begin_games, relist_games, advance_games, observe_games, redraw_games)
+    return Kernels(
+        begin_games,
+        relist_games,
+        advance_games,
+        observe_games,
+        step_games,
+        redraw_games,
+        move_one,
+        observe_one,
+    )
 
 
 @kernel
 def first_illegal(games: Array, moves: Array, active: Array) -> int:
     for index in range(len(games)):
+        prefetch(games, index + _GAMES_AHEAD, _BYTES_TO_CHOOSE)
         if active[index] and not is_legal(games[index], moves[index]):
             return index
     return NOBODY
@@ -168,4 +240,5 @@ def draw_noise(games: Array, rows: Array, seed: int, keys: Array) -> None:
 @kernel
 def draw_random_moves(games: Array, seed: int, moves: Array) -> None:
     for index in range(len(games)):
+        prefetch(games, index + _GAMES_AHEAD, _BYTES_TO_CHOOSE)
         moves[index] = random_move(games[index], noise_for(games[index], seed))

@@ -41,10 +41,10 @@ def _scores_changed(game: BaseState) -> bool:
 
 
 @inline
-def pay(game: BaseState, reward: int, forfeit_return: float, paid: Array) -> None:
-    """Write what the last move earned each seat into `paid`, which holds zeros."""
+def pay(game: BaseState, reward: int, forfeit_return: float, paid: Array) -> bool:
+    """Write what the last move earned each seat over the zeros in `paid`, if anything changed."""
     if not game.over and not _scores_changed(game):
-        return
+        return False
     for seat in range(game.players):
         if seat == game.forfeited:
             total = forfeit_return
@@ -55,6 +55,7 @@ def pay(game: BaseState, reward: int, forfeit_return: float, paid: Array) -> Non
         paid[seat] = total - _return_at(game, game.rewarded, seat, reward)
     for seat in range(game.players):
         game.rewarded[seat] = game.scores[seat]
+    return True
 
 
 @inline

@@ -5,11 +5,12 @@ from typing import Annotated, Protocol
 import numpy as np
 
 from potion_envs.engine.compiled import inline
-from potion_envs.engine.structs import Array, Flag, Int64, dtype_of
+from potion_envs.engine.structs import Array, Flag, Int64, dtype_of, reader_of
 
 MAX_SEATS = 6
 MAX_MOVES = 256
 NOBODY = -1
+_BLOCK = 32  # of legal moves; it divides MAX_MOVES
 
 
 class BaseState(Protocol):
@@ -44,10 +45,13 @@ def allow_if(game: BaseState, move: int, condition: bool) -> None:
 
 @inline
 def is_legal(game: BaseState, move: int) -> bool:
-    for place in range(game.legal_count):
-        if game.legal[place] == move:
-            return True
-    return False
+    """Whole blocks at a time and without a branch, which the processor does in a few steps."""
+    found = False
+    for block in range(0, game.legal_count, _BLOCK):
+        listed = np.uint8(min(game.legal_count - block, _BLOCK))
+        for place in range(_BLOCK):
+            found |= (game.legal[block + place] == np.uint8(move)) & (np.uint8(place) < listed)
+    return found and 0 <= move < MAX_MOVES
 
 
 @inline
@@ -64,6 +68,7 @@ def steps_to(game: BaseState, seat: int, other: int) -> int:
 
 
 BASE_STATE = dtype_of(BaseState)
+read_base_state = reader_of(BASE_STATE, raw=("legal",))
 
 
 def base_states(games: Array) -> Array:

@@ -1,6 +1,6 @@
 """A card set in the forms that the engine and the views need, worked out once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -42,10 +42,12 @@ class CardIndex:
         biome = NONE if card.biome is None else self.biomes.index(card.biome)
         return colours, icons, card.points, biome, card.extract, len(card.potions)
 
-    def describe(self, number: int) -> dict[str, Any] | None:
-        if number == NONE:
-            return None
-        return {**self._json[number], "potions": list(self.cards[number].potions)}
+    def describe(self, numbers: Iterable[int]) -> list[dict[str, Any] | None]:
+        cards = self._json
+        return [
+            None if number == NONE else dict(cards[number], potions=cards[number]["potions"].copy())
+            for number in numbers
+        ]
 
     def number_of(self, card: Any, key: str) -> int:
         """A card is given by its name, or as a dict with its name."""

@@ -48,7 +48,9 @@ class Parks(Game):
     moves = MOVES
     layout = LAYOUT
     dtype = PARK
-    kernels = build_kernels(course.start, course.list_legal, course.play, observe, course.redraw)
+    kernels = build_kernels(
+        course.start, course.list_legal, course.play, observe, course.redraw, LAYOUT.dtype
+    )
     view_keys = restore.VIEW_KEYS
     house_rules = ("days", "inventory", "abilities")
     # The first release's pickles lack these.

@@ -113,12 +113,14 @@ class Park(BaseState, Protocol):
     field: Annotated[Array, np.int8, SLOTS]
     seats: Annotated[Sequence[Seat], Seat, MAX_PLAYERS]
     tally: Tally
+    critical_count: Int8
     deck_size: Int8
     known_bottom: Int8  # how many cards everyone has seen go under the deck
+    # What every move reads ends here, with a usual set's cards, so that it can be fetched ahead.
+    cards: Annotated[Sequence[CardFacts], CardFacts, MAX_CARDS]
     # Bottom first. In co-op, a run of PILE_ROOM places for the pile under each field card.
     deck: Annotated[Array, np.int8, MAX_CARDS]
     pile_sizes: Annotated[Array, np.int8, SLOTS]
-    critical_count: Int8
     critical: Annotated[Array, np.int8, MAX_CRITICAL]
     critical_remedy: Annotated[Array, np.int8, MAX_CRITICAL]
     remedy_count: Int8
@@ -129,7 +131,6 @@ class Park(BaseState, Protocol):
     script_failed: Flag
     script: Annotated[Array, np.int8, MAX_DAYS * ROLLS_A_DAY, MAX_POT]  # chosen rolls
     faces: Annotated[Array, np.int8, DICE, FACES]
-    cards: Annotated[Sequence[CardFacts], CardFacts, MAX_CARDS]
 
 
 PARK = dtype_of(Park)

@@ -45,7 +45,9 @@ class Poison(Game):
     moves = MOVES
     layout = LAYOUT
     dtype = MATCH
-    kernels = build_kernels(rules.start, rules.list_legal, rules.play, observe, rules.redraw)
+    kernels = build_kernels(
+        rules.start, rules.list_legal, rules.play, observe, rules.redraw, LAYOUT.dtype
+    )
     view_keys = view.VIEW_KEYS
     has_opponents = True
     house_rules = ("limit", "deck")

@@ -4,7 +4,7 @@ from typing import Annotated, Protocol
 
 import numpy as np
 
-from potion_envs.engine.compiled import inline, jit
+from potion_envs.engine.compiled import inline, unaliased
 from potion_envs.engine.structs import Array
 from potion_envs.engine.table import MAX_SEATS, left_of, steps_to
 from potion_envs.layout import Field, Layout
@@ -32,9 +32,10 @@ PER_CARD = 1 / 4
 PER_POINT = 1 / 16
 _MOST_CARDS = COLOUR_CARDS * PER_CARD
 _MAX_GAP = 3.0
-# Looking these up is faster than working them out.
-_AS_COPIES = (np.arange(COLOUR_CARDS + 1) * PER_COPY).astype(np.float32)
-_AS_CARDS = (np.arange(COLOUR_CARDS + 1) * PER_CARD).astype(np.float32)
+_WIDEST_GAP = round(_MAX_GAP / PER_POINT)  # in points
+# Exact in float32, in which the processor converts many counts at once.
+_COPY, _CARD, _POINT = np.float32(PER_COPY), np.float32(PER_CARD), np.float32(PER_POINT)
+_LEVELS = (np.arange(BRIM + 1) / BRIM).astype(np.float32)
 _FILLED_TO = np.tri(BRIM + 1, BRIM, -1, np.float32)
 
 _BY_CARD = (COLOURS, VALUES)
@@ -90,7 +91,7 @@ class Observation(Protocol):
 LAYOUT = Layout(Observation)
 
 
-@jit
+@unaliased
 def observe(game: Match, seat: int, out: Observation) -> None:
     _observe_cards(game, seat, out)
     for place in range(CAULDRONS):
@@ -112,19 +113,19 @@ def _observe_cards(game: Match, seat: int, out: Observation) -> None:
         out.lead[colour] = lead(game, seat, colour) * PER_CARD
         for rank in range(VALUES):
             card = card_of(colour, rank + 1)
-            out.hand[colour, rank] = _AS_COPIES[np.uint8(hand[card])]
-            out.unseen[colour, rank] = _AS_COPIES[np.uint8(game.unplayed[card] - hand[card])]
-    out.hand_poison = hand[POISON] * PER_CARD
+            out.hand[colour, rank] = hand[card] * _COPY
+            out.unseen[colour, rank] = np.int8(game.unplayed[card] - hand[card]) * _COPY
+    out.hand_poison = hand[POISON] * _CARD
     out.unseen_poison = (game.unplayed[POISON] - hand[POISON]) * PER_CARD
 
 
 @inline
 def _observe_cauldron(game: Match, place: int, out: Observation) -> None:
     cauldron = game.cauldrons[place]
-    coloured, poisons = (cauldron.size - cauldron.poisons) * PER_CARD, cauldron.poisons * PER_CARD
+    coloured, poisons = np.int8(cauldron.size - cauldron.poisons) * _CARD, cauldron.poisons * _CARD
     # What a lower limit takes away counts as filled, so the room left always reads the same.
     level = cauldron.total + BRIM - cauldron.limit
-    out.cauldron_total[place] = level / BRIM
+    out.cauldron_total[place] = _LEVELS[level]
     out.cauldron_cards[place, 0] = coloured
     out.cauldron_cards[place, 1] = poisons
     out.cauldron_full[place] = overflows(cauldron, POISON)
@@ -147,9 +148,9 @@ def _observe_cauldron(game: Match, place: int, out: Observation) -> None:
 def _observe_seat(game: Match, observer: int, steps: int, out: Observation) -> None:
     seat = left_of(game, observer, steps)
     out.seated[steps] = 1
-    out.hand_sizes[steps] = game.hand_sizes[seat] * PER_POINT
+    out.hand_sizes[steps] = game.hand_sizes[seat] * _POINT
     for suit in range(SUITS):
-        out.captured[steps, suit] = _AS_CARDS[np.uint8(game.captured[seat, suit])]
-    out.scores[steps] = game.scores[seat] / (MAX_PENALTY * game.rounds)
-    gap = (game.scores[seat] - game.scores[observer]) * PER_POINT
-    out.score_gaps[steps] = max(-_MAX_GAP, min(_MAX_GAP, gap))
+        out.captured[steps, suit] = game.captured[seat, suit] * _CARD
+    out.scores[steps] = np.float32(game.scores[seat]) / np.float32(MAX_PENALTY * game.rounds)
+    gap = game.scores[seat] - game.scores[observer]
+    out.score_gaps[steps] = np.int8(max(-_WIDEST_GAP, min(_WIDEST_GAP, gap))) * _POINT

@@ -17,12 +17,12 @@ _PLACES = np.arange(DECK_SIZE)
 _SOUND = -1
 
 
-def named_plays(state: Any) -> list[list[Any]] | None:
+def named_plays(game: Any) -> list[list[Any]] | None:
     """None if the round was joined without its earlier plays."""
-    actions = state["plays"][: state["played"]].tolist()
+    actions = game.plays[: game.played]
     if NO_PLAY in actions:
         return None
-    players, leader = int(state["players"]), int(state["dealer"]) + 1
+    players, leader = game.players, game.dealer + 1
     return [[seat % players, MOVES[action]] for seat, action in enumerate(actions, leader)]
 
 
@@ -48,7 +48,7 @@ def restore_plays(states: Array, given: Any) -> None:
             raise ValueError(f"plays[{place}] must be seat {seat} and the name of a move")
         actions.append(_ACTIONS[play[1]])
     state["plays"][: len(actions)] = actions
-    fault = _replay(states, states.copy())
+    fault = _replay(states, states.view(np.uint8).copy().view(states.dtype))
     if fault == len(actions):
         raise ValueError("plays don't lead to these cauldrons, captured cards and unseen cards")
     if fault != _SOUND:

@@ -84,7 +84,7 @@ class Match(BaseState, Protocol):
     stock: Annotated[Array, np.int8, DECK_SIZE]  # room to shuffle in
 
 
-MATCH = dtype_of(Match)
+MATCH, CAULDRON = dtype_of(Match), dtype_of(Cauldron)
 
 
 @inline

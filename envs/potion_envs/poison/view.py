@@ -1,30 +1,36 @@
 """A match as plain data for one seat, and a match from such data or from a chosen deal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from operator import getitem, sub
 from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
 
 from potion_envs.engine.compiled import kernel
-from potion_envs.engine.structs import Array, View
+from potion_envs.engine.structs import Array, View, reader_of
 from potion_envs.engine.table import NOBODY
 from potion_envs.poison.plays import named_plays, restore_plays
 from potion_envs.poison.rules import deal, dealt_to
 from potion_envs.poison.state import (
     CARD_NAMES,
+    CAULDRON,
     CAULDRONS,
     CLASSIC,
     COLOUR_CARDS,
     COLOURLESS,
     DECK_SIZE,
     KINDS,
+    MATCH,
     MAX_HAND,
     MAX_PENALTY,
     MAX_PILE,
     POISON,
+    POISON_CARDS,
     POISON_SUIT,
     SUIT_NAMES,
+    SUITS,
     VALUES,
     Match,
     suit_of,
@@ -33,43 +39,49 @@ from potion_envs.poison.state import (
 from potion_envs.util.checks import keyed, listed, one_of, whole
 
 VIEW_KEYS = ("round", "dealer", "hand", "hand_sizes", "cauldrons", "captured", "unseen", "scores")
-_EVERY_KIND = np.arange(KINDS)
+_read_match = reader_of(MATCH, raw=("legal", "hands", "unplayed", "stock"))
+_read_cauldron = reader_of(CAULDRON)
+_COPIES = [[[name] * copies for copies in range(POISON_CARDS + 1)] for name in CARD_NAMES]
 
 
 def describe(state: Any, seat: int | None) -> View:
-    players = int(state["players"])
-    unplayed = state["unplayed"]
-    scored = state["round"] > 0 or not state["hand_sizes"].any()
+    game = _read_match(state)
+    hand = None if seat is None else game.hands[seat * KINDS : (seat + 1) * KINDS]
+    scored = game.round > 0 or not any(game.hand_sizes)
+    cauldrons = [_read_cauldron(game.cauldrons, n * CAULDRON.itemsize) for n in range(CAULDRONS)]
     return {
-        "round": int(state["round"]),
-        "rounds": int(state["rounds"]),
-        "limit": int(state["cauldrons"]["limit"][0]),
-        "dealer": int(state["dealer"]),
-        "hand": None if seat is None else card_names(state["hands"][seat]),
-        "hand_sizes": state["hand_sizes"][:players].tolist(),
-        "cauldrons": [_describe_cauldron(*fields) for fields in state["cauldrons"].tolist()],
-        "captured": _describe_piles(state["captured"][:players]),
-        "unseen": card_names(unplayed if seat is None else unplayed - state["hands"][seat]),
-        "last_captured": _describe_piles(state["last_captured"][:players]) if scored else None,
-        "plays": named_plays(state),
+        "round": game.round,
+        "rounds": game.rounds,
+        "limit": cauldrons[0].limit,
+        "dealer": game.dealer,
+        "hand": None if hand is None else card_names(hand),
+        "hand_sizes": list(game.hand_sizes[: game.players]),
+        "cauldrons": [_describe_cauldron(cauldron) for cauldron in cauldrons],
+        "captured": _describe_piles(game.captured, game.players),
+        "unseen": card_names(game.unplayed if hand is None else map(sub, game.unplayed, hand)),
+        "last_captured": _describe_piles(game.last_captured, game.players) if scored else None,
+        "plays": named_plays(game),
     }
 
 
-def card_names(counts: Array) -> list[str]:
-    return [CARD_NAMES[card] for card in _EVERY_KIND.repeat(counts).tolist()]
+def card_names(counts: Iterable[int]) -> list[str]:
+    return list(chain.from_iterable(map(getitem, _COPIES, counts)))
 
 
-def _describe_cauldron(colour: int, total: int, size: int, *rest: Any) -> View:
-    *_, pile = rest
+def _describe_cauldron(cauldron: Any) -> View:
     return {
-        "colour": None if colour == COLOURLESS else SUIT_NAMES[colour],
-        "total": total,
-        "cards": [CARD_NAMES[card] for card in pile[:size].tolist()],
+        "colour": None if cauldron.colour == COLOURLESS else SUIT_NAMES[cauldron.colour],
+        "total": cauldron.total,
+        "cards": [CARD_NAMES[card] for card in cauldron.pile[: cauldron.size]],
     }
 
 
-def _describe_piles(piles: Array) -> list[dict[str, int]]:
-    return [dict(zip(SUIT_NAMES, pile, strict=True)) for pile in piles.tolist()]
+def _describe_piles(counts: Sequence[int], players: int) -> list[dict[str, int]]:
+    red, blue, yellow, poison = SUIT_NAMES
+    return [
+        {red: counts[at], blue: counts[at + 1], yellow: counts[at + 2], poison: counts[at + 3]}
+        for at in range(0, players * SUITS, SUITS)
+    ]
 
 
 def restore(states: Array, view: Mapping[str, Any]) -> None:

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Protocol
 
+import numpy as np
+
 from potion_envs.engine.structs import Array
 from potion_envs.layout import Field, Layout
 from potion_envs.parks.cards import MAX_BIOMES, SYMBOLS
@@ -41,8 +43,8 @@ MATE_IS_HERE, MATE_IS_PRESSED, MATE_SHORT, MATE_LACKS = range(4)
 MATE = MATE_LACKS + COLOUR_COUNT
 
 PER_PAIR = 1 / 2
-PER_FEW = 1 / 4
-PER_MANY = 1 / 16
+# Exact in float32, in which the processor converts many counts at once.
+PER_FEW, PER_MANY = np.float32(1 / 4), np.float32(1 / 16)
 
 _SEAT = (MAX_PLAYERS,)
 _COLOUR = (COLOUR_COUNT,)

@@ -22,8 +22,7 @@ from potion_envs.parks.rules.payment import Cost, wilds_in
 
 PER_POTION = 1 / 2
 PER_REQUIREMENT = 1 / 4
-# Looking a count up is faster than converting it.
-AS_POTIONS = (np.arange(64) * PER_POTION).astype(np.float32)
+_POTION = np.float32(PER_POTION)
 
 # The places in a row of needs.
 LACKING = 0  # by colour and icon, leaving wild potions aside
@@ -37,10 +36,16 @@ NEEDS = READY_TO_PAY + 1
 
 
 @inline
+def as_potions(number: int) -> np.float32:
+    """In narrow types, of which the processor converts many at once."""
+    return np.float32(np.int32(number)) * _POTION
+
+
+@inline
 def write_potions(potions: int, row: Array, start: int) -> None:
     unpack_lanes(potions, BITS, PER_POTION, row, start)
     for colour in range(LANES, COLOUR_COUNT):
-        row[start + colour] = AS_POTIONS[count(potions, colour)]
+        row[start + colour] = as_potions(count(potions, colour))
 
 
 @inline
@@ -53,12 +58,12 @@ def write_needs(potions: int, cost: Cost, row: Array) -> None:
     short, unused = total(lacking), 0
     for tier in range(TIERS):
         surplus = total(only_tier(spare, tier)) - count(cost.icons, tier)
-        row[LACKING + COLOUR_COUNT + tier] = AS_POTIONS[max(0, -surplus)]
-        row[UNUSED + tier] = AS_POTIONS[max(0, surplus)]
+        row[LACKING + COLOUR_COUNT + tier] = as_potions(max(0, -surplus))
+        row[UNUSED + tier] = as_potions(max(0, surplus))
         short += max(0, -surplus)
         unused += max(0, surplus)
     lacking_any = max(0, count(cost.icons, ANY) - unused)
-    row[LACKING + COLOUR_COUNT + ANY] = AS_POTIONS[lacking_any]
+    row[LACKING + COLOUR_COUNT + ANY] = as_potions(lacking_any)
     for mix in range(MIX, TRADE_SECONDARIES):
         row[MIXABLE + mix] = (count(lacking, PRODUCT[mix]) > 0) & contains(spare, INGREDIENTS[mix])
     short = max(0, short + lacking_any - total(wilds))

@@ -1,6 +1,6 @@
 """What a seat knows of a game, as numbers."""
 
-from potion_envs.engine.compiled import inline, jit, wide
+from potion_envs.engine.compiled import inline, jit, unaliased, wide
 from potion_envs.engine.structs import Array
 from potion_envs.engine.table import left_of, steps_to
 from potion_envs.parks.cards import DICE, MAX_BIOMES
@@ -15,9 +15,9 @@ from potion_envs.parks.observation.fields import (
     Observation,
 )
 from potion_envs.parks.observation.needs import (
-    AS_POTIONS,
     PER_POTION,
     PER_REQUIREMENT,
+    as_potions,
     write_needs,
     write_potions,
 )
@@ -53,7 +53,7 @@ from potion_envs.parks.state import (
 )
 
 
-@jit
+@unaliased
 def observe(game: Park, seat: int, out: Observation) -> None:
     _observe_time(game, seat, out)
     for steps in range(game.players):
@@ -122,7 +122,7 @@ def _write_card(card: CardFacts, row: Array) -> None:
 def _write_cost(card: CardFacts, row: Array) -> None:
     write_potions(card.colours, row, COST)
     for icon in range(ANY + 1):
-        row[COST + COLOUR_COUNT + icon] = AS_POTIONS[count(wide(card.icons), icon)]
+        row[COST + COLOUR_COUNT + icon] = as_potions(count(wide(card.icons), icon))
 
 
 @inline

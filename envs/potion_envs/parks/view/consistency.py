@@ -1,7 +1,10 @@
 """Whether a restored position is one that the rules can go on from."""
 
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
 
 from potion_envs.engine.compiled import inline, kernel, wide
 from potion_envs.engine.structs import Array
@@ -50,7 +53,7 @@ from potion_envs.parks.state import (
     Park,
     is_simultaneous,
 )
-from potion_envs.parks.view.describe import limit_with, plain
+from potion_envs.parks.view.describe import limit_with, read_kit, read_park, seats_of
 
 _WILD_TIERS = {SPECIALIST: SPECIALTY, VERSATILE: SECONDARY}
 _FAULTS = (
@@ -65,12 +68,12 @@ _SOUND, _BAD_PAYMENT, _BAD_TAKE, _ENDED, _UNFINISHED = range(len(_FAULTS))
 
 def check_and_settle(states: Array, index: CardIndex) -> None:
     """Raise a ValueError for the first fault; else work out all that follows from the view."""
-    game = plain(states[0])
+    fields = read_park(states[0])
+    game = SimpleNamespace(**fields._asdict())
     game.over &= game.forfeited == NOBODY  # a forfeit leaves the position as it stood
-    game.seats = [plain(seat) for seat in game.seats[: game.players]]
+    game.seats = [SimpleNamespace(**seat._asdict()) for seat in seats_of(fields)]
     for seat in game.seats:
-        seat.potions, seat.extracts, seat.state, seat.named = seat.kit
-        seat.hand = seat.hand.tolist()
+        seat.potions, seat.extracts, seat.state, seat.named = read_kit(seat.kit)
     for check in (_time_faults, _order_faults, _seat_faults, _card_faults, _exchange_faults):
         for fault in check(game):
             raise ValueError(fault)
@@ -149,7 +152,7 @@ def _seat_faults(game: Any) -> Iterator[str]:
 
 
 def _card_faults(game: Any) -> Iterator[str]:
-    for slot, card in enumerate(game.field.tolist()):
+    for slot, card in enumerate(game.field):
         if card == NONE and (game.deck_size or game.pile_sizes[slot]):
             yield f"field[{slot}] cannot be empty while there are cards to fill it"
     if game.mode != COOP and game.phase == SETUP and game.known_bottom:
@@ -189,7 +192,7 @@ def _limit(seat: Any) -> int:
 
 
 def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:
-    owners = game.completed_by[: len(index.cards)]
+    owners = np.frombuffer(game.completed_by, np.int8, len(index.cards))
     if game.mode == COOP:
         if sum(seat.extracts for seat in game.seats) > index.facts["extract"][owners >= 0].sum():
             yield "the seats hold more extracts than their completed animals gave"

@@ -1,9 +1,10 @@
 """A game as plain data for one seat."""
 
+from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
-from potion_envs.engine.structs import View
+from potion_envs.engine.structs import View, reader_of
 from potion_envs.engine.table import NOBODY
 from potion_envs.parks.card_index import CardIndex
 from potion_envs.parks.cards import COLOURS, SYMBOLS
@@ -18,6 +19,7 @@ from potion_envs.parks.state import (
     CRITICAL_ROW,
     GATHERING,
     NONE,
+    PARK,
     PAYING,
     PHASES,
     READY,
@@ -29,20 +31,22 @@ from potion_envs.parks.state import (
     is_simultaneous,
 )
 
+_SEAT = PARK["seats"].base
+_UNREAD = ("legal", "remedies", "order", "script", "faces")
+read_park = reader_of(PARK, raw=(*_UNREAD, "deck", "completed_by"))
+read_kit = reader_of(_SEAT["kit"])
+_read_seat = reader_of(_SEAT)
 
-def plain(state: Any) -> Any:
-    """A state's fields as attributes, which Python reads far faster than the state's own."""
-    return SimpleNamespace(**dict(zip(state.dtype.names, state.item(), strict=True)))
+
+def seats_of(game: Any) -> list[Any]:
+    return [_read_seat(game.seats, number * _SEAT.itemsize) for number in range(game.players)]
 
 
 def describe(state: Any, viewer: int | None, index: CardIndex) -> View:
-    game = plain(state)
-    completed: dict[int, list[str]] = {}
-    for name, owner in zip(index.names, game.completed_by.tolist(), strict=False):
-        completed.setdefault(owner, []).append(name)
+    game = read_park(state)
     seats = [
-        _describe_seat(game, number, number == viewer, index, completed.get(number, []))
-        for number in range(game.players)
+        _describe_seat(game, seat, number == viewer, index, _completed_by(game, number, index))
+        for number, seat in enumerate(seats_of(game))
     ]
     view = {
         "day": game.day,
@@ -52,12 +56,12 @@ def describe(state: Any, viewer: int | None, index: CardIndex) -> View:
         "roll": game.roll,
         "biomes": list(index.biomes),
         "seats": seats,
-        "field": [index.describe(card) for card in game.field.tolist()],
+        "field": index.describe(game.field),
         "deck_size": game.deck_size,
-        "under_deck": [index.names[card] for card in game.deck[: game.known_bottom][::-1].tolist()],
+        "under_deck": [index.names[card] for card in game.deck[: game.known_bottom][::-1]],
         "may_clear": game.may_clear,
         **_describe_turn(game, viewer),
-        "coop": _describe_coop(game, index, completed) if game.mode == COOP else None,
+        "coop": _describe_coop(game, index) if game.mode == COOP else None,
         "solo": _describe_solo(game) if game.mode == SOLO else None,
     }
     if game.mode != COOP:
@@ -70,38 +74,54 @@ def limit_with(inventory: int, ability: int, active: bool) -> int:
     return inventory + RESOURCEFUL_ROOM * (active and ability == RESOURCEFUL)
 
 
-def _colours(potions: int) -> list[str]:
-    return [COLOURS[colour] for colour in unpacked(potions)]
+@lru_cache(maxsize=8192)
+def _colours(potions: int) -> tuple[str, ...]:
+    return tuple(COLOURS[colour] for colour in unpacked(potions))
 
 
-def _describe_seat(game: Any, number: int, own: bool, index: CardIndex, done: list[str]) -> View:
-    seat = plain(game.seats[number])
-    seat.animals = seat.animals.tolist()
+@lru_cache(maxsize=8192)
+def _bonuses(animals: tuple[int, ...]) -> tuple[int, int]:
+    """For sets and for biomes."""
+    both: Any = SimpleNamespace(biomes=len(animals), animals=animals)
+    return set_bonus(both, both), BIOME_BONUS * fewest_animals(both, both, NONE)
+
+
+def _completed_by(game: Any, owner: int, index: CardIndex) -> list[str]:
+    names, card = [], -1
+    while (card := game.completed_by.find(owner % 256, card + 1, game.card_count)) >= 0:
+        names.append(index.names[card])
+    return names
+
+
+def _describe_seat(game: Any, seat: Any, own: bool, index: CardIndex, done: list[str]) -> View:
     secret = not own and is_simultaneous(game)
-    potions, extracts, state, named = seat.shown if secret and game.phase == GATHERING else seat.kit
+    kit = seat.shown if secret and game.phase == GATHERING else seat.kit
+    potions, extracts, state, named = read_kit(kit)
+    animals = seat.animals[: game.biomes]
+    sets, biomes = _bonuses(animals)
     parts = {
         "animals": seat.animal_points,
-        "sets": set_bonus(game, seat),
-        "biomes": BIOME_BONUS * fewest_animals(game, seat, NONE),
+        "sets": sets,
+        "biomes": biomes,
         "experiments": seat.experiment_value * extracts,
     }
     return {
-        "potions": _colours(potions),
+        "potions": list(_colours(potions)),
         "limit": limit_with(seat.inventory, seat.ability, state == ACTIVE),
         "extracts": extracts,
         "ability": None if seat.ability == NONE else ABILITIES[seat.ability],
         "ability_used": state != READY,
         "ability_active": state == ACTIVE,
         "ability_colour": None if named == NO_COLOUR else COLOURS[named],
-        "hand": [index.describe(card) for card in seat.hand.tolist()],
-        "held_over": [bool(held) for held in seat.held_over.tolist()],
+        "hand": index.describe(seat.hand),
+        "held_over": list(map(bool, seat.held_over)),
         "passing": None if secret or seat.passing == NONE else seat.passing,
         "acted": seat.acted and not secret,
         "completed": done,
-        "animals": seat.animals[: game.biomes],
+        "animals": list(animals),
         "experiment_value": seat.experiment_value,
         "parts": dict.fromkeys(parts, 0) if game.mode == COOP else parts,
-        "urgent": [bool(urgent) for urgent in seat.urgent.tolist()],
+        "urgent": list(map(bool, seat.urgent)),
         "visiting": None if seat.visiting == NONE else seat.visiting,
         "gifts": seat.gifts,
     }
@@ -113,12 +133,12 @@ def _describe_turn(game: Any, viewer: int | None) -> View:
     payment = swap = None
     if game.phase == PAYING:
         owner = None if game.target_seat == CRITICAL_ROW else game.target_seat
-        payment = {"owner": owner, "slot": game.target_slot, "paid": _colours(game.paid)}
+        payment = {"owner": owner, "slot": game.target_slot, "paid": list(_colours(game.paid))}
     elif game.phase == SWAPPING:
         swap = {"receiver": game.target_seat, "colour": COLOURS[game.gift]}
     return {
-        "dice": [SYMBOLS[face] for face in game.dice.tolist()] if rolled else [],
-        "pot": _colours(game.pot),
+        "dice": [SYMBOLS[face] for face in game.dice] if rolled else [],
+        "pot": list(_colours(game.pot)),
         "pick": game.pick,
         "taken": None if taken == NO_COLOUR else COLOURS[taken],
         "payment": payment,
@@ -126,16 +146,16 @@ def _describe_turn(game: Any, viewer: int | None) -> View:
     }
 
 
-def _describe_coop(game: Any, index: CardIndex, completed: dict[int, list[str]]) -> View:
-    animals = game.critical[: game.critical_count].tolist()
+def _describe_coop(game: Any, index: CardIndex) -> View:
+    cases = zip(game.critical[: game.critical_count], game.critical_remedy, strict=False)
     return {
         "critical": [
-            {"animal": index.describe(animal), "experiment": index.describe(remedy)}
-            for animal, remedy in zip(animals, game.critical_remedy.tolist(), strict=False)
+            {"animal": animal, "experiment": remedy}
+            for animal, remedy in map(index.describe, cases)
         ],
-        "pile_sizes": game.pile_sizes.tolist(),
+        "pile_sizes": list(game.pile_sizes),
         "experiments_left": game.remedy_count,
-        "experiments_used": completed.get(USED_UP, []),
+        "experiments_used": _completed_by(game, USED_UP, index),
         "loss": None if game.loss == NONE else LOSSES[game.loss],
     }
 
