@@ -11,11 +11,11 @@ def _first_champion(name: str) -> str:
 
 
 _ZAUBERTRAENKE: Layer = {
-    "steps": 20_000_000,
+    "steps": 100_000_000,
     "start_from": _first_champion("poison-zaubertraenke"),
     "mixed_tables": True,
-    "against": ["heuristic", "champion-v1", "champion-v1"],
-    "self_play": 0.7,
+    "against": ["heuristic", *["champion-v1"] * 3],
+    "self_play": 0.5,
     "evaluations": 4,
     "eval_games": 4000,
     "learning_rate": 3e-3,
@@ -23,7 +23,10 @@ _ZAUBERTRAENKE: Layer = {
     "gae_lambda": 0.4,
     "skip_certain": 0.75,
 }
-_CLASSIC: Layer = _ZAUBERTRAENKE | {"start_from": _first_champion("poison-classic")}
+_CLASSIC: Layer = _ZAUBERTRAENKE | {
+    "steps": 30_000_000,
+    "start_from": _first_champion("poison-classic"),
+}
 _PARKS: Layer = {
     "mixed_tables": True,
     "imitate": "heuristic",
@@ -52,7 +55,7 @@ _HARDEST = ("natural-mastery", "back-to-basics", *["natures-ally"] * 3, *["biome
 # One network for solo, base and drafting, as reading strange cards is the same skill in each.
 # On the standard cards it starts out stronger than its teacher, so there it isn't taught.
 _SCORING: Layer = _PARKS | {
-    "steps": 24_000_000,
+    "steps": 44_000_000,
     "start_from": _first_champion("parks-draft"),
     "imitate_share": 0.0,
     "guidance": 0.3,
@@ -68,7 +71,7 @@ _SCORING: Layer = _PARKS | {
     ],
 }
 _COOP: Layer = _PARKS | {
-    "steps": 32_000_000,
+    "steps": 48_000_000,
     "start_from": _first_champion("parks-coop"),
     "imitate_share": 0.06,
     "guidance": 0.15,
