@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from potion_agents.agent import Agent
-from potion_envs.batch import Batch, Outcome
+from potion_envs.batch import Batch
+from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
 
 CALLER = -1

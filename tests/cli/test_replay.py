@@ -84,6 +84,20 @@ def test_the_last_play_of_a_round_is_drawn():
     assert [frame.moves for frame in frames if frame.closes] == [50, 100]
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rounds_final_table_is_the_one_on_which_a_match_of_that_round_ends(seed):
+    def closing_view(rounds):
+        env = Env(make_game("poison", rounds=rounds))
+        env.reset(seed=seed)
+        for _ in range(50):
+            env.step(env.last()[0]["action_mask"].argmax())
+        return next(frame.view for frame in replay_of(env.record()).frames if frame.closes)
+
+    paused, ended = closing_view(2), closing_view(1)
+    for key in ("cauldrons", "captured", "scores", "hand_sizes", "plays"):
+        assert paused[key] == ended[key]
+
+
 def test_the_page_holds_every_picture_and_refers_to_nothing():
     replace(played("awkward-coop-5"), players=[MARKUP] * 5).save("awkward.json")
     assert replay("awkward.json --html page.html").exit_code == 0

@@ -15,7 +15,8 @@ from potion_agents.agent import Agent
 from potion_agents.loading import AgentSpec, load_agent
 from potion_agents.seating import CALLER, Seating
 from potion_envs.aec import observation_box
-from potion_envs.batch import Batch, Outcome
+from potion_envs.batch import Batch
+from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
 
 _MIXED_SEATS = (

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from potion_envs.batch import Batch, Outcome
+from potion_envs.batch import Batch
+from potion_envs.engine.loops import Outcome
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array
 from potion_envs.util.checks import number, one_of

@@ -11,8 +11,9 @@ from potion_agents.agent import Agent
 from potion_agents.loading import AgentSpec, load_agent
 from potion_agents.one_seat.series import Seeded, Series
 from potion_agents.seating import CALLER, Seating
-from potion_envs.batch import Batch, Outcome
+from potion_envs.batch import Batch
 from potion_envs.catalogue import GAMES, make_game
+from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.util.checks import reset_options, whole

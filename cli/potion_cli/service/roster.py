@@ -80,7 +80,7 @@ class Roster:
             )
         # By default the position is the seed: choices vary, yet a request repeats its answer.
         seed = with_integers(asked.get("seed"))
-        seed = zlib.crc32(batch.states) if seed is None else whole(seed, "seed", 0, MAX_SEED)
+        seed = zlib.crc32(batch.states.data) if seed is None else whole(seed, "seed", 0, MAX_SEED)
         return Question(entries[batch.game.name], asked["view"], batch, seed)
 
     def _warmed(self, name: str, spec: str) -> dict[str, Entry]:

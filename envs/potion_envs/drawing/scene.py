@@ -34,7 +34,8 @@ class Scene(NamedTuple):
 
     def svg(self) -> str:
         """Felt in a wooden rim."""
-        parts, top = [], float(_TOP)
+        parts: list[str] = []
+        top = float(_TOP)
         for row in self.rows:
             parts += _placed(row, top)
             top += row.height + _GAP

@@ -34,7 +34,8 @@ def reader_of(dtype: np.dtype[np.void], *, raw: tuple[str, ...] = ()) -> Callabl
 
     An array becomes a flat tuple, unless it is named in `raw`. Those and inner structs stay bytes.
     """
-    fields, codes, end, count = sorted(dtype.fields.items(), key=lambda each: each[1][1]), "=", 0, 0
+    fields = sorted((dtype.fields or {}).items(), key=lambda each: each[1][1])
+    codes, end, count = "=", 0, 0
     places: list[int | slice] = []
     for name, (kind, offset, *_) in fields:
         codes, end = f"{codes}{offset - end}x", offset + kind.itemsize

@@ -1,8 +1,8 @@
 """Poison as it is shown to people. Every card is played openly."""
 
-import numpy as np
-
+from potion_envs.copies import copied
 from potion_envs.drawing.display import Display
+from potion_envs.engine.compiled import kernel
 from potion_envs.engine.structs import Array, View
 from potion_envs.poison import words
 from potion_envs.poison.moves import MOVES
@@ -28,9 +28,14 @@ def closing(before: Array, move: str, after: View) -> View | None:
         return after
     if after["round"] == before["round"][0]:
         return None
-    state = before.copy().view(np.recarray)[0]
-    put_in(state, MOVES.index(move))
-    return after | describe(state, after["seat"]) | {"turn": None, "legal": []}
+    _play_without_scoring(states := copied(before), MOVES.index(move))
+    table = describe(states[0], after["seat"])
+    return after | table | {"turn": None, "legal": []}
+
+
+@kernel
+def _play_without_scoring(games: Array, move: int) -> None:
+    put_in(games[0], move)
 
 
 DISPLAY = Display(

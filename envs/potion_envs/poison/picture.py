@@ -137,9 +137,9 @@ def _cauldron(cauldron: View, place: int, limit: int) -> Iterator[str]:
     yield text(0, 182, label, _CAULDRON_TEXT, CHALK, anchor="middle")
     step = min(38, (_CAULDRON_WIDTH - _CARD_WIDTH - 16) / max(1, len(cards) - 1))
     for number, card in enumerate(cards):
-        x = step * (number - (len(cards) - 1) / 2)
+        offset = step * (number - (len(cards) - 1) / 2)
         drawn = _card(card, covered=number < len(cards) - 1)
-        yield at(x, -76 + (x / 38) ** 2, drawn, turn=x / 13)
+        yield at(offset, -76 + (offset / 38) ** 2, drawn, turn=offset / 13)
 
 
 def _hand(view: View) -> Iterator[Panel]:

@@ -11,7 +11,8 @@ from potion_agents.loading import AgentSpec
 from potion_agents.neural.objective import Earnings
 from potion_agents.neural.policy import Policy
 from potion_agents.neural.trained import Trained
-from potion_envs.batch import Batch, Outcome
+from potion_envs.batch import Batch
+from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
 from potion_envs.layout import Layout
 from potion_training.mix import in_places

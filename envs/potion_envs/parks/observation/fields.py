@@ -1,6 +1,6 @@
 """The fields of an observation. Seats count from the observer."""
 
-from typing import Annotated, Protocol
+from typing import Annotated, Protocol, cast
 
 import numpy as np
 
@@ -44,7 +44,7 @@ MATE = MATE_LACKS + COLOUR_COUNT
 
 PER_PAIR = 1 / 2
 # Exact in float32, in which the processor converts many counts at once.
-PER_FEW, PER_MANY = np.float32(1 / 4), np.float32(1 / 16)
+PER_FEW, PER_MANY = cast(tuple[float, float], (np.float32(1 / 4), np.float32(1 / 16)))
 
 _SEAT = (MAX_PLAYERS,)
 _COLOUR = (COLOUR_COUNT,)
