@@ -172,6 +172,6 @@ def test_a_gift_has_a_price_that_the_next_day_does_not_refund():
     batch = played_on(make_game("parks", mode="coop"), 5)
     earnings = Earnings(Objective("score"), batch)
     batch.states["seats"]["gifts"][:, 0] += 2
-    assert earnings.of(batch.no_outcome()) == pytest.approx(-0.1)
+    assert earnings.of(batch.no_outcome()) == pytest.approx(-0.6)
     batch.states["seats"]["gifts"] = 0
     assert not earnings.of(batch.no_outcome()).any()

@@ -3,8 +3,8 @@
 import math
 
 from potion_agents.parks.gaps import gap_to, hardest_colour
-from potion_agents.parks.goals import days_to_come
-from potion_agents.parks.heuristic import heuristic
+from potion_agents.parks.planner.goals import days_to_come
+from potion_agents.parks.planner.heuristic import heuristic
 from potion_agents.parks.progress import forfeits, holdings_now, progress
 from potion_agents.scripted.loops import build_playouts
 from potion_envs.engine.compiled import jit, wide

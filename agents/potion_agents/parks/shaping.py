@@ -12,8 +12,8 @@ from potion_envs.parks.state import COOP, NONE
 
 _WIN = 10.0
 _PER_HEALED, _PER_CRITICAL = 1.0, 2.0
-# Without a price, handing a gift back and forth is as good as not.
-_PER_GIFT = 0.05
+# Without a rising price, handing a gift back and forth is nearly as good as not.
+_PER_GIFT_SQUARED = 0.15
 _WHOLE_CHALLENGE = 10.0
 _SCORE_IN_A_CHALLENGE = 0.1
 _USUAL_BEST_CARD = 4  # its points
@@ -44,7 +44,7 @@ class _ParksShaping(Shaping):
         return points
 
     def charges(self, states: Array) -> Array:
-        return _PER_GIFT * states["seats"]["gifts"].sum(axis=1)
+        return _PER_GIFT_SQUARED * np.square(states["seats"]["gifts"]).sum(axis=1)
 
 
 def _is_coop(states: Array) -> Array:

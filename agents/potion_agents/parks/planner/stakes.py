@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from potion_agents.parks import weights
+from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.tastes import taste_of
 from potion_agents.parks.progress import (
     ADVANCED_ALCHEMIST,
     BACK_TO_BASICS,
@@ -18,7 +19,6 @@ from potion_agents.parks.progress import (
     points_share,
     progress,
 )
-from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.cards import MAX_BIOMES
 from potion_envs.parks.potions import one

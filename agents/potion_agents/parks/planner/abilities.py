@@ -1,11 +1,11 @@
 """When the one use of an ability is worth spending."""
 
-from potion_agents.parks import weights
-from potion_agents.parks.collecting import best_haul, takes_now
-from potion_agents.parks.goals import days_to_come
-from potion_agents.parks.outlook import Goal, Plan, Terms, outlook
+from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.collecting import best_haul, takes_now
+from potion_agents.parks.planner.goals import days_to_come
+from potion_agents.parks.planner.outlook import Goal, Plan, Terms, outlook
+from potion_agents.parks.planner.tastes import taste_of
 from potion_agents.parks.progress import forfeits
-from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import CONJURE, USE_EFFICIENCY, USE_RESOURCEFUL, WILD, is_ability
 from potion_envs.parks.potions import count, total

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from potion_agents.parks import weights
 from potion_agents.parks.gaps import gap_after_mixing, tier_total
-from potion_agents.parks.odds import Scarcity, chance, fading, hardness_of
+from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.odds import Scarcity, chance, fading, hardness_of
 from potion_envs.engine.compiled import inline, jit
 from potion_envs.parks.potions import PRIMARY, SECONDARY, SPECIALTY, count, total
 from potion_envs.parks.rules.payment import Cost, combined

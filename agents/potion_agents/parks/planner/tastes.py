@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from potion_agents.parks import weights
+from potion_agents.parks.planner import weights
 from potion_envs.engine.compiled import inline
 from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import NONE, Park

@@ -1,8 +1,8 @@
 """Which cards to complete, and the mixes, bottles, payments and gifts that lead there."""
 
-from potion_agents.parks.collecting import best_clearance
 from potion_agents.parks.gaps import CHANGE, gap_after_mixing, gap_to, hardest_colour
-from potion_agents.parks.outlook import Goal, Plan, outlook, prospect_of, together
+from potion_agents.parks.planner.collecting import best_clearance
+from potion_agents.parks.planner.outlook import Goal, Plan, outlook, prospect_of, together
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import steps_to
 from potion_envs.parks.cards import MAX_COST

@@ -1,11 +1,17 @@
 """What a seat is working towards, and on what terms."""
 
-from potion_agents.parks import weights
-from potion_agents.parks.odds import scarcity_of
-from potion_agents.parks.outlook import Goal, Goals, Terms
+from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.odds import scarcity_of
+from potion_agents.parks.planner.outlook import Goal, Goals, Terms
+from potion_agents.parks.planner.stakes import (
+    Stakes,
+    bonuses_to_come,
+    feat_counts,
+    stakes_of,
+    winning_sets,
+)
+from potion_agents.parks.planner.tastes import taste_of
 from potion_agents.parks.progress import BACK_TO_BASICS, Hand, hand_of
-from potion_agents.parks.stakes import Stakes, bonuses_to_come, feat_counts, stakes_of, winning_sets
-from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import COMPLETE
 from potion_envs.parks.potions import NO_COLOUR

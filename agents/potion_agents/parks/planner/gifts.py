@@ -1,9 +1,9 @@
 """Co-op: what to hand a team-mate who can still heal something with it."""
 
-from potion_agents.parks import weights
-from potion_agents.parks.goals import terms_for
-from potion_agents.parks.outlook import Plan, Terms, outlook
-from potion_agents.parks.team import team_goals
+from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.goals import terms_for
+from potion_agents.parks.planner.outlook import Plan, Terms, outlook
+from potion_agents.parks.planner.team import team_goals
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import left_of
 from potion_envs.parks.moves import DONE, GIVE, GIVE_EXTRACT, TAKE

@@ -1,13 +1,19 @@
 """Which cards to take, keep and pass on: worth, less a price for the potions that they ask."""
 
-from potion_agents.parks import weights
 from potion_agents.parks.gaps import gap_to
-from potion_agents.parks.goals import biome_worth, card_goal, days_to_come, hand_goals, terms_for
-from potion_agents.parks.odds import hardness_of
-from potion_agents.parks.outlook import Plan, Terms, full_worth, outlook
+from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.goals import (
+    biome_worth,
+    card_goal,
+    days_to_come,
+    hand_goals,
+    terms_for,
+)
+from potion_agents.parks.planner.odds import hardness_of
+from potion_agents.parks.planner.outlook import Plan, Terms, full_worth, outlook
+from potion_agents.parks.planner.stakes import Stakes, stakes_of, winning_sets
+from potion_agents.parks.planner.tastes import taste_of
 from potion_agents.parks.progress import forfeits, hand_of
-from potion_agents.parks.stakes import Stakes, stakes_of, winning_sets
-from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import (
     CLEAR_FIELD,

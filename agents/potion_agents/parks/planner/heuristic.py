@@ -4,16 +4,16 @@ Only leaves of this folder's call tree are `inline`. Numba hands that option dow
 and a planner expanded at each call takes minutes to compile.
 """
 
-from potion_agents.parks.abilities import best_ability, plan_after
-from potion_agents.parks.collecting import best_haul, collect
-from potion_agents.parks.gifts import best_gift, choose_return
-from potion_agents.parks.goals import hand_goals, terms_for
-from potion_agents.parks.outlook import Plan, outlook
+from potion_agents.parks.planner.abilities import best_ability, plan_after
+from potion_agents.parks.planner.collecting import best_haul, collect
+from potion_agents.parks.planner.gifts import best_gift, choose_return
+from potion_agents.parks.planner.goals import hand_goals, terms_for
+from potion_agents.parks.planner.outlook import Plan, outlook
+from potion_agents.parks.planner.shopping import choose_card
+from potion_agents.parks.planner.stakes import stakes_of
+from potion_agents.parks.planner.team import entry, plan_visits, team_goals
+from potion_agents.parks.planner.treating import choose_payment, treat
 from potion_agents.parks.progress import forfeits, hand_of
-from potion_agents.parks.shopping import choose_card
-from potion_agents.parks.stakes import stakes_of
-from potion_agents.parks.team import entry, plan_visits, team_goals
-from potion_agents.parks.treating import choose_payment, treat
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import is_legal
 from potion_envs.parks.moves import DONE, USE_RESOURCEFUL, VISIT, is_completion

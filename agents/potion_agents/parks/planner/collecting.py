@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from potion_agents.parks.gaps import CHANGE
-from potion_agents.parks.outlook import Plan, outlook
+from potion_agents.parks.planner.outlook import Plan, outlook
+from potion_agents.parks.planner.tastes import taste_of
 from potion_agents.parks.progress import forfeits
-from potion_agents.parks.tastes import taste_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import (
     DONE,

@@ -3,10 +3,10 @@
 Every seat works the division out from what all can see, so team-mates agree without a word.
 """
 
-from potion_agents.parks import weights
 from potion_agents.parks.gaps import gap_to
-from potion_agents.parks.goals import days_to_come, no_goal
-from potion_agents.parks.outlook import Goal, Goals
+from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.goals import days_to_come, no_goal
+from potion_agents.parks.planner.outlook import Goal, Goals
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import NOBODY, steps_to
 from potion_envs.parks.moves import COMPLETE, RESCUE
@@ -60,7 +60,8 @@ def _biome_need(game: Park, biome: int, visits: int) -> float:
     for patient in range(SLOTS * game.players):
         if within_reach(game, patient, biome):
             sick_need = weights.SICK_NEED * (days_to_come(game) > 0)
-            need += _printed_cost(game, patient).size * max(sick_need, is_pressing(game, patient))
+            urgency = 1.0 if is_pressing(game, patient) else sick_need
+            need += _printed_cost(game, patient).size * urgency
     for seat in range(game.players):
         need -= weights.VISITOR_SUPPLY * (entry(visits, seat) == biome)
     return need

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from potion_agents.parks import weights
 from potion_agents.parks.gaps import Gap, lacking_in, tier_total
-from potion_agents.parks.tastes import taste_of
+from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.tastes import taste_of
 from potion_envs.engine.compiled import inline, jit, wide
 from potion_envs.parks.cards import DICE, FACES
 from potion_envs.parks.moves import INGREDIENTS, MIX, PRODUCT, TRADE_SECONDARIES
