@@ -16,10 +16,8 @@ from potion_agents.reports.console import plus_minus, with_interval
 # The game, whom it is measured by, and the options. In co-op, a team is all of one agent.
 ROWS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "poison-v1": ("poison", "champion-v1", {"players": 4}),
-    "solo": ("parks", "champion", {"mode": "solo"}),
-    "solo-unseen": ("parks", "champion", {"mode": "solo", "cards": UNSEEN}),
-    "solo-search": ("parks", "search", {"mode": "solo"}),
-    "solo-unseen-search": ("parks", "search", {"mode": "solo", "cards": UNSEEN}),
+    "solo": ("parks", "champion search", {"mode": "solo"}),
+    "solo-unseen": ("parks", "champion search", {"mode": "solo", "cards": UNSEEN}),
     "base": ("parks", "heuristic", {"mode": "base", "players": 3}),
     "coop": ("parks", "champion", {"mode": "coop", "players": 3, "cards": "hard"}),
     "poison-champion": ("poison", "champion", {"players": 4}),
@@ -44,26 +42,29 @@ def timed(agent: Agent) -> Counter[str]:
 
 
 def measure(row: str, name: str, games: int, seed: int) -> list[str]:
-    game, other, options = ROWS[row]
+    game, others, options = ROWS[row]
     agent = load_agent(name, game)
     spent = timed(agent)
     if options.get("mode") in ("solo", "coop"):
-        results = tournament(game, [agent, other], games=2 * games, seed=seed, **options)
+        agents = [agent, *others.split()]
+        results = tournament(game, agents, games=len(agents) * games, seed=seed, **options)
         own = next(each for each in results.leaderboard if each.agent == name)
-        (lead,) = results.differences  # of the better one over the other
         field, style = ("score", "+.2f") if options["mode"] == "solo" else ("win_rate", "+.1%")
-        sign = 1 if lead.agent == name else -1
-        low, high = sorted(sign * end for end in getattr(lead, f"{field}_ci"))
-        margin = plus_minus(sign * getattr(lead, field), (low, high), style)
+        leads = [
+            f"{line.agent} over {line.other} "
+            + plus_minus(getattr(line, field), getattr(line, f"{field}_ci"), style)
+            for line in results.differences
+            if name in (line.agent, line.other)
+        ]
     else:
-        own = evaluate(agent, game, other, games=games, seed=seed, **options)
-        margin = plus_minus(own.margin, own.margin_ci, "+.2f")
+        own = evaluate(agent, game, others, games=games, seed=seed, **options)
+        leads = [f"over {others} {plus_minus(own.margin, own.margin_ci, '+.2f')}"]
     return [
         row,
         f"{own.games} games",
         f"wins {with_interval(own.win_rate, own.win_rate_ci, '.1%')}",
         f"score {plus_minus(own.score, own.score_ci, '.2f')}",
-        f"over {other} {margin}",
+        *leads,
         f"{1000 * spent['seconds'] / spent['moves']:.1f} CPU ms a move",
     ]
 

@@ -17,6 +17,7 @@ from potion_envs.parks.rules.solo import CHALLENGES
 
 SEED = 2026
 GAMES = 3000
+HEADLINE_GAMES = 8000
 FEWER_GAMES = 1200
 UNSEEN = "generated:test"
 SINGLE_SETS, GAMES_A_SET = 60, 200
@@ -39,7 +40,9 @@ def poison() -> Iterator[Match]:
     for against, edition, players in product(("champion-v1", "heuristic"), EDITIONS, range(3, 7)):
         is_headline = (against, players) == ("champion-v1", 4)
         options = {"edition": edition, "players": players}
-        yield Match("poison", "champion", against, options, 8000 if is_headline else GAMES)
+        yield Match(
+            "poison", "champion", against, options, HEADLINE_GAMES if is_headline else GAMES
+        )
 
 
 def solo() -> Iterator[Match]:
@@ -56,7 +59,9 @@ def challenges() -> Iterator[Match]:
 def rivals() -> Iterator[Match]:
     for mode, cards, players in product(("base", "draft"), ("standard", UNSEEN), range(2, 6)):
         options = {"mode": mode, "cards": cards, "players": players}
-        yield Match("parks", "champion", "heuristic", options, _games_for(players))
+        is_headline = (cards, players) == ("standard", 3)
+        games = HEADLINE_GAMES if is_headline else _games_for(players)
+        yield Match("parks", "champion", "heuristic", options, games)
 
 
 def coop() -> Iterator[Match]:

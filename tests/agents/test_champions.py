@@ -2,11 +2,14 @@
 for a few hundred games to clear it on another processor's rounding."""
 
 import hashlib
+from collections import Counter
 
 import pytest
 
 from potion_agents import evaluate, load_agent
 from potion_agents.neural.trained import CHAMPIONS
+from potion_envs import parks_v0
+from potion_envs.parks.rules.solo import CHALLENGES
 
 
 def test_together_they_are_at_most_15_mb():
@@ -26,6 +29,20 @@ def test_solo_is_masterful():
     assert evaluate("champion", "parks", games=200, mode="solo").score > 45
 
 
+def test_solo_keeps_up_with_the_heuristic_on_unseen_cards():
+    own, theirs = (
+        evaluate(agent, "parks", games=150, mode="solo", cards="generated:test").score
+        for agent in ("champion", "heuristic")
+    )
+    assert own > 0.95 * theirs
+
+
+@pytest.mark.parametrize("challenge", CHALLENGES)
+def test_each_challenge_is_played_for(challenge):
+    floor = {"back-to-basics": 0.15, "biome-bias": 0.08}.get(challenge, 0.45)
+    assert evaluate("champion", "parks", games=150, challenge=challenge).win_rate > floor
+
+
 @pytest.mark.parametrize("players", range(2, 6))
 @pytest.mark.parametrize("mode", ["base", "draft"])
 def test_parks_outscores_the_heuristic(mode, players):
@@ -37,6 +54,19 @@ def test_parks_outscores_the_heuristic(mode, players):
 def test_a_team_of_champions_mostly_wins(players):
     result = evaluate("champion", "parks", "champion", games=120, mode="coop", players=players)
     assert result.win_rate > 0.8
+
+
+def test_a_gift_is_not_handed_straight_back():
+    for seed in range(10, 30):
+        env, agent = parks_v0.env(mode="coop", players=2), load_agent("champion", "parks")
+        env.reset(seed=seed)
+        gifts = Counter()
+        while not (view := env.view(env.agent_selection))["over"]:
+            move = agent.choose(view)
+            if move.startswith("give"):
+                gifts[view["day"], move.split()[1], view["seat"]] += 1
+            env.step(env.moves.index(move))
+        assert all(min(n, gifts[day, gift, 1 - seat]) < 2 for (day, gift, seat), n in gifts.items())
 
 
 def test_champion_v1_is_the_first_releases():

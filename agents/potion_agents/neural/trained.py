@@ -18,8 +18,8 @@ from potion_envs.game import Game
 from potion_envs.util.checks import number
 
 CHAMPIONS = Path(__file__).parents[1] / "champions"
-# Where each name's weights are looked for, in order. Those of a numbered name never change.
-CHAMPION_FOLDERS = {"champion": ("v2", "v1"), "champion-v1": ("v1",)}
+# The weights of a numbered name never change.
+CHAMPION_FOLDERS = {"champion": "v2", "champion-v1": "v1"}
 # Rows in one pass through the network: the activations then stay in the processor's cache.
 _CHUNK = 512
 
@@ -104,11 +104,8 @@ class Champion(NetworkAgent):
 
 
 @cache
-def _shipped(folders: tuple[str, ...], env_id: str, variant: str) -> Policy:
-    """A file is named for its game and the variants that it plays: GAME-VARIANT-VARIANT."""
-    files = (file for folder in folders for file in (CHAMPIONS / folder).glob("*.safetensors"))
-    wanted = {name_of(env_id), variant}
-    return load_policy(next(file for file in files if wanted <= set(file.stem.split("-"))), env_id)
+def _shipped(folder: str, env_id: str, variant: str) -> Policy:
+    return load_policy(CHAMPIONS / folder / f"{name_of(env_id)}-{variant}.safetensors", env_id)
 
 
 def _softmax(logits: Array, temperature: float) -> Array:

@@ -30,8 +30,8 @@ def _knows_value(policy: Policy, states: Array) -> Array:
 _USUAL = Lookahead(
     stages=_rolls_and_healings,
     knows_value=_knows_value,
-    budget=24,
-    heats=(Heat(6, 1 / 4), Heat(3, 1)),
+    budget=48,
+    heats=(Heat(6, 1 / 8), Heat(3, 3 / 8), Heat(2, 1)),
     horizon=3,
     decay=0.8,
     least_prior=1e-6,
@@ -51,5 +51,5 @@ def lookahead(mode: str, players: int) -> Lookahead:
     if mode == "coop":
         return replace(_TEAM, horizon=3 if players < 5 else 2)
     if mode == "solo":
-        return _USUAL
-    return replace(_USUAL, horizon=3 if players < 3 else 2, budget=16 if players < 4 else 8)
+        return replace(_USUAL, budget=128, horizon=5, decay=0.85)
+    return _USUAL if players < 4 else replace(_USUAL, budget=24, horizon=2)

@@ -6,13 +6,13 @@ from potion_envs.parks.rules.solo import CHALLENGES
 from potion_training.recipes.defaults import Layer
 
 
-def _first_champion(name: str) -> str:
-    return str(files("potion_agents") / "champions" / "v1" / f"{name}.safetensors")
+def _shipped(name: str) -> str:
+    return str(files("potion_agents") / "champions" / f"{name}.safetensors")
 
 
 _ZAUBERTRAENKE: Layer = {
     "steps": 100_000_000,
-    "start_from": _first_champion("poison-zaubertraenke"),
+    "start_from": _shipped("v1/poison-zaubertraenke"),
     "mixed_tables": True,
     "against": ["heuristic", *["champion-v1"] * 3],
     "self_play": 0.5,
@@ -25,7 +25,7 @@ _ZAUBERTRAENKE: Layer = {
 }
 _CLASSIC: Layer = _ZAUBERTRAENKE | {
     "steps": 30_000_000,
-    "start_from": _first_champion("poison-classic"),
+    "start_from": _shipped("v1/poison-classic"),
 }
 _PARKS: Layer = {
     "mixed_tables": True,
@@ -52,11 +52,11 @@ def _parts(count: int, mode: str, cards: str, taught: float, challenge: str = "n
 
 _VARIED = "generated:train"
 _HARDEST = ("natural-mastery", "back-to-basics", *["natures-ally"] * 3, *["biome-bias"] * 5)
-# One network for solo, base and drafting, as reading strange cards is the same skill in each.
+# It learns base and drafting too, as reading strange cards is the same skill in each.
 # On the standard cards it starts out stronger than its teacher, so there it isn't taught.
-_SCORING: Layer = _PARKS | {
+_SOLO: Layer = _PARKS | {
     "steps": 44_000_000,
-    "start_from": _first_champion("parks-draft"),
+    "start_from": _shipped("v1/parks-draft"),
     "imitate_share": 0.0,
     "guidance": 0.3,
     "mix": [
@@ -70,9 +70,30 @@ _SCORING: Layer = _PARKS | {
         *(p for each in CHALLENGES for p in _parts(1, "solo", _VARIED, 1, each)),
     ],
 }
+_BASE: Layer = _PARKS | {
+    "steps": 40_000_000,
+    "start_from": _shipped("v2/parks-solo"),
+    "imitate_share": 0.0,
+    "guidance": 0.03,
+    "learning_rate": 8e-4,
+    "entropy": 0.002,
+    "eval_games": 2000,
+    "mix": [
+        *_parts(3, "base", "standard", 0),
+        *_parts(1, "base", _VARIED, 0.2),
+        *_parts(5, "draft", "standard", 0),
+        *_parts(1, "draft", _VARIED, 0.2),
+    ],
+}
+_DRAFT: Layer = _BASE | {
+    "steps": 20_000_000,
+    "start_from": _shipped("v2/parks-base"),
+    "learning_rate": 6e-4,
+    "mix": [*_parts(9, "draft", "standard", 0), *_parts(1, "draft", _VARIED, 0.2)],
+}
 _COOP: Layer = _PARKS | {
-    "steps": 48_000_000,
-    "start_from": _first_champion("parks-coop"),
+    "steps": 54_000_000,
+    "start_from": _shipped("v1/parks-coop"),
     "imitate_share": 0.06,
     "guidance": 0.15,
     "learning_rate": 1.2e-3,
@@ -86,8 +107,8 @@ _COOP: Layer = _PARKS | {
 CHAMPIONS: dict[str, Layer] = {
     "poison zaubertraenke": _ZAUBERTRAENKE,
     "poison classic": _CLASSIC,
-    "parks solo": _SCORING,
-    "parks base": _SCORING,
-    "parks draft": _SCORING,
+    "parks solo": _SOLO,
+    "parks base": _BASE,
+    "parks draft": _DRAFT,
     "parks coop": _COOP,
 }
