@@ -25,7 +25,7 @@ class Horizon(NamedTuple):
 
 
 _FOR_POINTS = {"easy": Horizon(1, 0), "medium": Horizon(1, 2), "hard": Horizon(1, MAX_DAYS)}
-_IN_COOP = {"easy": Horizon(0, 0), "medium": Horizon(1, 0), "hard": Horizon(1, MAX_DAYS)}
+_IN_COOP = {"easy": Horizon(0, 0), "medium": Horizon(1, 0), "hard": Horizon(2, 0)}
 
 
 def plans(level: str, states: Array, rows: Array) -> Array:
