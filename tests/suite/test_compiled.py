@@ -79,6 +79,27 @@ def test_code_is_compiled_again_when_anything_that_it_uses_changes_and_only_then
     assert run(package, NUMBA_BOUNDSCHECK="1") == "5 compiled"
 
 
+def test_a_second_process_compiles_nothing_of_the_real_games():
+    program = """
+from potion_agents import evaluate
+from potion_agents.reports.console import compile_notice
+from potion_envs import parks_v0, poison_v0
+
+with compile_notice():
+    for game in (poison_v0, parks_v0):
+        env, batch = game.env(), game.batch(1)
+        env.reset()
+        env.step(env.last()[0]["action_mask"].argmax())
+        batch.step(batch.reset().action_mask.argmax(axis=1))
+        evaluate("search:1", env.game.name, "greedy", games=1)
+"""
+    for seed in "123":
+        variables = os.environ | {"PYTHONHASHSEED": seed}
+        done = subprocess.run([sys.executable, "-c", program], env=variables, capture_output=True)
+        assert done.returncode == 0, done.stderr
+        assert seed == "1" or not done.stderr
+
+
 def test_a_damaged_file_is_compiled_again_and_mended(package):
     assert run(package) == "11 compiled"
     (index,), (code,) = package.rglob("*.nbi"), package.rglob("*.nbc")

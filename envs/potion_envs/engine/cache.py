@@ -8,6 +8,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
@@ -22,6 +23,17 @@ class CheckedCache(FunctionCache):
         super().__init__(function)
         stamp = self._impl.locator.get_source_stamp()
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        # Numba's key has a pickle of the closure, whose bytes differ from process to process.
+        return sig, codegen.magic_tuple(), _identity(self._py_func)
+
+
+def _identity(value: Any) -> Any:
+    if not isinstance(value, FunctionType):
+        return repr(value)
+    closure = tuple(_identity(cell.cell_contents) for cell in value.__closure__ or ())
+    return value.__module__, value.__qualname__, value.__code__.co_firstlineno, closure
 
 
 class _CheckedFiles(IndexDataCacheFile):
