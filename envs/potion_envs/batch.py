@@ -4,7 +4,7 @@ import copy
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from potion_envs.engine.table import NOBODY, base_states
 from potion_envs.game import Game
 from potion_envs.refusals import checked_buffers, checked_rows, illegal_move, one_each
 from potion_envs.util.checks import one_of, seed_key, whole
+from potion_envs.util.recycling import Recycler
 from potion_envs.views import view_of
 
 ON_ILLEGAL = ("raise", "forfeit")
@@ -26,6 +27,7 @@ MAX_GAMES = 2**20
 MAX_THREADS = 256
 ONLY_ROW = np.zeros(1, np.int64)  # the rows of a batch of one
 _ALL = slice(None)
+_NOT_COPIED = ("_base_states", "_recycler")
 
 
 class Step(NamedTuple):
@@ -74,7 +76,7 @@ class Batch:
         return self.size
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_base_states"}
+        return {name: value for name, value in vars(self).items() if name not in _NOT_COPIED}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
@@ -179,7 +181,8 @@ class Batch:
         """
         moves, active = self._checked(actions, where)
         if out is None:
-            out = Step(*self.game.room_to_observe(self.size), *self.no_outcome())
+            room = self.game.room_to_observe(self.size, self._recycler.empty)
+            out = Step(*room, *self.no_outcome())
         else:
             out = Step(*checked_buffers(out, self._step_layout))
             moves, active = moves.copy(), active.copy()  # which may be among them
@@ -266,6 +269,10 @@ class Batch:
             np.zeros(by_seat, np.int32),
             np.zeros(by_seat, np.float32),
         )
+
+    @cached_property
+    def _recycler(self) -> Recycler:
+        return Recycler()
 
     @property
     def _step_layout(self) -> dict[str, tuple[tuple[int, ...], type]]:

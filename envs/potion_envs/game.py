@@ -2,7 +2,7 @@
 
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -194,9 +194,11 @@ class Game(ABC):
         self.kernels.observe(states, rows, observer, *room)
         return room
 
-    def room_to_observe(self, games: int) -> tuple[Array, Array, Array]:
-        """The arrays that the `observe` kernel fills."""
-        observations = np.empty((games, self.layout.size), np.float32)
+    def room_to_observe(
+        self, games: int, empty: Callable[..., Array] = np.empty
+    ) -> tuple[Array, Array, Array]:
+        """The arrays that the `observe` kernel fills. `empty` makes the largest."""
+        observations = empty((games, self.layout.size), np.float32)
         return observations, np.empty((games, len(self.moves)), np.int8), np.empty(games, np.int64)
 
 

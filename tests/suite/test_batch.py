@@ -199,3 +199,20 @@ def test_an_unfit_buffer_is_refused_before_any_move(spoil):
         with pytest.raises(ValueError, match=f"out.{name} must be"):
             batch.step(batch.random_actions(), out=step._replace(**{name: spoil(array)}))
     assert batch.view(0) == before
+
+
+def test_a_large_batch_reuses_memory_only_when_nothing_can_see_it():
+    batch = MODULES["parks"].batch(1024, seed=0)
+    batch.reset()
+
+    def observations():
+        return batch.step(batch.random_actions()).observation
+
+    part = observations()[5:].T
+    content, address = part.copy(), part.ctypes.data
+    assert not any(np.shares_memory(part, observations()) for _ in range(3))
+    assert (part == content).all()
+    del part
+    fresh = observations()
+    assert fresh[5:].ctypes.data == address
+    assert (fresh == batch.observe()[0]).all()
