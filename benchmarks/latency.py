@@ -1,6 +1,6 @@
 """Microseconds for a view, a copy and a champion's move: python -m benchmarks.latency
 
-Each is the mean over the positions of whole games, in the median of five spells.
+Each is the mean over the positions of whole games, in its best spell.
 """
 
 import copy
@@ -43,7 +43,7 @@ def microseconds(name: str) -> dict[str, float]:
     if hasattr(env, "clone"):
         workloads["clone"] = over(envs, lambda each: each.clone())
         workloads["clone for a seat"] = over(envs, lambda each: each.clone(0, 0))
-    return {task: 1e6 / rate for task, rate in rates(workloads, 0.1).items()}
+    return {task: 1e6 / rate for task, rate in rates(workloads, 0.06).items()}
 
 
 def compare() -> None:

@@ -74,7 +74,7 @@ def beside_peers() -> None:
 def by_batch_size() -> None:
     for name in GAMES:
         ways = {size: three_ways(name, size) for size in SIZES}
-        speeds = rates({f"{n} {way}": play for n in SIZES for way, play in ways[n].items()}, 0.15)
+        speeds = rates({f"{n} {way}": play for n in SIZES for way, play in ways[n].items()}, 0.06)
         rows = [[f"{n:,}", *(f"{speeds[f'{n} {way}']:,.0f}" for way in ways[n])] for n in SIZES]
         print_table(f"{name}: decisions a second", ["games", "fresh", "out=", "only filling"], rows)
 

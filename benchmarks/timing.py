@@ -3,9 +3,8 @@
 import os
 import time
 from collections.abc import Callable
-from statistics import median
 
-ROUNDS = 5
+ROUNDS = 12
 
 
 def use_cores(count: int) -> None:
@@ -17,14 +16,17 @@ def use_cores(count: int) -> None:
 _CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 
 
-def rates(workloads: dict[str, Callable[[], int]], seconds: float = 0.4) -> dict[str, float]:
-    """Median decisions a second. The workloads take turns, so a slow spell hits them alike."""
+def rates(workloads: dict[str, Callable[[], int]], seconds: float = 0.15) -> dict[str, float]:
+    """Decisions a second in each workload's best spell, as other load only ever slows one.
+
+    The workloads take turns.
+    """
     for play in workloads.values():
         play()  # compiles
     rounds = [
         {name: _rate(play, seconds) for name, play in workloads.items()} for _ in range(ROUNDS)
     ]
-    return {name: median(each[name] for each in rounds) for name in workloads}
+    return {name: max(each[name] for each in rounds) for name in workloads}
 
 
 def _rate(play: Callable[[], int], seconds: float) -> float:
