@@ -2,20 +2,21 @@
 
 from typing import TYPE_CHECKING
 
+from potion_agents.old_pickles import keep_old_modules
 from potion_agents.one_seat import register as _register
 from potion_envs import __version__ as __version__
-from potion_envs.util.lazy import keep_old_name, lazy_names
+from potion_envs.util.lazy import lazy_names
 
 if TYPE_CHECKING:
     from potion_agents.arena.evaluation import evaluate
     from potion_agents.arena.results import load_results
     from potion_agents.arena.tournament import tournament
-    from potion_agents.best_response import exploitability
     from potion_agents.bots.bot import AgentError
     from potion_agents.bots.sb3 import SB3Bot
     from potion_agents.loading import load_agent
-    from potion_agents.parks.balance.measure import card_balance
-    from potion_agents.reviewing import review
+    from potion_agents.studies.balance.measure import card_balance
+    from potion_agents.studies.exploitability import exploitability
+    from potion_agents.studies.review import review
 
 __all__ = [
     "AgentError",
@@ -33,12 +34,12 @@ __getattr__ = lazy_names(
     {
         "AgentError": "potion_agents.bots.bot",
         "SB3Bot": "potion_agents.bots.sb3",
-        "card_balance": "potion_agents.parks.balance.measure",
+        "card_balance": "potion_agents.studies.balance.measure",
         "evaluate": "potion_agents.arena.evaluation",
-        "exploitability": "potion_agents.best_response",
+        "exploitability": "potion_agents.studies.exploitability",
         "load_agent": "potion_agents.loading",
         "load_results": "potion_agents.arena.results",
-        "review": "potion_agents.reviewing",
+        "review": "potion_agents.studies.review",
         "tournament": "potion_agents.arena.tournament",
     },
 )
@@ -49,10 +50,4 @@ def __dir__() -> list[str]:
 
 
 _register()
-# A Gymnasium env that the first release pickled holds its agents.
-keep_old_name("potion_agents.bot_code", "potion_agents.bots.code", "BotCode")
-keep_old_name("potion_agents.network", "potion_agents.neural.network", "Network")
-keep_old_name("potion_agents.policy", "potion_agents.neural.policy", "Policy")
-keep_old_name("potion_agents.sb3_bot", "potion_agents.bots.sb3", "SB3Bot")
-keep_old_name("potion_agents.search", "potion_agents.scripted.search", "Search")
-keep_old_name("potion_agents.trained", "potion_agents.neural.trained", "Champion", "Trained")
+keep_old_modules()

@@ -11,7 +11,8 @@ from typing import Any, Protocol, cast
 from potion_agents.agent import Agent
 from potion_agents.bots.bot import Bot
 from potion_agents.bots.code import load_code
-from potion_agents.levels import LEVELS, Level, levels_of
+from potion_agents.catalogue import strategies_of
+from potion_agents.levels import LEVELS, Level
 from potion_agents.neural.policy import load_policy
 from potion_agents.neural.trained import CHAMPION_FOLDERS, Champion, NetworkAgent, Trained
 from potion_agents.scripted.baselines import BASELINES, Scripted
@@ -65,8 +66,8 @@ def _load_named(
         if name in BASELINES:
             return Scripted(name, game, seed)
         if name in LEVELS:
-            own = levels_of(name_of(env_id_of(game)))
-            return Level(name, seed, Scripted(own.IMPULSE, game), load_agent(own.PLANNER, game))
+            own = strategies_of(game)
+            return Level(name, seed, Scripted(own.impulse, game), load_agent(own.planner, game))
         if name in CHAMPION_FOLDERS:
             return Champion(name, game, seed, temperature)
         if name.partition(":")[0] == "search":

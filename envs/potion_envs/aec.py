@@ -18,6 +18,7 @@ from potion_envs.engine.loops import EVENTFUL, REFUSED
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
+from potion_envs.old_pickles import OldEnv
 from potion_envs.records import Record, record_of
 from potion_envs.refusals import illegal_move
 from potion_envs.util.checks import (
@@ -60,7 +61,7 @@ class _SetByReset:
         raise _NotReset("call reset() first")
 
 
-class Env(AECEnv):
+class Env(OldEnv, AECEnv):
     """`reset(seed=s)` deals game 0 of that seed, and each plain `reset()` the next one."""
 
     agents: Any = _SetByReset()
@@ -69,10 +70,6 @@ class Env(AECEnv):
     truncations: Any = _SetByReset()
     infos: Any = _SetByReset()
     _cumulative_rewards: Any = _SetByReset()
-    # The first release's pickles lack these.
-    max_cycles: int | None = None
-    _set_up: dict[str, Any] | None = None
-    _played: bytearray | None = None  # the actions since the deal, if they are known
 
     def __init__(
         self,
@@ -101,6 +98,8 @@ class Env(AECEnv):
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._seed, self._next_number = 0, 0  # until the first reset
         self._arranged = False
+        self._set_up: dict[str, Any] | None = None
+        self._played: bytearray | None = None  # the actions since the deal, if they are known
         self._states: Array | None = None
         self._make_room()
 

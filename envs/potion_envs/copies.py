@@ -12,9 +12,6 @@ from potion_envs.game import Game
 
 Holder = TypeVar("Holder")
 
-# No rule reads these after a redraw, but what is left in them would tell the true game.
-_SCRATCH_FIELDS = ("legal", "order", "script", "stock")
-
 
 def as_bytes(states: Array) -> Array:
     """The same memory, which numpy then copies whole: field by field is ten times slower."""
@@ -33,9 +30,8 @@ def copied(states: Array, rows: Array | None = None) -> Array:
 
 def determinize(game: Game, states: Array, seat: int, key: int) -> None:
     """Replace all that a seat cannot know. The games become the key's numbers 0, 1 and so on."""
-    for name in _SCRATCH_FIELDS:
-        if name in (states.dtype.fields or ()):
-            states[name] = 0
+    for name in ("legal", *game.scratch_fields):
+        states[name] = 0
     # A count of the decisions would tell how many were made in secret.
     states["seed"], states["number"], states["decisions"] = key, np.arange(len(states)), 0
     game.kernels.redraw(states, seat, key)

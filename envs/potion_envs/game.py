@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from numpy.lib.recfunctions import assign_fields_by_name
 
 from potion_envs.engine.loops import Kernels
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_MOVES, MAX_SEATS
 from potion_envs.layout import Layout
+from potion_envs.old_pickles import OldGame, migrated
 from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
 
 
-class Game(ABC):
+class Game(OldGame, ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     env_id: ClassVar[str]
@@ -29,6 +29,8 @@ class Game(ABC):
     kernels: ClassVar[Kernels]
     # The keys that `describe` adds to a view and that `restore` cannot do without.
     view_keys: ClassVar[tuple[str, ...]]
+    # No rule reads these after a redraw, but what is left in them would tell the true game.
+    scratch_fields: ClassVar[tuple[str, ...]]
     # The options that depart from the rulebook. `options` holds them only where they are chosen.
     house_rules: ClassVar[tuple[str, ...]] = ()
 
@@ -66,7 +68,7 @@ class Game(ABC):
     def score_range(self) -> tuple[int, int]:
         """Bounds that no final score can pass."""
 
-    @classmethod  # noqa: B027
+    @classmethod
     def check_stored_options(cls, options: Mapping[str, Any]) -> None:
         """Refuse options that only a caller may give, such as a path."""
 
@@ -105,7 +107,7 @@ class Game(ABC):
     def arrange(self, states: Array, chosen: Mapping[str, Any], /) -> None:
         """Replace the start of the one game in `states` with what `reset` was asked for."""
 
-    def check_arranged(self, state: Any) -> None:  # noqa: B027
+    def check_arranged(self, state: Any) -> None:
         """Raise a ValueError if the last move showed that the chosen game cannot be played."""
 
     @abstractmethod
@@ -129,17 +131,9 @@ class Game(ABC):
         raise ValueError(f"{self.title} keeps no list of plays")
 
     def adopted(self, states: Array) -> Array:
-        """These states with the game's own dtype. An earlier release's are copied by field."""
-        if states.dtype == self.dtype:
-            # An unpickled array has a dtype of its own, which makes every compiled call slow.
-            return states.view(self.dtype)
-        adopted = np.zeros(len(states), self.dtype)
-        assign_fields_by_name(adopted, states)
-        self._fill_in(adopted)
-        return adopted
-
-    def _fill_in(self, states: Array) -> None:  # noqa: B027
-        """Give the fields that the first release lacked the standard rules' values."""
+        """These states with the game's own dtype: an unpickled one makes compiled calls slow."""
+        is_old = states.dtype != self.dtype
+        return migrated(states, self.blank()) if is_old else states.view(self.dtype)
 
     def result(self, view: View, /) -> dict[str, Any]:
         """What a seat's final info says beside the scores and winners."""

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from potion_agents import load_agent
-from potion_agents.neural.lookahead import lookahead_for
+from potion_agents.catalogue import strategies_of
+from potion_agents.kit.objective import Objective, Training
+from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.master import Master
-from potion_agents.neural.objective import Earnings, Objective
-from potion_agents.neural.policy import Training
 from potion_agents.neural.rollouts import Rollouts
 from potion_agents.neural.trained import Trained
 from potion_envs import poison_v0
@@ -112,7 +112,10 @@ def test_a_rollout_adds_the_training_reward_on_the_way_to_the_value(game, option
     batch = scattered(game, [options], size=1, moves=moves)
     policy = load_agent("champion-v1", game).policy_for(batch.game)
     training = Training(replace(policy.objective, scaled=True), (batch.game.options,))
-    policy, lookahead = replace(policy, training=training), lookahead_for(batch.game, batch.players)
+    policy, lookahead = (
+        replace(policy, training=training),
+        strategies_of(batch.game.name).lookahead(batch.game.variant, batch.players),
+    )
     rollouts = Rollouts(policy, batch, ONLY_ROW, np.array([11]), lookahead)
     move = rollouts.logits[0].argmax()
     found = rollouts.returns(ONLY_ROW, np.array([move]), range(1))
@@ -135,7 +138,7 @@ def test_a_value_that_was_not_learnt_for_this_game_is_not_used(unknown):
 
 def test_the_last_move_is_valued_exactly_and_the_best_is_played():
     env, master = poison_v0.env(players=3, rounds=1), load_agent("master:4", "poison")
-    win_points, unequal = lookahead_for(env.game, 3).win_points, 0
+    win_points, unequal = strategies_of(env.game.name).lookahead(env.game.variant, 3).win_points, 0
     for seed in range(12):
         *_, view = (env.view(env.agent_selection) for _ in positions(env, seed))
         values = master.values(view)

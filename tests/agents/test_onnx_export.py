@@ -14,7 +14,7 @@ from potion_cli.main import app
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
 from potion_training.network.blueprint import untrained_arrays
-from potion_training.recipes import recipe_for
+from potion_training.recipes.catalogue import recipe_for
 from tests.card_sets import alike_set
 
 POLICY_FILE = "policy.safetensors"

@@ -6,7 +6,7 @@ from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy
 from potion_envs.catalogue import make_game
 from potion_training.network.blueprint import untrained_arrays
-from potion_training.recipes import recipe_for
+from potion_training.recipes.catalogue import recipe_for
 
 SHORT = {"rounds": 1}
 TABLES = {

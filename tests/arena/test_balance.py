@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from potion_agents.arena.effects import Factor, estimate
-from potion_agents.parks.balance.measure import card_balance
+from potion_agents.studies.balance.measure import card_balance
 from tests.card_sets import BIOMES, ICON_DICE, animal
 
 EQUAL = [animal(f"Animal {n}", "red green any", BIOMES[n % 3], 3) for n in range(45)]

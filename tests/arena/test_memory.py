@@ -36,9 +36,9 @@ def first_move(view):
     return view["legal"][0]
 
 
-@pytest.mark.parametrize("venue", [{}, {"jobs": 2, "isolate": True}], ids=["here", "workers"])
-def test_in_the_arena_no_seat_game_or_rotation_shares_a_memory(auditor, venue):
-    result = evaluate(auditor, "poison", auditor, games=36, **venue, **TABLE)
+@pytest.mark.parametrize("executor", [{}, {"jobs": 2, "isolate": True}], ids=["here", "workers"])
+def test_in_the_arena_no_seat_game_or_rotation_shares_a_memory(auditor, executor):
+    result = evaluate(auditor, "poison", auditor, games=36, **executor, **TABLE)
     assert result == evaluate(first_move, "poison", first_move, games=36, **TABLE)
 
 

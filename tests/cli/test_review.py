@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_agents import load_agent, review
-from potion_agents.reviewing import LEAST_MISTAKE
+from potion_agents.studies.review import LEAST_MISTAKE
 from potion_cli.main import app
 from potion_envs import parks_v0, poison_v0
 from tests.playing import play
@@ -54,8 +54,8 @@ def short_game(seed, hands=None, moves=6):
 
 def test_a_loss_within_the_noise_is_no_mistake(monkeypatch):
     record = short_game(0).record()
-    monkeypatch.setattr("potion_agents.reviewing._FEWEST_CHECKS", 2)
-    monkeypatch.setattr("potion_agents.reviewing._CHECKS_A_BUDGET", 1)
+    monkeypatch.setattr("potion_agents.studies.review._FEWEST_CHECKS", 2)
+    monkeypatch.setattr("potion_agents.studies.review._CHECKS_A_BUDGET", 1)
     unsure = review(record, agent="master:2:champion-v1")
     noisy = [each for each in unsure.moves if LEAST_MISTAKE < each.loss < 2 * each.standard_error]
     assert noisy and not any(each.mistake for each in noisy)

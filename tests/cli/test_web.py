@@ -8,7 +8,7 @@ from starlette.testclient import TestClient
 
 from potion_cli.serving import listen
 from potion_cli.table.session import Session
-from potion_cli.table.sittings import Sittings
+from potion_cli.table.sessions import Sessions
 from potion_cli.table.web import GAME_HEADER, make_app
 from potion_envs.catalogue import make_game
 from potion_envs.records import load_record
@@ -20,7 +20,7 @@ NEW = {"decision": 0, "game": "poison", "mode": "Classic", "players": 5, "agains
 def table(game=None, against="random", **options):
     game = game or make_game("poison", players=3, rounds=1)
     session = Session(game, [against], adviser="random", **{"seed": 987654321, **options})
-    return session, TestClient(make_app(Sittings(session), 8123), base_url=HOME)
+    return session, TestClient(make_app(Sessions(session), 8123), base_url=HOME)
 
 
 def first_move(session):

@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from potion_cli.serving import listen, server_for
 from potion_cli.table.replay import replay_of, replay_page
 from potion_cli.table.session import Session
-from potion_cli.table.sittings import Sittings
+from potion_cli.table.sessions import Sessions
 from potion_cli.table.web import make_app
 from potion_envs.catalogue import make_game
 from tests.pictures.games import MARKUP, awkward_cards, played, views_on_turn
@@ -77,7 +77,7 @@ def page(browser):
 @contextmanager
 def seated(page, name, **options):
     session = Session(make_game(name, **options), ["random"], adviser="random", seed=3)
-    with serving(page, Sittings(session)):
+    with serving(page, Sessions(session)):
         yield session
 
 
@@ -89,15 +89,15 @@ def seated_at(page, table, wanted, **options):
     session = Session(
         earlier.game, ["random"], adviser="random", seat=view["turn"], earlier=earlier, **options
     )
-    with serving(page, Sittings(session)):
+    with serving(page, Sessions(session)):
         yield session
 
 
 @contextmanager
-def serving(page, sittings):
+def serving(page, sessions):
     with listen(0) as listener:
         port, fetched = listener.getsockname()[1], []
-        server = server_for(make_app(sittings, port))
+        server = server_for(make_app(sessions, port))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
@@ -256,15 +256,15 @@ def test_a_card_that_cannot_be_paid_says_why_and_a_failed_save_shows(page, tmp_p
 
 
 def test_a_new_game_from_the_page(page):
-    sittings = Sittings(Session(make_game("poison"), ["random"], adviser="random", seed=3))
-    with serving(page, sittings):
+    sessions = Sessions(Session(make_game("poison"), ["random"], adviser="random", seed=3))
+    with serving(page, sessions):
         page.click("#new")
         for name, choice in {"game": "parks", "mode": "Drafting", "players": "2"}.items():
             page.select_option(f"[name={name}]", choice)
         page.select_option("[name=against]", "easy")
         page.click("#begin")
         expect(page).to_have_title("Parks & Potions", timeout=120_000)
-    assert (sittings.current.game.variant, sittings.current.names) == ("draft", ["you", "easy"])
+    assert (sessions.current.game.variant, sessions.current.names) == ("draft", ["you", "easy"])
 
 
 @pytest.mark.parametrize("table", ["poison-6-classic", "solo", "draft-5", "awkward-coop-5"])

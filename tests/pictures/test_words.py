@@ -29,8 +29,10 @@ def around_each_move(table):
 def test_every_move_can_be_told_from_what_a_spectator_sees(table):
     display = played(table).game.display
     for move, (before, after) in around_each_move(table):
-        deed = display.deed(before, move, after)
-        assert deed == "" if after.get("payment") else deed.split()[0] in PAST_TENSES.split()
+        narration = display.narration(before, move, after)
+        assert (
+            narration == "" if after.get("payment") else narration.split()[0] in PAST_TENSES.split()
+        )
         assert display.prompt(before).endswith(".")
         assert all(line.endswith(".") for line in display.news(before, after))
 

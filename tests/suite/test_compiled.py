@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+
+from potion_envs.engine.cache import _identity
 
 SOURCES = {
     "__init__.py": "",
@@ -125,3 +128,16 @@ def test_an_install_with_nowhere_to_write_still_runs(package):
     blocked.touch()
     assert run(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == "11 compiled"
     assert not list(package.parent.rglob("*.nbi"))
+
+
+@pytest.mark.parametrize("change", [1.0, 1e-12], ids=["hidden by dots", "hidden by rounding"])
+@pytest.mark.parametrize("wrap", [lambda array: array, lambda array: (array,)])
+def test_kernels_that_close_over_arrays_which_print_alike_have_different_keys(change, wrap):
+    def closing_over(held):
+        return lambda: held
+
+    one, other = np.ones(5000), np.ones(5000)
+    assert _identity(closing_over(wrap(one))) == _identity(closing_over(wrap(other)))
+    other[2500 if change == 1 else 0] += change
+    assert repr(one) == repr(other)
+    assert _identity(closing_over(wrap(one))) != _identity(closing_over(wrap(other)))

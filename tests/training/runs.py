@@ -4,7 +4,7 @@ import csv
 import signal
 from pathlib import Path
 
-from potion_training.checkpoint import load_checkpoint
+from potion_training.run.checkpoint import load_checkpoint
 
 ROOT = Path(__file__).parents[2]
 TINY = {"batch_games": 16, "rollout": 16, "width": 8, "item_width": 8, "eval_games": 8}

@@ -7,24 +7,26 @@ import numpy as np
 import pytest
 
 from potion_agents import evaluate, load_agent
+from potion_agents.kit.objective import Objective
+from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.network import Network
-from potion_agents.neural.objective import Earnings, Objective
 from potion_agents.neural.policy import load_policy
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
 from potion_envs.parks.state import MODES
 from potion_training import ppo_loss, train
 from potion_training.network.blueprint import extended
-from potion_training.plan import make_plan
 from potion_training.ppo.league import League
-from potion_training.recipes import recipe_for
+from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.champions import CHAMPIONS
+from potion_training.run.plan import make_plan
 from tests.card_sets import repriced
 from tests.training.runs import TINY
 
 
 def league_for(**options):
-    return League(make_plan("parks", TINY | options), None, None, seed=0)
+    plan = make_plan("parks", TINY | options)
+    return League(plan.settings, plan.parts, plan.recipe.value_unit, seed=0)
 
 
 def played_on(game, moves=60):

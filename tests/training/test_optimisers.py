@@ -11,7 +11,7 @@ from torch.optim.optimizer import register_optimizer_step_pre_hook
 from potion_training import ppo_loss, train
 from potion_training.ppo.optimisers import OPTIMISERS, joined_gradients, restore_state, state_arrays
 from potion_training.ppo.precision import autocast
-from potion_training.run_folder import read_plan
+from potion_training.run.folder import read_plan
 from tests.training.runs import TINY
 
 SHAPES = ((5, 3), (3,), (3, 1), (1,))

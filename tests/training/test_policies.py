@@ -10,16 +10,16 @@ import pytest
 import torch
 
 from potion_agents import load_agent
+from potion_agents.kit.objective import Objective
 from potion_agents.neural.array_file import read_arrays, write_arrays
 from potion_agents.neural.network import Network, forward
-from potion_agents.neural.objective import Objective
 from potion_agents.neural.policy import Policy, load_policy
 from potion_envs import poison_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
 from potion_training.network.blueprint import untrained_arrays
 from potion_training.network.deep_sets import DeepSets
-from potion_training.recipes import recipe_for
+from potion_training.recipes.catalogue import recipe_for
 from tests.card_sets import alike_set
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "run-v1" / "policy.safetensors"

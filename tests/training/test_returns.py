@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from potion_training.returns import per_seat_advantages
+from potion_training.sb3.returns import per_seat_advantages
 
 
 def one_game(seats, rewards, dones, values, last_seat, last_value, gamma=1.0, gae_lambda=1.0):

@@ -22,11 +22,11 @@ from potion_agents import evaluate, load_agent
 from potion_agents.neural.policy import load_policy
 from potion_envs.catalogue import make_game
 from potion_training import PerSeatBuffer, resume, train
-from potion_training.plan import make_plan
 from potion_training.ppo.optimisers import state_arrays
 from potion_training.ppo.workers import Workers
-from potion_training.run import Run
-from potion_training.run_folder import read_plan, sole_use
+from potion_training.run.folder import read_plan, sole_use
+from potion_training.run.loop import Run
+from potion_training.run.plan import make_plan
 from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
 
@@ -146,7 +146,7 @@ def test_a_signal_saves_and_resuming_restores_everything(tmp_path, optimiser, nu
     learner = Run(read_plan(tmp_path), checkpoint(tmp_path), {}, Workers()).learner
     assert stopped.optimiser
     np.testing.assert_equal(state_arrays(learner.policy.optimizer), stopped.optimiser)
-    stopped.sittings = 0
+    stopped.starts = 0
     first_deals = Run(read_plan(tmp_path), stopped, {}, Workers()).learner.league.batch.states[
         "key"
     ]
@@ -161,7 +161,7 @@ def test_a_killed_run_goes_on(tmp_path):
     """A checkpoint after every update makes it likely that the kill lands in the writing."""
     folder = tmp_path / "run"
     program = (
-        "import potion_training.run as run; run.CHECKPOINT_SECONDS = 0\n"
+        "import potion_training.run.loop as run; run.CHECKPOINT_SECONDS = 0\n"
         f"import potion_training; potion_training.train('poison', out={str(folder)!r}, "
         f"**{TINY | {'steps': 2_560, 'league': 0.5}})"
     )
@@ -176,7 +176,7 @@ def test_a_killed_run_goes_on(tmp_path):
     done = subprocess.run(script, capture_output=True, text=True, check=True)
     assert "heuristic" in done.stdout
     after = checkpoint(folder)
-    assert (after.steps, after.sittings) == (2_560, 2)
+    assert (after.steps, after.starts) == (2_560, 2)
     assert after.metrics[: len(before.metrics)] == before.metrics
     assert not [name for name in os.listdir(folder) if name.endswith(".tmp")]  # noqa: PTH208
 

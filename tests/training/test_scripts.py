@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 from potion_agents import evaluate
 from potion_cli.main import app
 from potion_training import command
-from potion_training.plan import make_plan
-from potion_training.returns import per_seat_advantages
+from potion_training.run.plan import make_plan
+from potion_training.sb3.returns import per_seat_advantages
 from tests.training.runs import ROOT, TINY_FLAGS, checkpoint
 
 
@@ -43,7 +43,7 @@ def test_a_script_shows_the_commands_defaults(monkeypatch, game, options):
         plans.append(make_plan(name, chosen, defaults | {"shaping": None, "loss": None}))
 
     plans = []
-    monkeypatch.setattr("potion_training.training.start", start)
+    monkeypatch.setattr("potion_training.run.launch.start", start)
     monkeypatch.setattr(command, "print_results", lambda *_: None)
     flags = [f"--{name.replace('start_', '')}={value}" for name, value in options.items()]
     assert run(script(f"train_{game}.py")["main"], *flags).exit_code == 0

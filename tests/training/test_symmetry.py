@@ -44,7 +44,7 @@ def gaps_between_twins(folder, mode):
         view["options"] = view["options"] | {"cards": cards}
         del view["legal"]
         chances, twins = renamed(agent.probabilities(view)), agent.probabilities(renamed(view))
-        # A trade names its two potions in colour order, which renaming upsets.
+        # A trade names its two potions in colour order, which permutation upsets.
         chances, twins = (
             sorted((sorted(m.split()), p) for m, p in c.items()) for c in (chances, twins)
         )

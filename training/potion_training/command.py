@@ -41,7 +41,7 @@ def train_from_flags(
             if name not in ("resume", *_OPEN_TO_RESUME):
                 raise ValueError(f"a resumed run keeps its own settings: drop {name}")
     resume = potion_training.resume  # says what to install, if anything is missing
-    from potion_training.training import start
+    from potion_training.run.launch import start
 
     try:
         with progress_bar("Starting", counting=False) as bar:
@@ -61,7 +61,7 @@ def print_results(folder: Path, against: str | None = None, games: int = 1000) -
     """A run's table against one agent or each scripted baseline; for several seeds, their means."""
     from potion_agents.arena.comparison import print_baseline_table
     from potion_training.comparison import compare
-    from potion_training.run_folder import read_plan, runs_in
+    from potion_training.run.folder import read_plan, runs_in
 
     if os.environ.get("RANK", "0") != "0":  # under torchrun, only the leader has the folder
         return

@@ -17,14 +17,14 @@ from potion_agents.loading import AgentSpec, load_agent
 from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy, load_policy, policy_in
 from potion_agents.neural.trained import Trained
-from potion_agents.reports.seeds import Comparison, Curve, Estimate, Gap, Group
+from potion_agents.reports.seeds import Comparison, Curve, Gap, Group, SeedMean
 from potion_agents.reports.tables import Evaluation, Interval
 from potion_envs.game import Game
 from potion_envs.util.checks import MAX_SEED, whole
 from potion_envs.util.files import StrPath
-from potion_training.checkpoint import load_checkpoint
-from potion_training.plan import Plan
-from potion_training.run_folder import CHECKPOINT_FILE, FINAL, read_plan, runs_in
+from potion_training.run.checkpoint import load_checkpoint
+from potion_training.run.folder import CHECKPOINT_FILE, FINAL, read_plan, runs_in
+from potion_training.run.plan import Plan
 from potion_training.settings import DEEP_SETS
 
 MAX_RUNS = 1000
@@ -170,7 +170,7 @@ def _summary(name: str, runs: list[_Run], results: dict[Path, Evaluation]) -> Gr
     figures = {}
     for figure, span in limits.items():
         samples = [getattr(results[run.folder], figure) for run in runs]
-        figures[figure] = Estimate(float(np.mean(samples)), _interval(samples, span), samples)
+        figures[figure] = SeedMean(float(np.mean(samples)), _interval(samples, span), samples)
     return Group(
         name,
         [str(run.folder) for run in runs],
@@ -212,5 +212,5 @@ def _gap(group: Group, other: Group) -> Gap:
             freedom = errors.sum() ** 2 / (errors**2 / (counts - 1)).sum() if errors.any() else 1
             reach = float(stats.t.ppf(0.975, freedom) * errors.sum() ** 0.5)
             interval = own.mean - theirs.mean - reach, own.mean - theirs.mean + reach
-        figures[figure] = Estimate(own.mean - theirs.mean, interval, [])
+        figures[figure] = SeedMean(own.mean - theirs.mean, interval, [])
     return Gap(group.name, other.name, **figures)

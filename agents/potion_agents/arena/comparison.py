@@ -8,7 +8,7 @@ from typing import Any
 from potion_agents.agent import Agent
 from potion_agents.arena.contest import enter
 from potion_agents.arena.evaluation import Against, measure, others_in
-from potion_agents.arena.running.venue import Venue
+from potion_agents.arena.running.executor import Executor
 from potion_agents.arena.stopping import leaving, left_by
 from potion_agents.loading import AgentSpec
 from potion_agents.neural.master import Master
@@ -72,11 +72,11 @@ def compare(
     """
     rules = make_game(game, **options)
     seed = whole(seed, "seed", 0, MAX_SEED)
-    with Venue(jobs, None, move_timeout, isolate) as venue, redirect_stdout(sys.stderr):
-        (own,) = enter([agent], rules, seed, venue.load)
+    with Executor(jobs, None, move_timeout, isolate) as executor, redirect_stdout(sys.stderr):
+        (own,) = enter([agent], rules, seed, executor.load)
         if isinstance(network := own.network if isinstance(own, Master) else own, Trained):
             rules = make_game(game, **_with_defaults(rules, options, network.policy.options))
-        line_ups = _line_ups(venue, rules, own, against, seed)
+        line_ups = _line_ups(executor, rules, own, against, seed)
         done: list[Evaluation] = []
 
         def comparison(results: list[Evaluation]) -> Comparison:
@@ -91,17 +91,17 @@ def compare(
         with leaving(so_far):
             for name, agents in line_ups:
                 with progress_bar(name) as bar:
-                    done.append(measure(venue, rules, agents, games, seed, bar))
+                    done.append(measure(executor, rules, agents, games, seed, bar))
         return comparison(done)
 
 
 def _line_ups(
-    venue: Venue, game: Game, own: Agent, against: Against | None, seed: int
+    executor: Executor, game: Game, own: Agent, against: Against | None, seed: int
 ) -> list[tuple[str, list[AgentSpec]]]:
     """Each row's name, and who plays for it. The first of them is measured."""
     others: dict[str, list[AgentSpec]] = {name: [name] for name in BASELINES}
     if against is not None:
-        _, *given = enter([own, *others_in(against, game)], game, seed, venue.load)
+        _, *given = enter([own, *others_in(against, game)], game, seed, executor.load)
         others = {", ".join(other.name for other in given): [*given]} if given else {}
     elif game.players > 1 and not game.has_opponents:
         others[ITSELF] = [own]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from potion_agents.agent import Agent
+from potion_agents.arena.isolated import IsolatedBot
 from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
-from potion_agents.arena.sealed import Sealed
 from potion_agents.bots.bot import AgentError, Bot
 from potion_agents.levels import Level
 from potion_agents.loading import AgentSpec
@@ -124,6 +124,6 @@ def _games_at_once(agent: Agent) -> int:
         return 1024
     if isinstance(agent, Master):
         return 64
-    if isinstance(agent, Bot | Sealed):
+    if isinstance(agent, Bot | IsolatedBot):
         return 256 if agent.takes_batches else 32
     return 4

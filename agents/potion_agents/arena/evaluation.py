@@ -5,7 +5,7 @@ from typing import Any
 
 from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
 from potion_agents.arena.figures import Samples
-from potion_agents.arena.running.venue import OnProgress, Venue
+from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import Rotation
 from potion_agents.arena.stopping import leaving
 from potion_agents.loading import AgentSpec
@@ -38,8 +38,10 @@ def evaluate(
     as in `tournament`. An error or Ctrl-C during play carries the finished deals' `results`.
     """
     rules = make_game(game, **options)
-    with Venue(jobs, None, move_timeout, isolate) as venue:
-        return measure(venue, rules, [agent, *others_in(against, rules)], games, seed, on_progress)
+    with Executor(jobs, None, move_timeout, isolate) as executor:
+        return measure(
+            executor, rules, [agent, *others_in(against, rules)], games, seed, on_progress
+        )
 
 
 def others_in(against: Against, game: Game) -> list[AgentSpec]:
@@ -54,7 +56,7 @@ def others_in(against: Against, game: Game) -> list[AgentSpec]:
 
 
 def measure(
-    venue: Venue,
+    executor: Executor,
     game: Game,
     agents: Sequence[AgentSpec],
     games: int,
@@ -64,11 +66,11 @@ def measure(
     """The first agent's results. The last one fills any seats that are left."""
     seed = whole(seed, "seed", 0, MAX_SEED)
     games = whole(games, "games", 1, MAX_GAMES)
-    entrants = enter(agents, game, seed, venue.load)[: game.players]
+    entrants = enter(agents, game, seed, executor.load)[: game.players]
     line_up = tuple(min(seat, len(entrants) - 1) for seat in range(game.players))
     # Rivals share a deal, so that its luck cancels. A team would only meet the same luck again.
     schedule = Rotation(line_up, game.players if game.has_opponents else 1)
-    contest = Contest(game, entrants, schedule, seed, move_timeout=venue.move_timeout)
+    contest = Contest(game, entrants, schedule, seed, move_timeout=executor.move_timeout)
     parts: list[Played] = []
 
     def summary() -> Evaluation:
@@ -77,5 +79,5 @@ def measure(
         return samples.summary(game, len(played.chairs) * schedule.games_per_deal)
 
     with leaving(lambda: summary() if parts else None):
-        venue.play_into(parts, contest, games + -games % game.players, on_progress)
+        executor.play_into(parts, contest, games + -games % game.players, on_progress)
         return summary()

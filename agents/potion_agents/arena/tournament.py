@@ -9,10 +9,10 @@ from typing import Any
 
 from potion_agents.agent import Agent
 from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
+from potion_agents.arena.isolated import IsolatedBot
 from potion_agents.arena.results import Results
-from potion_agents.arena.running.venue import OnProgress, Venue
+from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import MAX_ENTRANTS, tournament_schedule
-from potion_agents.arena.sealed import Sealed
 from potion_agents.arena.standings import tabulate
 from potion_agents.arena.stopping import leaving, sigterm_interrupts, uninterrupted
 from potion_agents.arena.storage import saving
@@ -67,16 +67,18 @@ def tournament(
     if flag(cross_play, "cross_play") and len(listed) < 2:
         raise ValueError("cross-play needs two agents or more")
     schedule = tournament_schedule(rules, len(listed), seed, cross_play)
-    venue = Venue(jobs, ray, move_timeout, isolate)
+    executor = Executor(jobs, ray, move_timeout, isolate)
     parts: list[Played] = []
     failure: BaseException | None = None
     with sigterm_interrupts(), nullcontext() if out is None else saving.claimed(out) as folder:
         try:
-            with leaving(lambda: None), venue:
-                entrants = enter(listed, rules, seed, venue.load)
+            with leaving(lambda: None), executor:
+                entrants = enter(listed, rules, seed, executor.load)
                 names = _name(entrants, agents)
-                contest = Contest(rules, entrants, schedule, seed, keeps_moves, venue.move_timeout)
-                venue.play_into(parts, contest, games, on_progress)
+                contest = Contest(
+                    rules, entrants, schedule, seed, keeps_moves, executor.move_timeout
+                )
+                executor.play_into(parts, contest, games, on_progress)
         except BaseException as stop:
             if not parts:
                 raise
@@ -122,7 +124,7 @@ def _name(entrants: Sequence[Agent], agents: Any) -> list[str]:
     given = agents if isinstance(agents, Mapping) else (agent.name for agent in entrants)
     names = _distinct(map(str, given))
     for agent, name in zip(entrants, names, strict=True):
-        if isinstance(agent, Bot | Sealed):
+        if isinstance(agent, Bot | IsolatedBot):
             agent.name = name  # for its errors
     return names
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.bots.code import BotCode, describe_failure
+from potion_agents.old_pickles import OldStrategy
 from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.engine.structs import Array, View
 
@@ -37,10 +38,8 @@ class AgentError(ValueError):
         return "\n".join([*lines, f"The view: {json.dumps(self.view)}"])
 
 
-class _Strategy:
+class _Strategy(OldStrategy):
     """A user's function or object, ready to call. A worker rebuilds it from its code, if known."""
-
-    takes_memory = False  # the first release's pickles lack it
 
     def __init__(self, name: str, given: Any, seed: int | None, code: BotCode | None) -> None:
         self._origin = code and (name, code, seed)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from potion_agents.agent import Agent
-from potion_agents.neural.lookahead import lookahead_for
+from potion_agents.catalogue import strategies_of
 from potion_agents.neural.rollouts import Rollouts
 from potion_agents.neural.trained import NetworkAgent
 from potion_envs.batch import ONLY_ROW, Batch
@@ -18,15 +18,15 @@ from potion_envs.util.checks import whole
 MAX_BUDGET = 10_000
 _DECISIONS_AT_ONCE = 256
 _ERRORS_BEHIND = 2.0  # a move that trails by more standard errors, and the slack, drops out
-_FEWEST_FOR_A_HEAT, _FEWEST_FOR_VALUES = 3, 16  # sampled games
+_FEWEST_FOR_A_ROUND, _FEWEST_FOR_VALUES = 3, 16  # sampled games
 
 
-class Estimate(NamedTuple):
+class MoveValue(NamedTuple):
     value: float
     standard_error: float
 
     @classmethod
-    def of(cls, samples: Array) -> "Estimate":
+    def of(cls, samples: Array) -> "MoveValue":
         return cls(float(samples.mean()), float(samples.std(ddof=1)) / math.sqrt(len(samples)))
 
 
@@ -53,18 +53,19 @@ class Master(Agent):
                 moves[some] = best_moves(self.rollouts(batch, rows[some], noise[some]))
         return moves
 
-    def values(self, view: Mapping[str, Any]) -> dict[str, Estimate]:
+    def values(self, view: Mapping[str, Any]) -> dict[str, MoveValue]:
         """The points that each legal move is still expected to bring. None drops out early."""
         batch = self._batch_from(view)
         rollouts = self.rollouts(batch, ONLY_ROW, self._fresh_noise())
         decisions, moves = np.nonzero(rollouts.logits > -np.inf)
         samples = range(max(_FEWEST_FOR_VALUES, rollouts.lookahead.budget))
         points = rollouts.returns(decisions, moves, samples) * rollouts.point_scale[0]
-        return {batch.moves[m]: Estimate.of(each) for m, each in zip(moves, points, strict=True)}
+        return {batch.moves[m]: MoveValue.of(each) for m, each in zip(moves, points, strict=True)}
 
     def rollouts(self, batch: Batch, rows: Array, noise: Array) -> Rollouts:
         """For games with the same number of players."""
-        lookahead = lookahead_for(batch.game, int(batch.states["players"][rows[0]]))
+        players = int(batch.states["players"][rows[0]])
+        lookahead = strategies_of(self.game).lookahead(batch.game.variant, players)
         lookahead = replace(lookahead, budget=self.budget or lookahead.budget)
         return Rollouts(self.network.policy_to_play(batch.game), batch, rows, noise, lookahead)
 
@@ -77,17 +78,17 @@ def best_moves(rollouts: Rollouts) -> Array:
     lookahead = rollouts.lookahead
     log_priors = rollouts.logits - rollouts.logits.max(axis=1, keepdims=True)
     # Each decision's candidates, with the best so far first.
-    moves = np.argsort(-log_priors, axis=1, kind="stable")[:, : lookahead.heats[0].moves]
+    moves = np.argsort(-log_priors, axis=1, kind="stable")[:, : lookahead.rounds[0].moves]
     log_priors = np.take_along_axis(log_priors, moves, axis=1)
     racing = log_priors >= math.log(lookahead.least_prior)
     log_priors[~racing] = 0
     returns, played = np.zeros((*moves.shape, lookahead.budget)), 0
-    for heat in lookahead.heats:
-        samples = range(played, round(heat.share * lookahead.budget))
-        if heat.share < 1 and len(samples) < _FEWEST_FOR_A_HEAT:
+    for halving in lookahead.rounds:
+        samples = range(played, round(halving.share * lookahead.budget))
+        if halving.share < 1 and len(samples) < _FEWEST_FOR_A_ROUND:
             continue
         if played:
-            racing[:, heat.moves :] = False
+            racing[:, halving.moves :] = False
         played = samples.stop
         decisions, places = np.nonzero(racing & racing[:, 1:].any(axis=1, keepdims=True))
         fresh = rollouts.returns(decisions, moves[decisions, places], samples)

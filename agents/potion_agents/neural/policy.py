@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from potion_agents.catalogue import strategies_of
+from potion_agents.kit.objective import Objective, Training
 from potion_agents.neural.array_file import read_arrays, write_arrays
 from potion_agents.neural.network import Arrays, Network
-from potion_agents.neural.objective import Objective, shaping_for
 from potion_agents.neural.onnx_network import FORMAT_VERSION as ONNX_VERSION
 from potion_agents.neural.onnx_network import OnnxNetwork, read_onnx
-from potion_envs.catalogue import GAMES, env_id_of, game_class, name_of
+from potion_envs.catalogue import GAMES, env_id_of, game_class
 from potion_envs.game import Game
 from potion_envs.util.checks import keyed
 from potion_envs.util.files import StrPath, write_atomically
@@ -21,14 +22,6 @@ BEST = "policy"  # the stem of a run folder's policy
 SUFFIXES = _OURS, _ONNX = ".safetensors", ".onnx"
 FORMAT_VERSION = 2
 MAX_BYTES = 256 * 2**20
-
-
-@dataclass(frozen=True)
-class Training:
-    """What a policy was trained towards, and on. Files of version 1 don't say."""
-
-    objective: Objective
-    mix: tuple[dict[str, Any], ...] = ()  # the options of its games, if it had a mix of them
 
 
 @dataclass(frozen=True)
@@ -43,7 +36,7 @@ class Policy:
     def objective(self) -> Objective:
         if self.training is not None:
             return self.training.objective
-        return shaping_for(name_of(env_id_of(self.game))).usual_objective(self.options)
+        return strategies_of(self.game).reward.usual_objective(self.options)
 
     @property
     def trained_on(self) -> tuple[dict[str, Any], ...]:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from potion_agents.catalogue import strategies_of
+from potion_agents.kit.lookahead import Lookahead
+from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.evaluator import Evaluator
-from potion_agents.neural.lookahead import Lookahead
-from potion_agents.neural.objective import Earnings, shaping_for
 from potion_agents.neural.policy import Policy
 from potion_envs.batch import Batch
 from potion_envs.copies import copied, determinize
@@ -26,10 +27,10 @@ class Rollouts:
         self._game, self._objective = batch.game, policy.objective
         self._states, self._noise = copied(batch.states, rows), noise
         self._network = Evaluator(policy, batch.layout.size)
-        self._knows_value = lookahead.knows_value(policy, self._states)
+        self._knows_value = lookahead.knows_value(policy.trained_on, policy.training, self._states)
         self.logits = self._network.logits(batch, rows)
         # The game's own points in one of a return.
-        scales = shaping_for(batch.game.name).point_scale(self._states)
+        scales = strategies_of(batch.game.name).reward.point_scale(self._states)
         self.point_scale = scales if self._objective.scaled else np.ones(len(rows))
 
     def returns(self, decisions: Array, moves: Array, samples: range) -> Array:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from potion_agents.agent import Agent
 from potion_agents.loading import AgentSpec, load_agent
+from potion_agents.old_pickles import add_series
 from potion_agents.one_seat.series import Seeded, Series
 from potion_agents.seating import CALLER, Seating
 from potion_envs.batch import Batch
@@ -51,12 +52,7 @@ class Episodes:
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
-        if "_series" not in attributes:  # pickled by the first release
-            self._series = Series(self.batch.size, self._seating.agents)
-            self._seating.agents = list(self._series.agents)
-            if self._begun:
-                self._series.keys[:] = self.states["seed"]
-                self._series.numbers[:] = self.states["number"]
+        add_series(self, Series)
 
     @property
     def states(self) -> Array:

@@ -9,6 +9,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from potion_agents.old_pickles import OldVectorEnv
 from potion_agents.one_seat.episodes import Episodes
 from potion_agents.one_seat.series import checked_seed
 from potion_envs.aec import observation_box
@@ -19,11 +20,10 @@ from potion_envs.util.checks import listed, step_limit
 Infos = dict[str, Any]
 
 
-class OneSeatVectorEnv(VectorEnv[Array, Array, Array]):
+class OneSeatVectorEnv(OldVectorEnv, VectorEnv[Array, Array, Array]):
     """By default, the step after a game's end ignores its action and begins the next game."""
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, **RENDER_METADATA}  # noqa: RUF012
-    _max_steps: int | None = None  # the first release's pickles lack it
 
     def __init__(
         self,
@@ -48,10 +48,6 @@ class OneSeatVectorEnv(VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._steps = np.zeros(self.num_envs, np.int64)  # the learner's, in each game
-
-    def __setstate__(self, attributes: dict[str, Any]) -> None:
-        # The first release's pickles lack the steps.
-        vars(self).update({"_steps": np.zeros(attributes["num_envs"], np.int64)} | attributes)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Infos | None = None

@@ -1,8 +1,8 @@
 """The scripted agents of Parks & Potions, by name."""
 
+from potion_agents.kit.loops import build_chooser
 from potion_agents.parks.greedy import greedy
 from potion_agents.parks.planner.heuristic import heuristic
-from potion_agents.scripted.loops import build_chooser
 from potion_envs.engine.loops import random_move
 
 CHOOSERS = {

@@ -15,9 +15,6 @@ from potion_envs.parks.state import (
     SETUP,
 )
 
-PLANNER = "heuristic"
-IMPULSE = "greedy"
-
 
 class Horizon(NamedTuple):
     rolls: int  # it plans at so many of a day's last rolls

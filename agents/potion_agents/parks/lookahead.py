@@ -1,11 +1,13 @@
 """How `master` searches Parks & Potions: many moves, a short way ahead, in few sampled games."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from potion_agents.neural.lookahead import Heat, Lookahead
-from potion_agents.neural.policy import Policy
+from potion_agents.kit.lookahead import HalvingRound, Lookahead
+from potion_agents.kit.objective import Training
 from potion_envs.engine.structs import Array
 from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import COOP, NONE, ROLLS_A_DAY
@@ -15,13 +17,15 @@ def _rolls_and_healings(states: Array) -> Array:
     return (ROLLS_A_DAY + 1) * states["day"].astype(np.int64) + states["roll"]
 
 
-def _knows_value(policy: Policy, states: Array) -> Array:
+def _knows_value(
+    trained_on: Sequence[dict[str, Any]], training: Training | None, states: Array
+) -> Array:
     """A score, a team's health and each challenge are different things to expect."""
     known = np.zeros(len(states), np.bool_)
-    aims = {(each.get("mode"), each.get("challenge")) for each in policy.trained_on if each}
+    aims = {(each.get("mode"), each.get("challenge")) for each in trained_on if each}
     for mode, challenge in aims:
         # The first release paid for the score, whatever the challenge.
-        is_paid = challenge in CHALLENGES and policy.training is not None
+        is_paid = challenge in CHALLENGES and training is not None
         same_challenge = states["challenge"] == (CHALLENGES.index(challenge) if is_paid else NONE)
         known |= same_challenge & ((states["mode"] == COOP) == (mode == "coop"))
     return known
@@ -31,7 +35,7 @@ _USUAL = Lookahead(
     stages=_rolls_and_healings,
     knows_value=_knows_value,
     budget=48,
-    heats=(Heat(6, 1 / 8), Heat(3, 3 / 8), Heat(2, 1)),
+    rounds=(HalvingRound(6, 1 / 8), HalvingRound(3, 3 / 8), HalvingRound(2, 1)),
     horizon=3,
     decay=0.8,
     least_prior=1e-6,
@@ -42,7 +46,11 @@ _USUAL = Lookahead(
 )
 # A team's returns vary little, so few sampled games do.
 _TEAM = replace(
-    _USUAL, budget=3, heats=(Heat(8, 1 / 4), Heat(3, 1)), decay=0.6, prior_weight_at_first=0.05
+    _USUAL,
+    budget=3,
+    rounds=(HalvingRound(8, 1 / 4), HalvingRound(3, 1)),
+    decay=0.6,
+    prior_weight_at_first=0.05,
 )
 
 

@@ -2,11 +2,11 @@
 
 import math
 
+from potion_agents.kit.loops import build_playouts
 from potion_agents.parks.gaps import gap_to, hardest_colour
 from potion_agents.parks.planner.goals import days_to_come
 from potion_agents.parks.planner.heuristic import heuristic
 from potion_agents.parks.progress import forfeits, holdings_now, progress
-from potion_agents.scripted.loops import build_playouts
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.structs import Array
 from potion_envs.parks.moves import (

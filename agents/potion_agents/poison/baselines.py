@@ -1,8 +1,8 @@
 """Poison's scripted agents, by name."""
 
+from potion_agents.kit.loops import build_chooser
 from potion_agents.poison.greedy import greedy, timid
 from potion_agents.poison.heuristic import heuristic
-from potion_agents.scripted.loops import build_chooser
 from potion_envs.engine.loops import random_move
 
 CHOOSERS = {

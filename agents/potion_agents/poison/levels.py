@@ -2,9 +2,6 @@
 
 from potion_envs.engine.structs import Array
 
-# Not `champion`, so that the levels stay as they are when it gets stronger.
-PLANNER = "champion-v1"
-IMPULSE = "timid"
 _LAST_SHARE = {"easy": 0.4, "medium": 0.6, "hard": 0.75}
 
 

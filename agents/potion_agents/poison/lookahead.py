@@ -1,9 +1,12 @@
 """How `master` searches Poison: four turns of its own ahead."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
-from potion_agents.neural.lookahead import Heat, Lookahead
-from potion_agents.neural.policy import Policy
+from potion_agents.kit.lookahead import HalvingRound, Lookahead
+from potion_agents.kit.objective import Training
 from potion_envs.engine.structs import Array
 
 
@@ -11,16 +14,18 @@ def _turns_round_the_table(states: Array) -> Array:
     return states["decisions"] // states["players"]
 
 
-def _knows_value(policy: Policy, states: Array) -> Array:
+def _knows_value(
+    trained_on: Sequence[dict[str, Any]], training: Training | None, states: Array
+) -> Array:
     """Another trainer's model has no options, and doesn't say what its value stands for."""
-    return np.full(len(states), bool(policy.options))
+    return np.full(len(states), any(trained_on))
 
 
 _USUAL = Lookahead(
     stages=_turns_round_the_table,
     knows_value=_knows_value,
     budget=48,
-    heats=(Heat(6, 1 / 8), Heat(3, 3 / 8), Heat(2, 1)),
+    rounds=(HalvingRound(6, 1 / 8), HalvingRound(3, 3 / 8), HalvingRound(2, 1)),
     horizon=4,
     decay=0.65,
     least_prior=1e-4,

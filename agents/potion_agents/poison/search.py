@@ -2,9 +2,9 @@
 
 import math
 
+from potion_agents.kit.loops import build_playouts
 from potion_agents.poison.greedy import greedy
 from potion_agents.poison.heuristic import heuristic
-from potion_agents.scripted.loops import build_playouts
 from potion_envs.engine.compiled import inline
 from potion_envs.engine.rewards import win_share
 from potion_envs.poison.rules import list_legal, play, redraw

@@ -19,7 +19,7 @@ _HEADINGS = ["win rate", "score", "margin"]
 
 
 @dataclass(frozen=True)
-class Estimate:
+class SeedMean:
     """A mean with its 95% interval, which takes two seeds or more."""
 
     mean: float
@@ -42,9 +42,9 @@ class Group:
     runs: list[str]
     seeds: list[int]
     settings: dict[str, Any]
-    win_rate: Estimate
-    score: Estimate
-    margin: Estimate
+    win_rate: SeedMean
+    score: SeedMean
+    margin: SeedMean
     curve: Curve
 
 
@@ -54,9 +54,9 @@ class Gap:
 
     group: str
     other: str
-    win_rate: Estimate
-    score: Estimate
-    margin: Estimate
+    win_rate: SeedMean
+    score: SeedMean
+    margin: SeedMean
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Comparison:
 
 
 def _cells(line: Group | Gap, sign: str) -> list[str]:
-    def cell(figure: Estimate, style: str, written: Any = plus_minus) -> str:
+    def cell(figure: SeedMean, style: str, written: Any = plus_minus) -> str:
         return (
             format(figure.mean, style)
             if figure.ci is None

@@ -1,14 +1,12 @@
 """The agent that samples games from what it knows, and plays each move out in them."""
 
 from collections.abc import Mapping
-from functools import cache
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from potion_agents.agent import Agent
-from potion_agents.scripted.loops import Playouts
+from potion_agents.catalogue import strategies_of
 from potion_envs.batch import Batch
 from potion_envs.engine.structs import Array
 from potion_envs.util.checks import whole
@@ -25,7 +23,7 @@ class Search(Agent):
         self, name: str, game: str, seed: int | None = 0, budget: int | None = None
     ) -> None:
         super().__init__(name, game, seed)
-        given = _playouts_of(self.game).budget if budget is None else budget
+        given = strategies_of(self.game).playouts.budget if budget is None else budget
         self.budget = whole(given, "search's budget", 1, MAX_BUDGET)
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
@@ -46,7 +44,11 @@ class Search(Agent):
         return {batch.moves[m]: float(decision.totals[m] / samples) for m in decision.legal}
 
     def _samples(self, batch: Batch, row: int) -> int:
-        seats = int(batch.states["players"][row]) if _playouts_of(self.game).divides_budget else 1
+        seats = (
+            int(batch.states["players"][row])
+            if strategies_of(self.game).playouts.divides_budget
+            else 1
+        )
         return max(1, self.budget // seats)
 
 
@@ -54,7 +56,7 @@ class _Decision:
     """The playouts so far for the seat on turn in one game."""
 
     def __init__(self, batch: Batch, row: int, noise: int) -> None:
-        self._playouts = _playouts_of(batch.game.name)
+        self._playouts = strategies_of(batch.game.name).playouts
         self._position = (batch.states, row, noise)
         self._scratch = np.zeros(2, batch.game.dtype)
         self._samples = 0
@@ -83,9 +85,3 @@ class _Decision:
             merits = self.totals[moves] / self._samples + self._biases[moves]
             moves = moves[np.argsort(-merits, kind="stable")[: (len(moves) + 1) // 2]]
         return int(moves[0])
-
-
-@cache
-def _playouts_of(game: str) -> Playouts:
-    # Looked up by name, so that the agent pickles without its compiled code.
-    return import_module(f"potion_agents.{game}.search").PLAYOUTS

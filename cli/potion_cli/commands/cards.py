@@ -16,7 +16,7 @@ from potion_envs.catalogue import option_names
 from potion_envs.flags import GameFlags, given, with_flags
 
 if TYPE_CHECKING:
-    from potion_agents.parks.balance.report import Balance
+    from potion_agents.studies.balance.report import Balance
     from potion_envs.parks.cards import CardSet
 
 _SETS = "A card file, standard, hard or generated:N"
@@ -87,7 +87,7 @@ def balance(
     with friendly(), compile_notice():
         from potion_agents.arena.stopping import left_by
         from potion_agents.arena.storage.saving import claimed
-        from potion_agents.parks.balance.measure import card_balance
+        from potion_agents.studies.balance.measure import card_balance
         from potion_envs.util.extras import require
 
         if out is not None:

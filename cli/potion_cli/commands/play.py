@@ -53,7 +53,7 @@ def play_command(
     """Play a game against agents, in the terminal or the browser."""
     with friendly(), compile_notice(), ExitStack() as stack:
         from potion_cli.table.session import Session
-        from potion_cli.table.sittings import Sittings, resumed
+        from potion_cli.table.sessions import Sessions, resumed
         from potion_cli.table.terminal import play_in_terminal, prepare_input
         from potion_envs.catalogue import make_game
         from potion_envs.util.extras import require
@@ -74,16 +74,16 @@ def play_command(
         else:
             rules, agents = make_game(game, **given(flags)), against or [_DEFAULT_AGENT]
             session = Session(rules, agents, adviser=hint, seat=seat or 0, seed=seed, save_to=save)
-        sittings = Sittings(session)
+        sessions = Sessions(session)
         try:
             if web:
-                play_in_browser(sittings, listener)
+                play_in_browser(sessions, listener)
             else:
                 play_in_terminal(session)
         finally:
-            for each in sittings.sessions:
+            for each in sessions.played:
                 _take_leave(each)
-        if any(each.unsaved for each in sittings.sessions):
+        if any(each.unsaved for each in sessions.played):
             raise SystemExit(FAILED)
 
 

@@ -11,7 +11,7 @@ from potion_agents.reports.console import compile_notice, friendly, progress_bar
 from potion_cli.commands.arguments import AsJson
 
 if TYPE_CHECKING:
-    from potion_agents.reviewing import Review
+    from potion_agents.studies.review import Review
 
 
 def review_command(
@@ -31,7 +31,7 @@ def review_command(
 ) -> None:
     """Find the costliest moves of a saved game, each judged from what its seat knew."""
     with friendly(), compile_notice():
-        from potion_agents.reviewing import review
+        from potion_agents.studies.review import review
         from potion_cli.table.mistakes import notes_of, review_page
         from potion_cli.table.replay import check_page_path
         from potion_envs.records import load_record

@@ -41,11 +41,11 @@ class Commentary:
         secret = stage is not None and mover != viewer
         self._moves += not secret
         self._secret_moves += secret
-        if not (deed := display.deed(before, move, after)):
+        if not (narration := display.narration(before, move, after)):
             return False
         lines: list[str] = []
         name = "You" if is_reader(before, mover) else f"Seat {mover}"
-        (self._held_back if secret else lines).append(f"{name} {deed}.")
+        (self._held_back if secret else lines).append(f"{name} {narration}.")
         if self._secret_stage != stage:
             lines, self._held_back = lines + self._held_back, []
             self._moves, self._secret_moves = self._moves + self._secret_moves, 0

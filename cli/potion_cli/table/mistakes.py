@@ -1,6 +1,6 @@
 """A review's mistakes in the table's words, and on a replay's page."""
 
-from potion_agents.reviewing import Review
+from potion_agents.studies.review import Review
 from potion_cli.table.replay import replay_of, replay_page
 from potion_envs.records import Record
 

@@ -19,12 +19,12 @@ from starlette.routing import Route
 
 from potion_agents.bots.bot import AgentError
 from potion_agents.reports.console import say
-from potion_agents.reviewing import review
+from potion_agents.studies.review import review
 from potion_cli.serving import LOOPBACK, Guard, json_of, local_hosts, server_for
 from potion_cli.table.mistakes import review_page
 from potion_cli.table.page import Drawings, page_file
 from potion_cli.table.session import Session
-from potion_cli.table.sittings import Sittings
+from potion_cli.table.sessions import Sessions
 from potion_cli.table.terminal import show
 
 MAX_REQUEST_BYTES = 1_000
@@ -47,18 +47,18 @@ _HEADERS = {
 _FAILED = "Something went wrong. The terminal says what."
 
 
-def play_in_browser(sittings: Sittings, listener: socket.socket) -> None:
+def play_in_browser(sessions: Sessions, listener: socket.socket) -> None:
     port = listener.getsockname()[1]
     url = f"http://{LOOPBACK}:{port}/"
     with suppress(KeyboardInterrupt):
         show(f"The table is at {url} until you press Ctrl-C.")
         if sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        server_for(make_app(sittings, port)).run([listener])
+        server_for(make_app(sessions, port)).run([listener])
 
 
-def make_app(sittings: Sittings, port: int) -> Starlette:
-    table = _Table(sittings)
+def make_app(sessions: Sessions, port: int) -> Starlette:
+    table = _Table(sessions)
     routes = [
         *(Route(path, _file) for path in _FILES),
         Route("/state", table.state),
@@ -77,8 +77,8 @@ async def _file(request: Request) -> Response:
 class _Table:
     """No handler waits while it works on the session, so moves cannot interleave."""
 
-    def __init__(self, sittings: Sittings) -> None:
-        self._sittings, self._run = sittings, secrets.token_hex(8)
+    def __init__(self, sessions: Sessions) -> None:
+        self._sessions, self._run = sessions, secrets.token_hex(8)
         self.actions: dict[str, Callable[[Session, dict[str, Any]], Response]] = {
             "/move": self._move,
             "/hint": self._hint,
@@ -88,16 +88,16 @@ class _Table:
 
     @property
     def _game_id(self) -> str:
-        return f"{self._run}-{len(self._sittings.sessions)}"
+        return f"{self._run}-{len(self._sessions.played)}"
 
     async def state(self, request: Request) -> Response:
-        return self._reply(200, steps=self._sittings.current.decisions == 0)
+        return self._reply(200, steps=self._sessions.current.decisions == 0)
 
     async def menu(self, request: Request) -> Response:
-        return JSONResponse(self._sittings.menu(), headers=_HEADERS)
+        return JSONResponse(self._sessions.menu(), headers=_HEADERS)
 
     async def review(self, request: Request) -> Response:
-        session = self._sittings.current
+        session = self._sessions.current
         if not session.view["over"]:
             return PlainTextResponse("The review comes after the game.", 409, _HEADERS)
         record = session.record
@@ -119,7 +119,7 @@ class _Table:
         if request.headers.get(GAME_HEADER, self._game_id) != self._game_id:
             return self._reply(409, "This tab showed another game. Here is the one being played.")
         # A second click, or a second tab, answers a question that is no longer being asked.
-        session, path = self._sittings.current, request.url.path
+        session, path = self._sessions.current, request.url.path
         if asked["decision"] != session.decisions or not (session.view["legal"] or path == "/new"):
             return self._reply(409, "The game had moved on. This is how it stands now.")
         try:
@@ -146,7 +146,7 @@ class _Table:
 
     def _new(self, session: Session, asked: dict[str, Any]) -> Response:
         try:
-            self._sittings.begin(asked)
+            self._sessions.begin(asked)
         except AgentError:
             raise
         except (ValueError, OSError) as error:
@@ -156,7 +156,7 @@ class _Table:
     def _reply(
         self, status: int, notice: str = "", hint: str | None = None, *, steps: bool = False
     ) -> Response:
-        told = _state(self._sittings.current, steps) | {"notice": notice, "hint": hint}
+        told = _state(self._sessions.current, steps) | {"notice": notice, "hint": hint}
         return JSONResponse(told, status, _HEADERS | {GAME_HEADER: self._game_id})
 
 

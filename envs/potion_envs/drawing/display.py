@@ -32,8 +32,9 @@ class Display(NamedTuple):
     prompt: Callable[[View], str]
     choices: Callable[[View], list[Choice]]
     # From a spectator's views around a move: what the mover did, and what followed from it.
-    # An empty deed is a step towards a longer move. It reveals nothing, and may be taken back.
-    deed: Callable[[View, str, View], str]
+    # The narration is empty while a move of several steps, such as a payment, is unfinished.
+    # Such a step reveals nothing, and may be taken back.
+    narration: Callable[[View, str, View], str]
     news: Callable[[View, View], list[str]]
     # The spots that show what happened between two of a seat's views.
     changes: Callable[[View, View], list[str]]

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import numpy as np
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -30,10 +31,14 @@ class CheckedCache(FunctionCache):
 
 
 def _identity(value: Any) -> Any:
-    if not isinstance(value, FunctionType):
-        return repr(value)
-    closure = tuple(_identity(cell.cell_contents) for cell in value.__closure__ or ())
-    return value.__module__, value.__qualname__, value.__code__.co_firstlineno, closure
+    if isinstance(value, FunctionType):
+        held = [cell.cell_contents for cell in value.__closure__ or ()], value.__defaults__
+        return value.__module__, value.__qualname__, value.__code__.co_firstlineno, _identity(held)
+    if isinstance(value, tuple | list):
+        return type(value).__name__, tuple(map(_identity, value))
+    if isinstance(value, np.ndarray | np.generic):  # whose repr is shortened and rounded
+        return repr(value.dtype), value.shape, hashlib.sha256(value.tobytes()).digest()
+    return repr(value)
 
 
 class _CheckedFiles(IndexDataCacheFile):

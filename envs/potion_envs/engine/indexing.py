@@ -1,7 +1,7 @@
 """In compiled code, a variable index never counts from an array's end.
 
-Numba would test the sign of each, which is a fifth of the instructions in a move. With bounds
-checks on, as in the tests, a negative one is an error.
+Numba would test the sign of each, which slows a Poison batch's moves by a sixth. With bounds checks
+on, as in the tests, a negative one is an error.
 """
 
 from typing import Any

@@ -9,7 +9,7 @@ from potion_envs.parks.picture.scene import scene
 from potion_envs.parks.text import text
 from potion_envs.parks.words.challenges import TITLES
 from potion_envs.parks.words.colours import PALETTE
-from potion_envs.parks.words.moves import choices, deed, news
+from potion_envs.parks.words.moves import choices, narration, news
 from potion_envs.parks.words.scores import scoring
 from potion_envs.parks.words.things import MODE_TITLES, chapter, prompt
 
@@ -45,7 +45,7 @@ DISPLAY = Display(
     scene,
     prompt,
     choices,
-    deed,
+    narration,
     news,
     changes,
     chapter,

@@ -53,9 +53,7 @@ class Parks(Game):
     )
     view_keys = restore.VIEW_KEYS
     house_rules = ("days", "inventory", "abilities")
-    # The first release's pickles lack these.
-    _inventory = LIMIT
-    _has_abilities = True
+    scratch_fields = ("order", "script")
 
     def __init__(self, options: ParksOptions) -> None:
         players, mode, challenge = options.players, options.mode, options.challenge
@@ -157,9 +155,6 @@ class Parks(Game):
         state["cards"][: len(self.index.cards)] = self.index.facts
         state["faces"] = self.index.faces
         state["seats"]["inventory"], state["has_abilities"] = self._inventory, self._has_abilities
-
-    def _fill_in(self, states: Array) -> None:
-        states["seats"]["inventory"], states["has_abilities"] = LIMIT, True
 
     def arrange(self, states: Array, options: Mapping[str, Any]) -> None:
         chosen.arrange(states, options, self.index)

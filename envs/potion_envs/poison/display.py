@@ -44,7 +44,7 @@ DISPLAY = Display(
     scene,
     words.prompt,
     words.choices,
-    words.deed,
+    words.narration,
     words.news,
     changes,
     words.chapter,

@@ -23,7 +23,6 @@ from potion_envs.poison.state import (
     MIN_PLAYERS,
     MINI,
     MINI_LIMIT,
-    NO_PLAY,
     TWO_PLAYERS,
     ZAUBERTRAENKE,
     value_of,
@@ -51,9 +50,7 @@ class Poison(Game):
     view_keys = view.VIEW_KEYS
     has_opponents = True
     house_rules = ("limit", "deck")
-    # Where no house rule says otherwise, as in the first release's pickles.
-    _limit = BRIM
-    _own_deck: Copies | None = None
+    scratch_fields = ("stock",)
 
     def __init__(self, options: PoisonOptions) -> None:
         players, edition, rounds = options.players, options.edition, options.rounds
@@ -67,6 +64,7 @@ class Poison(Game):
         if mini and (self.players, self._rounds) != (TWO_PLAYERS, 1):
             raise ValueError("the edition mini is one round for two: leave out players and rounds")
         self.options = {"players": self.players, "edition": edition, "rounds": rounds}
+        self._own_deck = None
         if options.deck is not None:
             self._choose_deck(copies_in(options.deck))
         usual_limit = self._limit = MINI_LIMIT if mini else BRIM
@@ -117,13 +115,6 @@ class Poison(Game):
         state["cauldrons"]["limit"] = self._limit
         state["deck"] = deck = self._deck
         state["deck_size"] = sum(deck)
-
-    def _fill_in(self, states: Array) -> None:
-        states["cauldrons"]["limit"] = BRIM
-        states["deck"] = COPIES[states["edition"]]
-        states["deck_size"] = states["deck"].sum(axis=1)
-        states["played"] = states["deck_size"] - states["unplayed"].sum(axis=1)
-        states["plays"] = NO_PLAY
 
     def plays(self, states: Array) -> Array:
         return play_array(states)

@@ -65,7 +65,7 @@ def choices(view: View) -> list[Choice]:
     return offered
 
 
-def deed(before: View, move: str, after: View) -> str:
+def narration(before: View, move: str, after: View) -> str:
     return f"played {_play(before, move, 'overflowed, taking')}"
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
@@ -19,7 +20,7 @@ def lazy_names(module: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
     return find
 
 
-def keep_old_name(old: str, new: str, *names: str) -> None:
-    """Let pickles that name a module which has moved find its classes."""
-    module = sys.modules[old] = ModuleType(old)
+def keep_old_names(old: str, new: str, *names: str) -> None:
+    """Let pickles find the classes that have moved out of a module, which may itself be gone."""
+    module = import_module(old) if find_spec(old) else sys.modules.setdefault(old, ModuleType(old))
     vars(module)["__getattr__"] = lazy_names(old, dict.fromkeys(names, new))

@@ -39,7 +39,7 @@ class Blueprint:
 
 
 @dataclass(frozen=True)
-class Renaming:
+class Permutation:
     """A change of names that leaves the rules alone, as a permutation of each thing's places."""
 
     observation: Array

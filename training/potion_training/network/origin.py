@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from potion_agents.kit.objective import Training
 from potion_agents.neural.network import Network
 from potion_agents.neural.onnx_network import OnnxNetwork
-from potion_agents.neural.policy import Policy, Training
+from potion_agents.neural.policy import Policy
 from potion_envs.game import Game
 
 

@@ -1,7 +1,7 @@
-"""Weights tied so that what a network learns in one position holds for each renaming of it.
+"""Weights tied so that what a network learns in one position holds for each permutation of it.
 
 Hidden units are renamed along with the inputs and the moves: a unit about red has twins about blue
-and yellow. Weights that a renaming carries onto each other start equal and take the same
+and yellow. Weights that a permutation carries onto each other start equal and take the same
 steps. The network is still a plain one, so nothing that plays it needs to know.
 """
 
@@ -16,13 +16,13 @@ from torch.optim import Optimizer
 
 from potion_agents.neural.network import TRUNK_LAYERS, Arrays, groups_of
 from potion_envs.engine.structs import Array
-from potion_training.network.blueprint import Renaming
+from potion_training.network.blueprint import Permutation
 from potion_training.network.deep_sets import DeepSets
 
 
-def tied_sets(arrays: Arrays, renamings: Sequence[Renaming]) -> Arrays:
+def tied_sets(arrays: Arrays, permutations: Sequence[Permutation]) -> Arrays:
     """For each weight of each flattened array, the first weight that it is tied to."""
-    moved = [_weight_permutations(arrays, renaming) for renaming in renamings]
+    moved = [_weight_permutations(arrays, permutation) for permutation in permutations]
     firsts = {}
     for name in moved[0] if moved else ():
         first, before = np.arange(arrays[name].size), None
@@ -33,11 +33,11 @@ def tied_sets(arrays: Arrays, renamings: Sequence[Renaming]) -> Arrays:
     return firsts
 
 
-def symmetric_start(arrays: Arrays, renamings: Sequence[Renaming]) -> Arrays:
+def symmetric_start(arrays: Arrays, permutations: Sequence[Permutation]) -> Arrays:
     """Copy within each set, as averaging would shrink random weights."""
     return arrays | {
         name: arrays[name].ravel()[first].reshape(arrays[name].shape)
-        for name, first in tied_sets(arrays, renamings).items()
+        for name, first in tied_sets(arrays, permutations).items()
     }
 
 
@@ -72,32 +72,35 @@ class _Tie:
         return (sums[self._firsts] / self._sizes).view_as(tensor)
 
 
-def _weight_permutations(arrays: Arrays, renaming: Renaming) -> Arrays:
+def _weight_permutations(arrays: Arrays, permutation: Permutation) -> Arrays:
     moved = {}
-    for layer, (inputs, outputs) in _layer_permutations(arrays, renaming).items():
+    for layer, (inputs, outputs) in _layer_permutations(arrays, permutation).items():
         moved[f"{layer}.weight"] = (inputs[:, None] * len(outputs) + outputs).ravel()
         moved[f"{layer}.bias"] = outputs
     return moved
 
 
-def _layer_permutations(arrays: Arrays, renaming: Renaming) -> dict[str, tuple[Array, Array]]:
+def _layer_permutations(arrays: Arrays, permutation: Permutation) -> dict[str, tuple[Array, Array]]:
     """Where each layer's inputs and outputs go."""
 
     def size(layer: str) -> int:
         return len(arrays[f"{layer}.bias"])
 
     def inputs(places: Array) -> Array:
-        return _matches(renaming.observation[places], places)
+        return _matches(permutation.observation[places], places)
 
     def outputs(first: int, layer: str) -> Array:
         roles = arrays["roles"][first : first + size(layer)]
-        return _matches(roles, roles[:, renaming.moves])
+        return _matches(roles, roles[:, permutation.moves])
 
-    trunk = _repeated(renaming.units, size("trunk.0"))
+    trunk = _repeated(permutation.units, size("trunk.0"))
     layers = {"plain.out": (trunk, outputs(0, "plain.out")), "value": (trunk, np.arange(1))}
     joined, first_role = inputs(arrays["plain.inputs"]), size("plain.out")
     for group in groups_of(arrays):
-        items, units = arrays[f"{group}.items"], _repeated(renaming.units, size(f"{group}.embed"))
+        items, units = (
+            arrays[f"{group}.items"],
+            _repeated(permutation.units, size(f"{group}.embed")),
+        )
         layers[f"{group}.embed"] = inputs(items[0]), units
         layers[f"{group}.refine"] = layers[f"{group}.own"] = units, units
         layers[f"{group}.context"] = trunk, units

@@ -1,23 +1,24 @@
 """The games that the learner trains in: who it meets, and what it is paid."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from potion_agents.bots.code import blamed
+from potion_agents.kit.objective import Objective
 from potion_agents.loading import AgentSpec
-from potion_agents.neural.objective import Earnings
+from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.policy import Policy
 from potion_agents.neural.trained import Trained
 from potion_envs.batch import Batch
 from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
 from potion_envs.layout import Layout
-from potion_training.mix import in_places
-from potion_training.plan import Plan
-from potion_training.vec_env import PotionVecEnv
+from potion_training.ppo.mix import Part, in_places
+from potion_training.sb3.vec_env import PotionVecEnv
+from potion_training.settings import RunSettings
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,16 @@ Shaping = Callable[[Transition], ArrayLike]
 
 class League(PotionVecEnv):
     def __init__(
-        self, plan: Plan, rival: Policy | None, shaping: Shaping | None, seed: int
+        self,
+        settings: RunSettings,
+        parts: Sequence[Part],
+        value_unit: float,
+        seed: int,
+        rival: Policy | None = None,
+        shaping: Shaping | None = None,
     ) -> None:
-        settings = plan.settings
-        self._recipe, self._objective, self._shaping = plan.recipe, plan.objective, shaping
+        self._objective = Objective(settings.reward, settings.win_bonus)
+        self._value_unit, self._shaping = value_unit, shaping
         self_play = settings.self_play if settings.against else 1 - settings.league
         entries: list[tuple[AgentSpec | None, float]] = [(None, self_play)]
         if rival is not None:
@@ -54,7 +61,7 @@ class League(PotionVecEnv):
         for agent in settings.against:
             entries.append((agent, max(0, 1 - self_play - settings.league) / len(settings.against)))
         games, taught = zip(
-            *in_places(plan.parts, settings.mixed_tables, settings.batch_games, seed), strict=True
+            *in_places(parts, settings.mixed_tables, settings.batch_games, seed), strict=True
         )
         self.taught = np.array(taught)
         batch = Batch(games, settings.batch_games, seed=seed, reward=settings.reward)
@@ -86,7 +93,7 @@ class League(PotionVecEnv):
                 moves=self.batch.moves,
             )
             rewards = _shaped(self._shaping, transition)
-        self.last_step.rewards = rewards / self._recipe.value_unit
+        self.last_step.rewards = rewards / self._value_unit
         return outcome
 
     def rewards_for(self, outcome: Outcome) -> Array:

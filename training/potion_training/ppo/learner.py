@@ -15,7 +15,6 @@ from potion_agents.bots.code import blamed
 from potion_agents.loading import load_agent
 from potion_agents.neural.network import ILLEGAL_LOGIT
 from potion_envs.engine.structs import Array
-from potion_training.buffer import PerSeatBuffer
 from potion_training.ppo.league import League
 from potion_training.ppo.loss import Coefficients, Minibatch, ppo_loss
 from potion_training.ppo.optimisers import OPTIMISERS, joined_gradients
@@ -23,6 +22,7 @@ from potion_training.ppo.policy import TorchPolicy
 from potion_training.ppo.precision import cpu_products
 from potion_training.ppo.sampling import sample
 from potion_training.ppo.workers import Workers
+from potion_training.sb3.buffer import PerSeatBuffer
 from potion_training.settings import RunSettings
 
 # What the learning rate, and the entropy bonus and guidance, fall to as shares of the first.

@@ -10,7 +10,7 @@ from potion_envs.parks.cards import COLOURS
 from potion_envs.parks.observation.fields import COST, MATE_LACKS
 from potion_envs.parks.observation.needs import LACKING, MIXABLE, SPARE
 from potion_envs.parks.potions import PRIMARY, SECONDARY, SPECIALTY, TIER_SIZE
-from potion_training.network.blueprint import Renaming, places
+from potion_training.network.blueprint import Permutation, places
 
 # Every shuffle is made of these. A secondary follows the primaries that it is mixed from.
 _SWAPS = (
@@ -32,11 +32,11 @@ _UNIT_TIERS = (PRIMARY, SECONDARY, SPECIALTY)
 _BLOCK = 16
 
 
-def renamings(game: Game) -> list[Renaming]:
-    return [_renaming(game, swaps) for swaps in _SWAPS]
+def permutations(game: Game) -> list[Permutation]:
+    return [_permutation(game, swaps) for swaps in _SWAPS]
 
 
-def _renaming(game: Game, swaps: Sequence[tuple[str, str]]) -> Renaming:
+def _permutation(game: Game, swaps: Sequence[tuple[str, str]]) -> Permutation:
     names = dict(swaps) | {second: first for first, second in swaps}
     colours = np.array([COLOURS.index(names.get(colour, colour)) for colour in COLOURS])
     by_tier = colours.reshape(-1, TIER_SIZE) % TIER_SIZE
@@ -51,7 +51,7 @@ def _renaming(game: Game, swaps: Sequence[tuple[str, str]]) -> Renaming:
         _shuffle(at[field], MIXABLE, by_tier[SECONDARY])
     observation = np.concatenate([np.ravel(field) for field in at.values()])
     moves = [game.moves.index(_renamed(move, names)) for move in game.moves]
-    return Renaming(observation, np.array(moves), units)
+    return Permutation(observation, np.array(moves), units)
 
 
 def _shuffle(array: Array, start: int, order: Array) -> None:

@@ -3,7 +3,7 @@
 from potion_envs.game import Game
 from potion_envs.poison.state import CAULDRONS, COLOURS, POISON_SUIT, SUIT_NAMES, VALUES
 from potion_training.network.blueprint import Blueprint, Group, places, together
-from potion_training.recipes import Recipe
+from potion_training.recipes.recipe import Recipe
 
 _VALUE_UNIT = 5.0
 

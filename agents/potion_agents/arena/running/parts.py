@@ -9,7 +9,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from potion_agents.arena.contest import Contest, Played
-from potion_agents.arena.sealed import Sealed
+from potion_agents.arena.isolated import IsolatedBot
 
 PARTS_AHEAD = 4  # for each worker, so that one slow part leaves nobody idle
 
@@ -52,6 +52,6 @@ def unpack(packed: bytes) -> Contest:
     import cloudpickle
 
     contest = cloudpickle.loads(packed)
-    agents = [each.opened() if isinstance(each, Sealed) else each for each in contest.agents]
+    agents = [each.opened() if isinstance(each, IsolatedBot) else each for each in contest.agents]
     threadpool_limits(1, "blas")
     return replace(contest, agents=agents)

@@ -17,9 +17,9 @@ import loky
 
 from potion_agents.agent import Agent
 from potion_agents.arena.contest import Contest, Played
+from potion_agents.arena.isolated import load_isolated
 from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, in_order, pack, unpack
 from potion_agents.arena.running.watch import Logbook, check_time, watched
-from potion_agents.arena.sealed import load_sealed
 from potion_agents.arena.stopping import handling, uninterrupted
 from potion_agents.loading import AgentSpec
 from potion_agents.reports.console import compile_notice
@@ -30,7 +30,7 @@ _PR_SET_PDEATHSIG = 1
 _STDOUT, _STDERR = 1, 2
 
 
-class Workers:
+class WorkerPool:
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
         self._folder = tempfile.TemporaryDirectory(prefix="potions-", ignore_cleanup_errors=True)
@@ -54,7 +54,7 @@ class Workers:
 
     def load(self, agent: AgentSpec, game: str, seed: int | None) -> Agent:
         try:
-            return self._pool.submit(load_sealed, agent, game, seed).result()
+            return self._pool.submit(load_isolated, agent, game, seed).result()
         except loky.BrokenProcessPool as error:
             raise ChildProcessError(f"{agent} failed to load: it ended its process") from error
 

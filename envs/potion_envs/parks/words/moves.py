@@ -40,7 +40,7 @@ def choices(view: View) -> list[Choice]:
     return sorted(offered, key=lambda each: (_HEADINGS.index(each.heading), each.move == "done"))
 
 
-def deed(before: View, move: str, after: View) -> str:
+def narration(before: View, move: str, after: View) -> str:
     if after["payment"]:
         return ""
     old, new = (view["seats"][before["turn"]] for view in (before, after))

@@ -5,8 +5,8 @@ import gc
 from matplotlib.figure import Figure
 
 from potion_agents.reports.plots import png
-from potion_training.checkpoint import Checkpoint
-from potion_training.plan import Plan
+from potion_training.run.checkpoint import Checkpoint
+from potion_training.run.plan import Plan
 
 
 def learning_curve(plan: Plan, state: Checkpoint) -> bytes:

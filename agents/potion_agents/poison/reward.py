@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from potion_agents.neural.objective import Objective, Shaping
+from potion_agents.kit.objective import Objective, TrainingReward
 
 
-class _PoisonShaping(Shaping):
+class _PoisonReward(TrainingReward):
     def usual_objective(self, options: Mapping[str, Any]) -> Objective:
         return Objective("margin")
 
 
-SHAPING = _PoisonShaping()
+REWARD = _PoisonReward()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from potion_agents.neural.objective import Objective, Shaping
+from potion_agents.kit.objective import Objective, TrainingReward
 from potion_agents.parks.progress import challenge_progress
 from potion_envs.engine.structs import Array
 from potion_envs.parks.state import COOP, NONE
@@ -19,7 +19,7 @@ _SCORE_IN_A_CHALLENGE = 0.1
 _USUAL_BEST_CARD = 4  # its points
 
 
-class _ParksShaping(Shaping):
+class _ParksReward(TrainingReward):
     def usual_objective(self, options: Mapping[str, Any]) -> Objective:
         return Objective("score", _WIN * (options.get("mode") == "coop"), scaled=False)
 
@@ -55,4 +55,4 @@ def _has_challenge(states: Array) -> Array:
     return states["challenge"] != NONE
 
 
-SHAPING = _ParksShaping()
+REWARD = _ParksReward()

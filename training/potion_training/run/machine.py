@@ -13,7 +13,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from potion_envs.util.extras import require
-from potion_training.plan import Plan
+from potion_training.run.plan import Plan
 
 # More workers make each gradient less noisy, which past this many gains a short run little.
 _MOST_CORES = 8

@@ -31,7 +31,7 @@ def build_chooser(strategy: Callable[[Any, int], int]) -> Chooser:
 
 
 class Playouts(NamedTuple):
-    """A game's way of searching: the `PLAYOUTS` of `potion_agents/<game>/search.py`."""
+    """A game's way of searching."""
 
     add_utilities: Callable[[Array, int, int, Array, int, int, Array, Array], None]
     fill_biases: Callable[[Array, int, int, Array, Array], None]

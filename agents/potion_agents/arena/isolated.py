@@ -12,7 +12,7 @@ from potion_envs.engine.structs import Array
 _loaded: dict[bytes, Bot] = {}  # in a worker, by their pickles
 
 
-class Sealed(Agent):
+class IsolatedBot(Agent):
     def __init__(self, bot: Bot, seed: int | None) -> None:
         import cloudpickle
 
@@ -44,7 +44,7 @@ def names_code(agent: AgentSpec) -> bool:
     return head.endswith(".py") or (bool(colon) and head not in BUILT_IN)
 
 
-def load_sealed(agent: AgentSpec, game: str, seed: int | None) -> Agent:
+def load_isolated(agent: AgentSpec, game: str, seed: int | None) -> Agent:
     """A worker's task."""
     loaded = load_agent(agent, game, seed=seed)
-    return Sealed(loaded, seed) if isinstance(loaded, Bot) else loaded
+    return IsolatedBot(loaded, seed) if isinstance(loaded, Bot) else loaded

@@ -16,9 +16,9 @@ from potion_agents.neural.policy import BEST, SUFFIXES
 from potion_envs.catalogue import game_from_json
 from potion_envs.util.checks import keyed, one_of
 from potion_envs.util.files import StrPath, is_draft, read_limited, write_atomically
-from potion_training.plan import SETTINGS, Plan
-from potion_training.recipes import recipe_for
+from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.defaults import DEFAULTS
+from potion_training.run.plan import SETTINGS, Plan
 from potion_training.settings import RunSettings
 
 SETTINGS_FILE = "settings.json"

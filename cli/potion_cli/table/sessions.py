@@ -59,15 +59,15 @@ def resumed(
     )
 
 
-class Sittings:
+class Sessions:
     """The games of one visit to the table. A new one keeps the cards and house rules."""
 
     def __init__(self, first: Session) -> None:
-        self.sessions = [first]
+        self.played = [first]
 
     @property
     def current(self) -> Session:
-        return self.sessions[-1]
+        return self.played[-1]
 
     def menu(self) -> dict[str, Any]:
         """What `begin` may be asked for, and what is chosen now."""
@@ -93,7 +93,7 @@ class Sittings:
         modes = make_game(name).display.modes
         mode = list(modes.values())[one_of(asked.get("mode"), "mode", list(modes))]
         one_of(against := string(asked.get("against"), "against"), "against", menu["opponents"])
-        kept = [s for s in self.sessions if s.game.name == name]
+        kept = [s for s in self.played if s.game.name == name]
         options = (kept[-1].game.options if kept else {}) | dict(mode)
         game = make_game(
             name, **options | {"players": whole(asked.get("players"), "players", 1, 99)}
@@ -102,13 +102,13 @@ class Sittings:
         adviser = kept[-1].adviser if kept else _ADVISER
         seat = last.seat if last.seat < game.players else 0
         last.save()
-        self.sessions.append(
+        self.played.append(
             Session(game, agents, adviser=adviser, seat=seat, save_to=self._new_file())
         )
 
     def _new_file(self) -> Path | None:
         """game-2.json follows game.json."""
-        if (first := self.sessions[0].save_to) is None:
+        if (first := self.played[0].save_to) is None:
             return None
         files = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
         return next(file for file in files if not os.path.lexists(file))

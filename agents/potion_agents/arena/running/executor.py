@@ -8,16 +8,16 @@ from threadpoolctl import threadpool_limits
 
 from potion_agents.agent import Agent
 from potion_agents.arena.contest import Contest, Played
+from potion_agents.arena.isolated import IsolatedBot, names_code
 from potion_agents.arena.running.cluster import play_on_cluster
 from potion_agents.arena.running.parts import Parts
-from potion_agents.arena.sealed import Sealed, names_code
 from potion_agents.arena.stopping import sigterm_interrupts
 from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec, load_agent
 from potion_envs.util.checks import flag, number, whole
 
 if TYPE_CHECKING:
-    from potion_agents.arena.running.workers import Workers
+    from potion_agents.arena.running.workers import WorkerPool
 
 MAX_JOBS = 256
 MOVE_TIMEOUTS = 0.001, 86_400
@@ -25,7 +25,7 @@ MOVE_TIMEOUTS = 0.001, 86_400
 OnProgress = Callable[[int, int], None]  # games played, and games in all
 
 
-class Venue:
+class Executor:
     """Inside its `with`, SIGTERM acts as Ctrl-C, and contests share any workers."""
 
     def __init__(
@@ -42,7 +42,7 @@ class Venue:
             move_timeout = number(move_timeout, "move_timeout", *MOVE_TIMEOUTS)
         self.move_timeout = move_timeout
         self._isolates = flag(isolate, "isolate") or move_timeout is not None
-        self._workers: Workers | None = None
+        self._workers: WorkerPool | None = None
         self._to_close = ExitStack()
 
     def __enter__(self) -> Self:
@@ -74,16 +74,16 @@ class Venue:
         if self._ray is not None:
             return play_on_cluster(contest, parts, self._ray)
         jobs = min(self._jobs, len(parts))
-        has_bots = any(isinstance(agent, Bot | Sealed) for agent in contest.agents)
+        has_bots = any(isinstance(agent, Bot | IsolatedBot) for agent in contest.agents)
         if jobs > 1 or (self._isolates and has_bots):
             return self._started(jobs).play(contest, parts)
         return _play_here(contest, parts)
 
-    def _started(self, jobs: int) -> "Workers":
-        from potion_agents.arena.running.workers import Workers
+    def _started(self, jobs: int) -> "WorkerPool":
+        from potion_agents.arena.running.workers import WorkerPool
 
         if self._workers is None:
-            self._workers = self._to_close.enter_context(closing(Workers(jobs)))
+            self._workers = self._to_close.enter_context(closing(WorkerPool(jobs)))
             self._workers.start()
         return self._workers
 

@@ -10,21 +10,21 @@ import numpy as np
 from potion_agents.loading import load_agent
 from potion_agents.neural.network import Arrays, Network
 from potion_agents.neural.trained import NetworkAgent
-from potion_training.checkpoint import Checkpoint, load_checkpoint
 from potion_training.network.blueprint import extended, untrained_arrays
 from potion_training.network.mlp import Mlp
 from potion_training.network.models import DeepSetsModel, Model, OwnModel
 from potion_training.network.symmetry import symmetric_start
-from potion_training.plan import Plan
-from potion_training.run_folder import CHECKPOINT_FILE
+from potion_training.run.checkpoint import Checkpoint, load_checkpoint
+from potion_training.run.folder import CHECKPOINT_FILE
+from potion_training.run.plan import Plan
 from potion_training.settings import DEEP_SETS
 
 _SEEDS = 5
 
 
-def seeds_for(plan: Plan, sitting: int = 0, rank: int = 0) -> list[int]:
-    """Sitting 0 has the seeds of the first weights and of the evaluations."""
-    key = (sitting, rank) if rank else (sitting,)
+def seeds_for(plan: Plan, start: int = 0, rank: int = 0) -> list[int]:
+    """Start 0 has the seeds of the first weights and of the evaluations."""
+    key = (start, rank) if rank else (start,)
     sequence = np.random.SeedSequence(plan.settings.seed, spawn_key=key)
     return sequence.generate_state(_SEEDS, np.uint64).tolist()
 
@@ -38,7 +38,7 @@ def model_for(plan: Plan, parts: Mapping[str, Any], arrays: Arrays | None = None
     if arrays is None:
         sizes, rng = (settings.width, settings.item_width), np.random.default_rng(seed)
         arrays = untrained_arrays(plan.recipe.blueprint, plan.game, *sizes, rng)
-        arrays = symmetric_start(arrays, plan.renamings)
+        arrays = symmetric_start(arrays, plan.permutations)
     return DeepSetsModel(plan.origin, arrays)
 
 

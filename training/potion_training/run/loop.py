@@ -17,18 +17,18 @@ from potion_agents.neural.network import Arrays
 from potion_agents.neural.policy import BEST, Policy
 from potion_agents.neural.trained import Trained
 from potion_envs.util.files import write_atomically
-from potion_training.checkpoint import Checkpoint
-from potion_training.curve import learning_curve
-from potion_training.machine import deferred_stop, threads
 from potion_training.network.models import own_generator
 from potion_training.network.symmetry import tied_sets, tied_steps
-from potion_training.plan import Plan
 from potion_training.ppo.league import League
 from potion_training.ppo.learner import Learner
 from potion_training.ppo.optimisers import restore_state, state_arrays
 from potion_training.ppo.workers import Workers
-from potion_training.run_folder import CHECKPOINT_FILE, CURVE_FILE, FINAL, METRICS_FILE, metrics_csv
-from potion_training.start import model_for, seeds_for
+from potion_training.run.checkpoint import Checkpoint
+from potion_training.run.curve import learning_curve
+from potion_training.run.first_weights import model_for, seeds_for
+from potion_training.run.folder import CHECKPOINT_FILE, CURVE_FILE, FINAL, METRICS_FILE, metrics_csv
+from potion_training.run.machine import deferred_stop, threads
+from potion_training.run.plan import Plan
 
 CHECKPOINT_SECONDS = 30
 POOL_SIZE = 8
@@ -46,17 +46,18 @@ class Run:
     ) -> None:
         self.plan, self.state, self.workers = plan, state, workers
         settings = self.settings = plan.settings
-        state.sittings += 1
-        deals, pool, self._torch_seed, *sampling = seeds_for(plan, state.sittings, workers.rank)
+        state.starts += 1
+        deals, pool, self._torch_seed, *sampling = seeds_for(plan, state.starts, workers.rank)
         self._pool_rng = np.random.default_rng(pool)
         self._held_out_seed = seeds_for(plan)[1]
         self._judge = load_agent(settings.judge, plan.game.env_id)
         self._model = model_for(plan, parts, state.network)
         self._rivals = [self._model.policy(arrays) for arrays in state.pool]
         first_rival = self._model.policy(state.network) if settings.league else None
-        league = League(plan, first_rival, parts.get("shaping"), deals)
+        unit, shaping = plan.recipe.value_unit, parts.get("shaping")
+        league = League(settings, plan.parts, unit, deals, first_rival, shaping)
         self.learner = Learner(league, self._model.module, settings, parts, workers, sampling)
-        self._ties = tied_sets(state.network, plan.renamings)
+        self._ties = tied_sets(state.network, plan.permutations)
         restore_state(self.learner.policy.optimizer, state.optimiser)
         self._evaluating_seconds = 0.0
         self._unwritten: set[str] = set()

@@ -9,8 +9,8 @@ import torch
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 
 from potion_envs.engine.structs import Array
-from potion_training.returns import per_seat_advantages
-from potion_training.vec_env import PotionVecEnv, SeatStep
+from potion_training.sb3.returns import per_seat_advantages
+from potion_training.sb3.vec_env import PotionVecEnv, SeatStep
 
 
 class PerSeatBuffer(MaskableRolloutBuffer):

@@ -6,12 +6,12 @@ import numpy as np
 
 from potion_agents.arena.contest import Contest, Played, dealt, enter
 from potion_agents.arena.effects import Effects, Factor, estimate
-from potion_agents.arena.running.venue import OnProgress, Venue
+from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import Teams
 from potion_agents.arena.stopping import leaving
 from potion_agents.loading import AgentSpec
-from potion_agents.parks.balance.report import Balance, Effect
 from potion_agents.reports.tables import Interval
+from potion_agents.studies.balance.report import Balance, Effect
 from potion_envs.catalogue import make_game
 from potion_envs.parks.game import Parks
 from potion_envs.parks.state import ABILITIES, SLOTS
@@ -51,8 +51,8 @@ def card_balance(
             f"{games:,} games are too few: each card must be dealt {_FEWEST_DEALT} times or more"
         )
     parts: list[Played] = []
-    with Venue(jobs, isolate=isolate) as venue:
-        entrants = enter([agent], game, seed, venue.load)
+    with Executor(jobs, isolate=isolate) as executor:
+        entrants = enter([agent], game, seed, executor.load)
 
         def balance() -> Balance | None:
             done = sum(len(part.chairs) for part in parts)
@@ -63,7 +63,7 @@ def card_balance(
 
         with leaving(balance):
             contest = Contest(game, entrants, Teams(game.players, 1), seed)
-            venue.play_into(parts, contest, games, on_progress)
+            executor.play_into(parts, contest, games, on_progress)
     return _weigh(game, entrants[0].name, seed, factors, Played.joined(parts))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.loading import load_agent
-from potion_agents.neural.master import Estimate, Master, best_moves
+from potion_agents.neural.master import Master, MoveValue, best_moves
 from potion_envs.batch import Batch
 from potion_envs.copies import as_bytes, copied
 from potion_envs.engine.structs import Array
@@ -118,7 +118,7 @@ def _weigh(master: Master, record: Record, decisions: list[_Decision]) -> Iterat
     losses = np.zeros((batch.size, checks))
     losses[disputed] = returns[::2] - returns[1::2]
     for place, (best, move) in enumerate(pairs.tolist()):
-        loss = Estimate.of(losses[place] * rollouts.point_scale[place])
+        loss = MoveValue.of(losses[place] * rollouts.point_scale[place])
         if loss.value <= 0:
-            best, loss = move, Estimate(0.0, 0.0)
+            best, loss = move, MoveValue(0.0, 0.0)
         yield WeighedMove(numbers[place], seats[place], batch.moves[move], batch.moves[best], *loss)

@@ -10,7 +10,8 @@ from potion_training.settings import RunSettings
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2**31
-_FACTS = ("steps", "seconds", "sittings", "evaluations", "best_result", "reference", "metrics")
+_FACTS = ("steps", "seconds", "evaluations", "best_result", "reference", "metrics")
+_STARTS = "sittings"  # its key in the file
 _PARTS = ("network", "optimiser", "best")
 
 
@@ -22,7 +23,7 @@ class Checkpoint:
     pool: list[Arrays] = field(default_factory=list)
     steps: int = 0
     seconds: float = 0.0
-    sittings: int = 0  # how often the run has been started; each sitting has its own deals
+    starts: int = 0  # how often the run has been started; each start has its own deals
     evaluations: int = 0
     best_result: float | None = None
     reference: float | None = None  # what the judge itself gets in the evaluation
@@ -38,7 +39,7 @@ class Checkpoint:
         parts = {part: getattr(self, part) for part in _PARTS}
         parts |= {f"pool{number}": arrays for number, arrays in enumerate(self.pool)}
         flat = {f"{part}/{name}": a for part, arrays in parts.items() for name, a in arrays.items()}
-        facts = {name: getattr(self, name) for name in _FACTS}
+        facts = {name: getattr(self, name) for name in _FACTS} | {_STARTS: self.starts}
         write_arrays(path, "checkpoint", FORMAT_VERSION, flat, facts)
 
 
@@ -50,4 +51,5 @@ def load_checkpoint(path: Path) -> Checkpoint:
         parts.setdefault(part, {})[name] = array
     network, optimiser, best = (parts.pop(part, {}) for part in _PARTS)
     pool = [parts[f"pool{number}"] for number in range(len(parts))]
-    return Checkpoint(network, optimiser, best, pool, **{name: header[name] for name in _FACTS})
+    facts = {name: header[name] for name in _FACTS}
+    return Checkpoint(network, optimiser, best, pool, starts=header[_STARTS], **facts)

@@ -11,14 +11,14 @@ from typing import Any
 from potion_agents.loading import load_agent
 from potion_envs.util.checks import whole
 from potion_envs.util.files import StrPath
-from potion_training import run_folder
-from potion_training.checkpoint import load_checkpoint
-from potion_training.machine import can_run_soap, check_machine, memory_explained, usable_cores
-from potion_training.parts import PARTS, load_parts, name_of, refuse_while_loading
-from potion_training.plan import Plan, make_plan
 from potion_training.ppo.workers import Workers, launched_workers, local_workers
-from potion_training.run import OnProgress, Run
-from potion_training.start import first_checkpoint
+from potion_training.run import folder as run_folder
+from potion_training.run.checkpoint import load_checkpoint
+from potion_training.run.first_weights import first_checkpoint
+from potion_training.run.loop import OnProgress, Run
+from potion_training.run.machine import can_run_soap, check_machine, memory_explained, usable_cores
+from potion_training.run.own_parts import PARTS, load_parts, name_of, refuse_while_loading
+from potion_training.run.plan import Plan, make_plan
 
 MAX_SEEDS = 100
 

@@ -6,19 +6,19 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from potion_agents.neural.objective import Objective
-from potion_agents.neural.policy import Training
+from potion_agents.kit.objective import Objective, Training
 from potion_envs.catalogue import make_game, option_names
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.game import Game
 from potion_envs.util.checks import one_of
-from potion_training.mix import Part, at_each_size, read_part
-from potion_training.network.blueprint import Renaming
+from potion_training.network.blueprint import Permutation
 from potion_training.network.origin import Origin
-from potion_training.parts import PARTS, name_of
-from potion_training.recipes import Recipe, recipe_for
+from potion_training.ppo.mix import Part, at_each_size, read_part
+from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.champions import CHAMPIONS
 from potion_training.recipes.defaults import DEFAULTS, FINE_TUNING, Layer
+from potion_training.recipes.recipe import Recipe
+from potion_training.run.own_parts import PARTS, name_of
 from potion_training.settings import DEEP_SETS, RunSettings
 
 SETTINGS = tuple(each.name for each in fields(RunSettings))
@@ -34,7 +34,7 @@ class Plan:
     def __post_init__(self) -> None:
         settings = self.settings
         one_of(settings.reward, "reward", REWARDS)
-        if settings.symmetry and not (self.recipe.renamings and settings.network == DEEP_SETS):
+        if settings.symmetry and not (self.recipe.permutations and settings.network == DEEP_SETS):
             raise ValueError(
                 f"symmetry has nothing to tie in {settings.network} for {self.game.name}"
             )
@@ -43,8 +43,8 @@ class Plan:
             raise ValueError("a game for one has no seats for against or league")
 
     @property
-    def renamings(self) -> Sequence[Renaming]:
-        return self.recipe.renamings if self.settings.symmetry else ()
+    def permutations(self) -> Sequence[Permutation]:
+        return self.recipe.permutations if self.settings.symmetry else ()
 
     @property
     def games(self) -> list[Game]:
@@ -56,14 +56,11 @@ class Plan:
         return [read_part(text, self.game) for text in self.settings.mix] or [Part(self.game)]
 
     @property
-    def objective(self) -> Objective:
-        return Objective(self.settings.reward, self.settings.win_bonus)
-
-    @property
     def origin(self) -> Origin:
         mixed = [part.game.options for part in self.parts] if self.settings.mix else []
         distinct = tuple(each for at, each in enumerate(mixed) if each not in mixed[:at])
-        return Origin(self.game, self.recipe.value_unit, Training(self.objective, distinct))
+        objective = Objective(self.settings.reward, self.settings.win_bonus)
+        return Origin(self.game, self.recipe.value_unit, Training(objective, distinct))
 
 
 def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None) -> Plan:

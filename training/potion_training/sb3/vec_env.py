@@ -18,6 +18,7 @@ from potion_envs.aec import observation_box
 from potion_envs.batch import Batch
 from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
+from potion_training.old_pickles import OldVecEnv
 
 _MIXED_SEATS = (
     "self-play needs rollout_buffer_class=PerSeatBuffer: any other buffer credits each move with "
@@ -47,7 +48,7 @@ class _Rewards(np.ndarray[Any, Any]):
         self.step = getattr(source, "step", None)
 
 
-class PotionVecEnv(VecEnv):
+class PotionVecEnv(OldVecEnv, VecEnv):
     """`against` is an agent for all the other seats, None for self-play, or a list of such.
 
     The entries of a list get equal runs of games, or runs in proportion to `shares`.
@@ -55,7 +56,6 @@ class PotionVecEnv(VecEnv):
 
     render_mode = None
     _has_warned = False
-    _has_begun = True  # as in the first release's pickles
 
     def __init__(
         self,

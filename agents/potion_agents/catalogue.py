@@ -1,0 +1,46 @@
+"""What each game supplies to the agents. A new game adds an entry here."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from potion_agents.kit.lookahead import Lookahead
+from potion_agents.kit.loops import Chooser, Playouts
+from potion_agents.kit.objective import TrainingReward
+from potion_envs.catalogue import env_id_of, name_of
+from potion_envs.engine.structs import Array
+
+
+class Strategies(NamedTuple):
+    choosers: Mapping[str, Chooser]  # the scripted agents, by name
+    playouts: Playouts  # for `search`
+    lookahead: Callable[[str, int], Lookahead]  # for `master`, by variant and table size
+    reward: TrainingReward
+    # A level asks the agent `planner` in the games where it `plans`, and elsewhere `impulse`.
+    plans: Callable[[str, Array, Array], Array]
+    planner: str
+    impulse: str
+
+
+def _poison() -> Strategies:
+    from potion_agents.poison import baselines, levels, lookahead, reward, search
+
+    own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.plans
+    # Not `champion`, so that the levels stay as they are when it gets stronger.
+    return Strategies(*own, planner="champion-v1", impulse="timid")
+
+
+def _parks() -> Strategies:
+    from potion_agents.parks import baselines, levels, lookahead, reward, search
+
+    own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.plans
+    return Strategies(*own, planner="heuristic", impulse="greedy")
+
+
+_GAMES = {"poison": _poison, "parks": _parks}
+
+
+@cache
+def strategies_of(game: str) -> Strategies:
+    """Agents look these up at each use, so that they pickle without compiled code."""
+    return _GAMES[name_of(env_id_of(game))]()

@@ -1,0 +1,57 @@
+"""What training pays, which is also what a trained network's value estimates."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from potion_envs.engine.rewards import REWARDS
+from potion_envs.engine.structs import Array
+from potion_envs.util.checks import number, one_of
+
+
+@dataclass(frozen=True)
+class Objective:
+    reward: str  # of the batch: score, margin or win
+    win_bonus: float = 0.0
+    scaled: bool = True  # whether rewards are divided by the game's `point_scale`
+
+    def __post_init__(self) -> None:
+        one_of(self.reward, "reward", REWARDS)
+        number(self.win_bonus, "win_bonus", 0)
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a policy was trained towards, and on. Files of version 1 don't say."""
+
+    objective: Objective
+    mix: tuple[dict[str, Any], ...] = ()  # the options of its games, if it had a mix of them
+
+
+class TrainingReward(ABC):
+    """What a game adds to its reward. Each method gives a number for each state."""
+
+    @abstractmethod
+    def usual_objective(self, options: Mapping[str, Any]) -> Objective:
+        """For a policy whose file names none: what the first release paid by default."""
+
+    def point_scale(self, states: Array) -> Array:
+        """How many of this game's points count as one."""
+        return np.ones(len(states))
+
+    def reward_weight(self, states: Array) -> Array:
+        return np.ones(len(states))
+
+    def win_bonus(self, states: Array) -> Array:
+        return np.zeros(len(states))
+
+    def potential(self, states: Array) -> Array:
+        """Points for the progress so far. Every seat is paid their change."""
+        return np.zeros(len(states))
+
+    def charges(self, states: Array) -> Array:
+        """Every seat pays each rise in this, and gets nothing back when it falls."""
+        return np.zeros(len(states))

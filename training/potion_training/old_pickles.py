@@ -1,0 +1,13 @@
+"""What only earlier releases' SB3 zips need. They hold a pickled env, and the buffer's class."""
+
+from potion_envs.util.lazy import keep_old_names
+
+
+def keep_old_modules() -> None:
+    keep_old_names("potion_training.buffer", "potion_training.sb3.buffer", "PerSeatBuffer")
+    in_vec_env = "PotionVecEnv", "SeatStep", "_Rewards"
+    keep_old_names("potion_training.vec_env", "potion_training.sb3.vec_env", *in_vec_env)
+
+
+class OldVecEnv:
+    _has_begun = True
