@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks.releases import ROOT, first_release, python_path
+from benchmarks.releases import ROOT, last_release, python_path
 from benchmarks.timing import rates, use_cores
 from potion_agents import load_agent
 from potion_envs import parks_v0, poison_v0
@@ -20,7 +20,7 @@ GAMES = {"poison": poison_v0, "parks": parks_v0}
 
 
 def microseconds(name: str) -> dict[str, float]:
-    """It runs under the first release too."""
+    """It runs under release 0.2 too."""
     game, agent = GAMES[name], load_agent("champion", name)
     env, envs, views = game.env(), [], []
     for seed in range(2):
@@ -51,7 +51,7 @@ def compare() -> None:
 
     columns = {}
     for name in GAMES:
-        for release, tree in (("0.1.0", first_release()), ("now", ROOT)):
+        for release, tree in (("0.2", last_release()), ("now", ROOT)):
             command = [sys.executable, "-m", "benchmarks.latency", name]
             variables = os.environ | {"PYTHONPATH": python_path(tree)}
             columns[f"{name}, {release}"] = json.loads(

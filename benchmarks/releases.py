@@ -1,4 +1,4 @@
-"""This tree and the first release's, to measure side by side."""
+"""This tree and release 0.2's, to measure side by side."""
 
 import io
 import os
@@ -8,14 +8,14 @@ import tarfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-FIRST_RELEASE = "6dbc61e"
+LAST_RELEASE = "a9b9ede"
 
 
-def first_release() -> Path:
+def last_release() -> Path:
     """It comes from git, and is kept in the virtual environment."""
-    folder = Path(sys.prefix, f"release-{FIRST_RELEASE}")
+    folder = Path(sys.prefix, f"release-{LAST_RELEASE}")
     if not folder.exists():
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", LAST_RELEASE], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
     return folder

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.releases import ROOT, first_release, python_path
+from benchmarks.releases import ROOT, last_release, python_path
 from potion_agents.reports.console import print_table
 
 FIRST_STEP = """
@@ -39,7 +39,7 @@ def cold_and_warm(tree: Path, arguments: list[str]) -> list[str]:
 
 if __name__ == "__main__":
     rows = [
-        [name, *cold_and_warm(first_release(), arguments), *cold_and_warm(ROOT, arguments)]
+        [name, *cold_and_warm(last_release(), arguments), *cold_and_warm(ROOT, arguments)]
         for name, arguments in TASKS.items()
     ]
     print_table("Seconds", ["", "0.1.0 compiling", "compiled", "now compiling", "compiled"], rows)

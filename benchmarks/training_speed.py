@@ -21,12 +21,12 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from benchmarks.peers import connect_four_env
-from benchmarks.releases import ROOT, first_release, python_path
+from benchmarks.releases import ROOT, last_release, python_path
 from benchmarks.timing import use_cores
 from potion_agents.reports.console import print_table
 
 UPDATES = 9
-# What the first release trained with by default, with the same networks.
+# What release 0.2 trained with by default, with the same networks.
 AS_FIRST = {
     "poison": {"optimiser": "adam", "batch_games": 512, "rollout": 64, "minibatch": 1024},
     "parks": {"optimiser": "adam", "batch_games": 512, "rollout": 64, "minibatch": 512},
@@ -117,7 +117,7 @@ if __name__ == "__main__":
     for game, old_settings in AS_FIRST.items():
         use_cores(1)
         trainers = {
-            "the first release": (first_release(), {"game": game}),
+            "release 0.2": (last_release(), {"game": game}),
             "this one, with its settings": (ROOT, {"game": game, **old_settings}),
             "this one": (ROOT, {"game": game}),
         }

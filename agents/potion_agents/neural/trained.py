@@ -19,7 +19,7 @@ from potion_envs.util.checks import number
 
 CHAMPIONS = Path(__file__).parents[1] / "champions"
 # The weights of a numbered name never change.
-CHAMPION_FOLDERS = {"champion": "v2", "champion-v1": "v1"}
+CHAMPION_FOLDERS = {"champion": "v2", "champion-v1": "v1", "champion-v2": "v2"}
 # Rows in one pass through the network: the activations then stay in the processor's cache.
 _CHUNK = 512
 
