@@ -37,6 +37,13 @@ def test_export_keeps_an_existing_file(tmp_path):
     assert (tmp_path / "mine.csv").read_text() == "an evening's typing"
 
 
+def test_export_writes_no_csv_under_a_workbooks_name(tmp_path):
+    for name in ("mine.xlsx", "mine.ODS"):
+        done = potions("cards", "export", tmp_path / name)
+        assert (done.exit_code, "mine.csv" in done.stderr) == (2, True)
+    assert not list(tmp_path.iterdir())
+
+
 def test_check_names_the_row_and_the_cause(tmp_path):
     file = tmp_path / "mine.csv"
     potions("cards", "export", file)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -79,6 +80,11 @@ FORMS = {
     "decomposed accents": CLEAN.replace("ê", "e\u0302", 3),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "title": "My cards; typed in May, by name\n\n" + CLEAN,
+    **{
+        f"title {title} in {encoding}": f"{title}\n{CLEAN}".encode(encoding)
+        for title in ("Parks & Potions™", "© ½ €", "¿¡…")
+        for encoding in ("utf-8", "utf-16-le", "cp1252")
+    },
     "empty rows": CLEAN.replace("\n", "\n\n , ,,,,\n"),
     "comment": CLEAN.replace("Vole 3,", "# the rest\nVole 3,"),
     "header again": CLEAN.replace("Vole 3,", f"{HEADER}\nVole 3,"),
@@ -175,6 +181,21 @@ def test_a_fault_names_the_file_row_column_and_cause(row, column, cause, load):
     assert str(error.value).isprintable()
 
 
+def test_every_typo_is_listed_and_nothing_that_only_follows_from_one(load):
+    rows = "Fox,anmial,sea,1,yse,red", "Elk,animal,sea,25,no,rde", "Owl,animal,a,1,no," + "b" * 201
+    with pytest.raises(ValueError) as error:
+        load("\n".join([HEADER, *rows, "Elk,animal,sea,1,no,red", *FILLER[4:]]))
+    places = [re.search(r"csv: row (\d), column (\w+)", x) for x in str(error.value).splitlines()]
+    assert sorted(" ".join(place.groups()) for place in places) == [
+        *("2 extract", "2 kind", "3 points", "3 potions", "4 potions", "5 name")
+    ]
+
+
+def test_a_long_list_of_faults_is_cut_short(load):
+    with pytest.raises(ValueError, match=r"row 22, column potions: .*\n.*and 4 more$"):
+        load(CLEAN.replace("blue", "bleu"))
+
+
 FAULTS = {
     "file is empty": "",
     "no header found": "\n".join(FILLER),
@@ -197,8 +218,8 @@ FAULTS = {
     ),
     "row 2: a cell is far too long": with_rows("x" * 200_000),
     "workbook": b"PK\x03\x04" + bytes(50),
-    "line 2 holds a NUL": CLEAN.replace("Fox", "F\0x"),
-    "line 27 holds a byte": CLEAN.encode() + "Elk,animal,forêt,1,no,red".encode("cp1252"),
+    "row 2, column name: .*U\\+0000": CLEAN.replace("Fox", "F\0x"),
+    "not text": bytes(range(32)) * 9,
     "larger than the limit of 250,000 bytes": CLEAN + " " * MAX_FILE_BYTES,
 }
 

@@ -65,16 +65,59 @@ def archive(members):
     return stream.getvalue()
 
 
-def ods(rows):
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    body = "".join(
-        f"<table:table-row>{''.join(map(cell.format, r))}</table:table-row>" for r in rows
+def rewritten(workbook, old, new):
+    """As a program other than openpyxl would have saved it."""
+    with zipfile.ZipFile(io.BytesIO(workbook)) as zipped:
+        members = {name: zipped.read(name).decode() for name in zipped.namelist()}
+    assert any(old in text for text in members.values())
+    return archive({name: text.replace(old, new) for name, text in members.items()})
+
+
+def ods(*sheets, last_rows=""):
+    """A cell that starts with < is written as it is. The second of three sheets is hidden."""
+
+    def cell(text):
+        return text if str(text)[:1] == "<" else ods_cell(text)
+
+    content = (
+        '<style:style style:name="Tab 2 of 3">'
+        '<style:table-properties table:display="false"/></style:style>'
     )
-    content = f'<table:table table:name="Cards">{body}</table:table>'
-    mimetype = "application/vnd.oasis.opendocument.spreadsheet"
-    return archive({"mimetype": mimetype, "META-INF/manifest.xml": "<m/>", "content.xml": content})
+    for number, rows in enumerate(sheets, 1):
+        body = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in rows)
+        names = f'table:name="Tab {number}" table:style-name="Tab {number} of {len(sheets)}"'
+        content += f"<table:table {names}>{body}{last_rows}</table:table>"
+    return archive({"content.xml": f"<office:document-content>{content}</office:document-content>"})
 
 
+def ods_cell(text, attributes=""):
+    return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+
+def merged_in_ods(rows, column, top, bottom):
+    text = rows[top][rows[0].index(column)]
+    span = f'table:number-rows-spanned="{bottom - top + 1}"'
+    rows = changed(rows, top, column, ods_cell(text, span))
+    for row in range(top + 1, bottom + 1):
+        rows = changed(rows, row, column, "<table:covered-table-cell/>")
+    return rows
+
+
+FORMULA = xlsx(changed(table(), 1, "extract", "=A1"))
+NO_RESULT = '<c r="E2"><f>A1</f><v /></c>'
+ODS_FORMULA = '<table:table-cell table:formula="of:=A1"/>'
+FAR_SPACE = (
+    '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
+    '<table:table-row><table:table-cell table:number-columns-repeated="25"/>'
+    f"{ods_cell('<text:s/>')}</table:table-row>"
+)
+LONG = [[f"Game {number}", number] for number in range(2100)]
+NO_DICE, FACES = table()[:-4], STANDARD.dice
+DICE_SHEETS = {
+    "in a list": [["die", "faces"], *([number, " ".join(d)] for number, d in enumerate(FACES))],
+    "bare faces": FACES,
+    "a column each": [["Die 1", "Die 2", "Die 3", "Die 4"], *zip(*FACES, strict=True)],
+}
 COUNTED = table(SYMBOLS, counts)
 TOTALLED = table([*SYMBOLS, "total"], lambda cost: [*counts(cost), len(cost)])
 ANY_APART = table(
@@ -109,6 +152,30 @@ SAME = {
         changed(table(), 2, "biome", ""), change=lambda sheet: sheet.merge_cells("C2:C16")
     ),
     "ods": ods(table()),
+    "merged cells in ods": ods(merged_in_ods(table(), "biome", 1, 15)),
+    "a merged count in ods": ods(merged_in_ods(COUNTED, "red", 2, 4)),
+    "a hidden sheet in ods": ods(table(), table(), [["Notes"]]),
+    "a number, a note and spaces in ods": ods(
+        changed(
+            changed(table(), 1, "points", ods_cell("one", 'office:value="1"')),
+            2,
+            "name",
+            "<table:table-cell><office:annotation><text:p>Shy</text:p></office:annotation>"
+            "<text:p>Wood<text:s/><text:span>Mouse</text:span></text:p></table:table-cell>",
+        )
+    ),
+    "a formula's result": rewritten(FORMULA, NO_RESULT, '<c r="E2" t="b"><f>A1</f><v>1</v></c>'),
+    "a formula's empty result": rewritten(
+        xlsx(changed(table(), 2, "extract", "=A1")), '<c r="E3">', '<c r="E3" t="str">'
+    ),
+    "formulas that are not read": xlsx(
+        [["#REF!", "=A1"]], [*beside_list("notes", lambda cost: "=A1"), ["Total", "", "", "=A1"]]
+    ),
+    "a long unrelated sheet": xlsx(LONG, table()),
+    "a long unrelated sheet in ods": ods(LONG, table()),
+    "a wide unrelated sheet": xlsx([list(range(300))], table()),
+    "a list of colours beside the built-in dice": xlsx([[c] for c in COLOURS], NO_DICE),
+    "spare dice": xlsx(FACES, table()),
 }
 
 
@@ -147,8 +214,16 @@ FAULTS = {
     "row 2, column kind": changed(COUNTED, 1, "kind", ""),
     "both sheet 'Tab 1' and sheet 'Tab 2'": xlsx(table(), table()),
     "a formula's error": xlsx(changed(COUNTED, 1, "red", "#REF!")),
-    "reaches row 2,001": xlsx(table(), change=lambda sheet: sheet.cell(2001, 1, "x")),
-    "limit of 10,000,000 bytes": archive({"content.xml": " " * 10_000_001}),
+    "row 2, column 'red': .* a formula's error": ods(
+        changed(COUNTED, 1, "red", ods_cell("#REF!", 'calcext:value-type="error"'))
+    ),
+    "row 2, column extract: the formula has no stored result": FORMULA,
+    "column extract: the formula": rewritten(FORMULA, "<v />", "<v>0</v>"),
+    "column 'red': the formula": ods(changed(COUNTED, 1, "red", ODS_FORMULA)),
+    "row 1, .*the formula": xlsx(beside_list("=A1", lambda cost: 2)),
+    "row 2001: sheet 'Tab 1' passes the limit of 2,000 rows": ods(table() + LONG),
+    "row 2: .* 200 columns": xlsx(table(), change=lambda sheet: sheet.cell(2, 900, "x")),
+    "limit of 30,000,000 bytes": archive({"content.xml": " " * 30_000_001}),
     "not a workbook": archive({"cards.csv": "name"}),
     "old .xls": b"\xd0\xcf\x11\xe0" + bytes(50),
 }
@@ -158,6 +233,32 @@ FAULTS = {
 def test_faults(message, read):
     with pytest.raises(ValueError, match=message):
         read(FAULTS[message])
+
+
+@pytest.mark.parametrize("layout", DICE_SHEETS)
+@pytest.mark.parametrize("workbook", [xlsx, ods])
+def test_dice_on_another_sheet_are_not_dropped(workbook, layout, read):
+    with pytest.raises(ValueError, match="sheet 'Tab 2' seems to hold dice"):
+        read(workbook(NO_DICE, DICE_SHEETS[layout]))
+
+
+@pytest.mark.slow
+def test_a_space_in_a_far_cell_changes_nothing(read):
+    far = xlsx(table(), change=lambda sheet: sheet.cell(2**20, 26, " "))
+    assert read(far).card_set == read(ods(table(), last_rows=FAR_SPACE)).card_set == STANDARD
+
+
+def test_a_workbook_may_be_larger_than_a_csv_file(tmp_path):
+    (file := tmp_path / "mine.xlsx").write_bytes(xlsx(table()))
+    with zipfile.ZipFile(file, "a") as zipped:
+        zipped.writestr("xl/media/picture.png", bytes(300_000))
+    assert load_cards(file) == STANDARD
+
+
+def test_excels_extensions_bring_no_warning(read, recwarn):
+    drop_down = '<extLst><ext uri="{CCE6A557-97BC-4B89-ADB6-D9C93CAAB3DF}"/></extLst></worksheet>'
+    assert read(rewritten(xlsx(table()), "</worksheet>", drop_down)).card_set == STANDARD
+    assert not recwarn.list
 
 
 @pytest.mark.parametrize("name", ["Bär", "Ñandú ¿ñóí¡", "“Elk”…"])

@@ -91,7 +91,7 @@ def test_damage_gives_a_valid_set_or_a_printable_message(load, seed, damage):
         cards = load(content[:at] + damage + content[at + rng.randrange(4) :])
     except ValueError as error:
         assert "cards.csv: " in str(error)
-        assert "row " in str(error) or "line " in str(error)
-        assert str(error).isprintable()
+        assert "row " in str(error) or "CSV in UTF-8" in str(error)
+        assert all(line.isprintable() for line in str(error).split("\n"))
     else:
         assert cards_from_json(cards_to_json(cards)) == cards

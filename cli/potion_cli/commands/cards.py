@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import fields, make_dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING, Annotated, Any
@@ -40,14 +41,18 @@ cards_command = typer.Typer(
 
 @cards_command.command()
 def export(
-    file: Annotated[Path, typer.Argument(help="A new file to write.")] = Path("cards.csv"),
+    file: Annotated[Path, typer.Argument(help="A new CSV file to write.")] = Path("cards.csv"),
     cards: Annotated[str, typer.Option(help=f"{_SETS}.")] = "standard",
 ) -> None:
     """Write a card file to start your own set from."""
     with friendly():
-        from potion_envs.parks.cards.file import cards_to_csv, load_cards
+        from potion_envs.parks.cards.file import cards_to_csv, is_workbook, load_cards
         from potion_envs.util.files import write_atomically
 
+        if is_workbook(file):
+            raise ValueError(
+                f"an export is CSV, which any spreadsheet opens: name it {file.with_suffix('.csv')}"
+            )
         if file.exists():
             raise ValueError(f"{file} already exists: choose another name")
         write_atomically(file, cards_to_csv(load_cards(cards)))
@@ -174,20 +179,11 @@ def _print_baselines(card_set: "CardSet", games: int, seed: int) -> None:
     team = min(3, sum(card.biome is not None for card in card_set.cards) // SLOTS)
     rows = []
     for agent in BASELINES:
-        solo = evaluate(agent, "parks", agent, games=games, seed=seed, cards=cards, mode="solo")
-        row = [agent, plus_minus(solo.score, solo.score_ci, ".1f"), "too few animals"]
+        play = partial(evaluate, agent, "parks", agent, games=games, seed=seed, cards=cards)
+        solo, wins = play(mode="solo"), "too few animals"
         if team > 1:
-            coop = evaluate(
-                agent,
-                "parks",
-                agent,
-                games=games,
-                seed=seed,
-                cards=cards,
-                mode="coop",
-                players=team,
-            )
-            row[-1] = with_interval(coop.win_rate, coop.win_rate_ci, ".0%")
-        rows.append(row)
+            coop = play(mode="coop", players=team)
+            wins = with_interval(coop.win_rate, coop.win_rate_ci, ".0%")
+        rows.append([agent, plus_minus(solo.score, solo.score_ci, ".1f"), wins])
     headings = ["agent", "solo score", f"co-op wins with {max(2, team)}"]
     print_table(f"The baselines over {games:,} games, with 95% intervals", headings, rows)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from potion_envs.parks.cards import MAX_POINTS, SYMBOLS, Card, CardSet
-from potion_envs.parks.cards.builder import CardSetBuilder, located, quoted
+from potion_envs.parks.cards.builder import CardSetBuilder, Faults, located, quoted
 from potion_envs.util.checks import any_list, flag, keyed, one_of, string, whole
 
 _KINDS = ("animal", "experiment")
@@ -26,28 +26,26 @@ def card_to_json(card: Card) -> dict[str, Any]:
 def cards_from_json(data: object) -> CardSet:
     """Read what `cards_to_json` gives, or raise a ValueError that names the key at fault."""
     fields = _exactly(data, "the card set", ("cards", "dice"))
-    builder = CardSetBuilder()
+    builder = CardSetBuilder(Faults())
     with located("card set"):
         for index, card in enumerate(any_list(fields["cards"], "cards")):
-            _add_card(builder, card, f"cards[{index}]")
+            builder.add(_card(card, f"cards[{index}]"), f"cards[{index}].{{}}".format)
         for index, die in enumerate(any_list(fields["dice"], "dice")):
-            faces = _symbols(die, f"dice[{index}]")
-            with located(f"dice[{index}]"):
-                builder.add_die(faces)
+            key = f"dice[{index}]"
+            builder.add({"kind": "die", "potions": _symbols(die, key)}, key.format)
         return builder.finish("cards", "dice")
 
 
-def _add_card(builder: CardSetBuilder, data: object, key: str) -> None:
+def _card(data: object, key: str) -> dict[str, Any]:
     fields = _exactly(data, key, _CARD_KEYS)
-    card = Card(
-        name=string(fields["name"], f"{key}.name"),
-        kind=_KINDS[one_of(fields["kind"], f"{key}.kind", _KINDS)],
-        biome=None if fields["biome"] is None else string(fields["biome"], f"{key}.biome"),
-        points=whole(fields["points"], f"{key}.points", 0, MAX_POINTS),
-        extract=flag(fields["extract"], f"{key}.extract"),
-        potions=_symbols(fields["potions"], f"{key}.potions"),
-    )
-    builder.add_card(card, lambda field: f"{key}.{field}")
+    return {
+        "name": string(fields["name"], f"{key}.name"),
+        "kind": _KINDS[one_of(fields["kind"], f"{key}.kind", _KINDS)],
+        "biome": None if fields["biome"] is None else string(fields["biome"], f"{key}.biome"),
+        "points": whole(fields["points"], f"{key}.points", 0, MAX_POINTS),
+        "extract": flag(fields["extract"], f"{key}.extract"),
+        "potions": _symbols(fields["potions"], f"{key}.potions"),
+    }
 
 
 def _symbols(data: object, key: str) -> tuple[str, ...]:

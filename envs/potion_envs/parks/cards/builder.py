@@ -1,9 +1,10 @@
 """The checks that every card set passes, whether it comes from a file or from JSON."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from textwrap import indent
+from typing import Any
 
 from potion_envs.parks.cards import (
     DICE,
@@ -19,6 +20,7 @@ from potion_envs.parks.cards import (
 )
 
 MAX_NAME_LENGTH = 60
+MAX_LISTED_FAULTS = 20
 BLANKS = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "none", "n/a")
 _LONGEST_QUOTE = 40
 _UNPRINTABLE_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
@@ -31,11 +33,11 @@ Place = Callable[[str], str]
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Put `place` in front of the message of a ValueError."""
+    """Put `place` in front of each line of the message of a ValueError."""
     try:
         yield
     except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
+        raise ValueError(indent(str(error), f"{place}: ")) from None
 
 
 def quoted(text: str) -> str:
@@ -43,52 +45,80 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
 
 
+class Faults(list[str]):
+    """Gathered, so that one message lists them all."""
+
+    @contextmanager
+    def noted(self, place: str = "") -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            self.append(f"{place}: {error}" if place else str(error))
+
+    def refuse(self) -> None:
+        if lines := list(dict.fromkeys(self)):
+            if more := lines[MAX_LISTED_FAULTS:]:
+                lines[MAX_LISTED_FAULTS:] = [f"and {len(more):,} more"]
+            raise ValueError("\n".join(lines))
+
+
 class CardSetBuilder:
     """Collects cards and dice, normalises them and refuses whatever breaks a limit."""
 
-    def __init__(self) -> None:
-        self.cards: list[Card] = []
-        self.dice: list[tuple[str, ...]] = []
+    def __init__(self, faults: Faults) -> None:
+        self.faults = faults
+        self._cards: list[dict[str, Any]] = []
+        self._dice: list[dict[str, Any]] = []
         self._name_places: dict[str, str] = {}
         self._biomes: dict[str, str] = {}
 
-    def add_card(self, card: Card, place: Place) -> None:
-        with located(place("name")):
-            if len(self.cards) == MAX_CARDS:
-                raise ValueError(f"a set has at most {MAX_CARDS} cards, and this is one more")
-            name = self._new_name(card.name, place("name"))
-        with located(place("biome")):
-            biome = self._biome(card)
-        with located(place("points")):
-            if not 0 <= card.points <= MAX_POINTS:
-                raise ValueError(f"a card has 0 to {MAX_POINTS} points, not {card.points}")
-        with located(place("extract")):
-            if card.extract and card.kind == "experiment":
-                raise ValueError("an experiment gives no extract")
-        with located(place("potions")):
-            if not 1 <= len(card.potions) <= MAX_COST:
-                raise ValueError(f"a card needs 1 to {MAX_COST} potions, not {len(card.potions)}")
-        self.cards.append(replace(card, name=name, biome=biome, potions=in_order(card.potions)))
+    def add(self, fields: Mapping[str, Any], place: Place) -> None:
+        """A card or a die, by the fields of `Card`. Those that could not be read are left out."""
+        kind, checked = fields["kind"], {}
+        group, most = (self._dice, DICE) if kind == "die" else (self._cards, MAX_CARDS)
+        if len(group) == most:
+            limit = f"{DICE} dice" if kind == "die" else f"at most {MAX_CARDS} cards"
+            self.faults.append(f"{place('kind')}: a set has {limit}, and this is one more")
+            self.faults.refuse()
+        for field, value in fields.items():
+            with self.faults.noted(place(field)):
+                checked[field] = self._checked(kind, field, value, place)
+        group.append(checked)
 
-    def add_die(self, faces: Sequence[str]) -> None:
-        if len(self.dice) == DICE:
-            raise ValueError(f"a set has {DICE} dice, and this is one more")
-        if len(faces) != FACES:
-            raise ValueError(f"a die has {FACES} faces, not {len(faces)}")
-        self.dice.append(in_order(faces))
-
-    def finish(self, cards_place: str, dice_place: str) -> CardSet:
+    def finish(self, cards_place: str, dice_place: str, usual: CardSet | None = None) -> CardSet:
+        """The `usual` set lends its dice to one that has none."""
+        self.faults.refuse()
+        cards = tuple(Card(**fields) for fields in self._cards)
+        dice = tuple(die["potions"] for die in self._dice) or (usual.dice if usual else ())
         with located(cards_place):
-            if len(self.cards) < MIN_CARDS:
-                raise ValueError(
-                    f"a set has {MIN_CARDS} to {MAX_CARDS} cards, not {len(self.cards)}"
-                )
+            if len(cards) < MIN_CARDS:
+                raise ValueError(f"a set has {MIN_CARDS} to {MAX_CARDS} cards, not {len(cards)}")
             if not self._biomes:
                 raise ValueError(f"a set needs animals, of 1 to {MAX_BIOMES} biomes, and has none")
-        with located(dice_place):
-            if len(self.dice) != DICE:
-                raise ValueError(f"a set has {DICE} dice, not {len(self.dice)}")
-        return CardSet(tuple(self.cards), tuple(self.dice))
+        if len(dice) != DICE:
+            raise ValueError(f"{dice_place}: a set has {DICE} dice, not {len(dice)}")
+        return CardSet(cards, dice)
+
+    def _checked(self, kind: str, field: str, value: Any, place: Place) -> Any:
+        match kind, field:
+            case "die", "biome" | "points" | "extract" if value:
+                raise ValueError(f"a die has no {field}")
+            case "die", "potions" if len(value) != FACES:
+                raise ValueError(f"a die has {FACES} faces, not {len(value)}")
+            case "experiment", "biome" if value is not None:
+                raise ValueError(f"an experiment has no biome, but this has {quoted(value)}")
+            case "experiment", "extract" if value:
+                raise ValueError("an experiment gives no extract")
+            case "animal", "biome":
+                return self._biome(value or "")
+            case "animal" | "experiment", "name":
+                return self._new_name(value, place(field))
+            case "animal" | "experiment", "points" if value not in range(MAX_POINTS + 1):
+                found = "an empty cell" if value is None else value
+                raise ValueError(f"a card has 0 to {MAX_POINTS} points, not {found}")
+            case _, "potions" if not 1 <= len(value) <= MAX_COST:
+                raise ValueError(f"a card needs 1 to {MAX_COST} potions, not {len(value)}")
+        return in_order(value) if field == "potions" else value
 
     def _new_name(self, text: str, place: str) -> str:
         name = _label(text)
@@ -99,12 +129,8 @@ class CardSetBuilder:
         self._name_places[name.casefold()] = place
         return name
 
-    def _biome(self, card: Card) -> str | None:
-        if card.kind == "experiment":
-            if card.biome is not None:
-                raise ValueError(f"an experiment has no biome, but this has {quoted(card.biome)}")
-            return None
-        biome = _label((card.biome or "").lower())
+    def _biome(self, text: str) -> str:
+        biome = _label(text.lower())
         if biome in BLANKS:
             raise ValueError("an animal needs a biome")
         if biome.casefold() not in self._biomes and len(self._biomes) == MAX_BIOMES:

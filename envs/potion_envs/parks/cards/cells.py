@@ -80,11 +80,9 @@ def read_biome(cell: str) -> str | None:
     return None if is_blank(cell) else cell
 
 
-def read_points(cell: str) -> int:
-    points = whole_number(cell)
-    if points is None:
-        found = quoted(cell) if cell else "an empty cell"
-        raise ValueError(f"expected a whole number from 0 to {MAX_POINTS}, found {found}")
+def read_points(cell: str) -> int | None:
+    if (points := whole_number(cell)) is None and not is_blank(cell):
+        raise ValueError(f"expected a whole number from 0 to {MAX_POINTS}, found {quoted(cell)}")
     return points
 
 

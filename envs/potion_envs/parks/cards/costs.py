@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from potion_envs.parks.cards import COLOURS, ICONS
 from potion_envs.parks.cards.builder import located, quoted
 from potion_envs.parks.cards.cells import (
-    KINDS,
     is_blank,
     potions_in,
     read_count,
     read_potions,
     whole_number,
 )
-from potion_envs.parks.cards.columns import key_of
 from potion_envs.parks.cards.sheet import Header, Row
 
 _TIERS = {icon: COLOURS[3 * tier : 3 * tier + 3] for tier, icon in enumerate(ICONS[:3])}
@@ -107,7 +105,7 @@ def _only_sums_up(position: int, symbol: str, rows: Sequence[Row]) -> bool:
     readings = [{symbol}, {symbol, *tier}, set(tier)]
     for row in rows:
         cell = row.cells[position]
-        if is_blank(cell) and KINDS.get(key_of(row.cell("kind"))) == "die":
+        if is_blank(cell) and row.is_die:
             continue
         count = 0 if is_blank(cell) else whole_number(cell)
         columns = row.header.columns

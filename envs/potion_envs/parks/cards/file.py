@@ -2,22 +2,29 @@
 
 import functools
 import os
+import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from potion_envs.parks.cards import Card, CardSet, cells
-from potion_envs.parks.cards.builder import MAX_NAME_LENGTH, CardSetBuilder, located, quoted
+from potion_envs.parks.cards import CardSet, cells
+from potion_envs.parks.cards.builder import MAX_NAME_LENGTH, CardSetBuilder, Faults, located, quoted
 from potion_envs.parks.cards.costs import Costs
 from potion_envs.parks.cards.generator import generate
 from potion_envs.parks.cards.named import BUILT_IN, is_name, number_of
 from potion_envs.parks.cards.sheet import Header, Row, read_table, write_table
 from potion_envs.util.files import StrPath, read_limited
 
-MAX_FILE_BYTES = 250_000
+MAX_FILE_BYTES, MAX_WORKBOOK_BYTES = 250_000, 5_000_000
 
-_Value = TypeVar("_Value")
+_READERS: dict[str, Callable[[str], Any]] = {
+    "kind": cells.read_kind,
+    "copies": cells.read_copies,
+    "name": str,
+    "biome": cells.read_biome,
+    "points": cells.read_points,
+    "extract": cells.read_extract,
+}
 
 
 class CardFile(NamedTuple):
@@ -42,14 +49,21 @@ def read_card_file(path: StrPath) -> CardFile:
     choices = "cards must be 'generated:N', 'standard', 'hard' or the path of a card file"
     if not isinstance(path, str | os.PathLike) or path == "":
         raise ValueError(f"{choices}, not {quoted(str(path))}")
+    limit = MAX_WORKBOOK_BYTES if is_workbook(path) else MAX_FILE_BYTES
     try:
-        data = read_limited(path, MAX_FILE_BYTES, "card file")
+        data = read_limited(path, limit, "card file")
     except ValueError as error:
         if os.path.lexists(path):
             raise
         raise ValueError(f"{error}; {choices}") from None
-    with located(f"card file {Path(path)}"):
-        return _read(data)
+    with located(f"card file {Path(path)}"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # of what it could not write back
+        return _read(data, _built_in("standard"))
+
+
+def is_workbook(path: StrPath) -> bool:
+    """Whether it is named as one."""
+    return Path(path).suffix.lower() in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 
 
 def cards_to_csv(card_set: CardSet) -> str:
@@ -77,60 +91,37 @@ def _built_in(name: str) -> CardSet:
     return _read((Path(__file__).with_name("sets") / f"{name}.csv").read_bytes()).card_set
 
 
-def _read(data: bytes) -> CardFile:
-    header, rows = read_table(data)
-    costs, builder = Costs(header, rows), CardSetBuilder()
+def _read(data: bytes, usual: CardSet | None = None) -> CardFile:
+    builder = CardSetBuilder(Faults())
+    header, rows = read_table(data, builder.faults)
+    costs = Costs(header, rows)
     last_card, last_die = "below the header", ""
     for row in rows:
-        kind = _cell(row, "kind", cells.read_kind)
-        copies = _cell(row, "copies", cells.read_copies)
-        if not copies:
-            continue
-        potions = costs.of(row)
-        _refuse_unclear_count(row, len(potions))
-        if kind == "die":
-            _add_dice(builder, row, potions, copies)
-            last_die = row.place("kind")
-        else:
-            _add_cards(builder, row, kind, potions, copies)
-            last_card = row.place("kind")
-    if not builder.dice:
-        builder.dice.extend(_built_in("standard").dice)
-    card_set = builder.finish(last_card, last_die)
+        fields = _fields(row, costs, builder.faults)
+        for copy in range(1, fields.pop("copies", 1) + 1) if "kind" in fields else ():
+            mark = f" ({copy})"
+            name = row.cell("name")[: MAX_NAME_LENGTH - len(mark)] + mark
+            builder.add(fields if copy == 1 else fields | {"name": name}, row.place)
+            if fields["kind"] == "die":
+                last_die = row.place("kind")
+            else:
+                last_card = row.place("kind")
+    card_set = builder.finish(last_card, last_die, usual)
     return CardFile(card_set, header.grid.form, _ignored(header, rows, costs))
 
 
-def _add_cards(
-    builder: CardSetBuilder, row: Row, kind: str, potions: tuple[str, ...], copies: int
-) -> None:
-    card = Card(
-        name=row.cell("name"),
-        kind=kind,
-        biome=_cell(row, "biome", cells.read_biome),
-        points=_cell(row, "points", cells.read_points),
-        extract=_cell(row, "extract", cells.read_extract),
-        potions=potions,
-    )
-    builder.add_card(card, row.place)
-    for copy in range(2, copies + 1):
-        mark = f" ({copy})"
-        name = card.name[: MAX_NAME_LENGTH - len(mark)] + mark
-        builder.add_card(replace(card, name=name), row.place)
-
-
-def _add_dice(builder: CardSetBuilder, row: Row, faces: tuple[str, ...], copies: int) -> None:
-    with located(row.place("biome")):
-        if cells.read_biome(row.cell("biome")):
-            raise ValueError("a die has no biome")
-    with located(row.place("points")):
-        if not cells.is_blank(row.cell("points")) and cells.read_points(row.cell("points")):
-            raise ValueError("a die has no points")
-    with located(row.place("extract")):
-        if cells.read_extract(row.cell("extract")):
-            raise ValueError("a die gives no extract")
-    with located(row.place("potions")):
-        for _ in range(copies):
-            builder.add_die(faces)
+def _fields(row: Row, costs: Costs, faults: Faults) -> dict[str, Any]:
+    """Those that can be read. In a row of no copies, the rest is not looked at."""
+    fields: dict[str, Any] = {}
+    for column, read in _READERS.items():
+        with faults.noted(row.place(column)):
+            fields[column] = read(row.cell(column))
+        if fields.get("copies") == 0:
+            return fields
+    with faults.noted():
+        fields["potions"] = costs.of(row)
+        _refuse_unclear_count(row, len(fields["potions"]))
+    return fields
 
 
 def _refuse_unclear_count(row: Row, potions: int) -> None:
@@ -153,8 +144,3 @@ def _ignored(header: Header, rows: Sequence[Row], costs: Costs) -> list[str]:
         for position, heading in enumerate(header.headings)
         if position not in read and (position in titled or any(row.cells[position] for row in rows))
     ]
-
-
-def _cell(row: Row, column: str, read: Callable[[str], _Value]) -> _Value:
-    with located(row.place(column)):
-        return read(row.cell(column))

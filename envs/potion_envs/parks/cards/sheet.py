@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from potion_envs.parks.cards.builder import quoted
+from potion_envs.parks.cards import DICE, FACES
+from potion_envs.parks.cards.builder import Faults, quoted
 from potion_envs.parks.cards.cells import KINDS, MAX_CELL_LENGTH, potions_in, tidy
 from potion_envs.parks.cards.columns import COLUMNS, Columns, columns_of, key_of, repeated_column
-from potion_envs.parks.cards.grid import Grid, Line, grids_of
+from potion_envs.parks.cards.grid import Grid, grids_of
+from potion_envs.parks.cards.workbook import FAILED, MAX_COLUMNS, MAX_ROWS, UNCOMPUTED, Line
 
 VERSION = 1
 MAX_TITLE_ROWS = 50
@@ -19,6 +21,7 @@ _VERSION_MARK = re.compile(r"card[ _-]?file[ _-]?version[ _-]?([0-9]{1,9})", re.
 # A cell also starts after a semicolon, to a spreadsheet that expects those as separators.
 _CELL_START, _FORMULA = r"(?:^|(?<=;))", r"""(?=['" ]*[-=+@])"""
 _TOTALS_LABEL = re.compile(r"(?:.*totals?|sums?|averages?|mean)(?:[0-9]*cards)?[0-9]*")
+_DICE_WORD = re.compile(r"\b(?:die|dice)(?![a-z])", re.IGNORECASE)
 _FIGURE = re.compile(r"[0-9.,]*")
 _ADVICE = "put plus signs between potions, and quotation marks round a cell with a separator"
 
@@ -46,6 +49,10 @@ class Row(NamedTuple):
         position = self.header.columns.named.get(column)
         return "" if position is None else self.cells[position]
 
+    @property
+    def is_die(self) -> bool:
+        return KINDS.get(key_of(self.cell("kind"))) == "die"
+
     def place(self, column: str | int) -> str:
         name = column if isinstance(column, str) else self.header.name_of(column)
         return f"row {self.number}, column {name}"
@@ -63,18 +70,52 @@ def write_table(rows: Iterable[Sequence[str]]) -> str:
     return text if text.isascii() else "\ufeff" + text
 
 
-def read_table(data: bytes) -> tuple[Header, list[Row]]:
-    """The rows below the header, less those that are empty, comments, totals or the header."""
-    header = _find_header(grids_of(data))
-    rows = []
-    for line in header.grid.lines():
-        _refuse_swallowed_rows(line, header)
+def read_table(data: bytes, faults: Faults) -> tuple[Header, list[Row]]:
+    """The sound rows below the header, less those that are comments, totals or the header."""
+    grids = grids_of(data)
+    header = _find_header(grids)
+    rows, sound = [], []
+    for count, line in enumerate(header.grid.lines(), 1):
+        if header.grid.separator:
+            _refuse_swallowed_rows(line, header, header.grid.separator)
+        elif count > MAX_ROWS or len(line.cells) > MAX_COLUMNS:
+            raise ValueError(
+                f"row {line.number}: {header.grid.form} passes the limit of {MAX_ROWS:,} rows "
+                f"or {MAX_COLUMNS} columns"
+            )
         cells = [tidy(cell) for cell in line.cells]
+        row = Row(header, line.number, cells + [""] * (len(header.headings) - len(cells)))
         if _is_header(cells, header):
             _refuse_newer_version(line)
+            _refuse_formulas(row, range(len(cells)))
         elif line.number > header.number and not _is_comment(cells):
-            rows.append(_row(line.number, cells, header))
-    return header, [row for row in rows if not _is_totals(row, is_last=row is rows[-1])]
+            rows.append(row)
+    for row in rows:
+        if not _is_totals(row, is_last=row is rows[-1]):
+            with faults.noted():
+                sound.append(_settled(row))
+    if not (header.grid.separator or any(row.is_die for row in rows)):
+        _refuse_dice_in([grid for grid in grids if grid is not header.grid], header)
+    return header, sound
+
+
+def _refuse_dice_in(others: Iterable[Grid], header: Header) -> None:
+    """They would give way to the built-in ones."""
+    for grid in others:
+        lines = [line.cells for line in itertools.islice(grid.lines(), MAX_TITLE_ROWS)]
+        faces = [sum(len(potions_in(tidy(cell))) for cell in cells) for cells in lines]
+        is_named = any(map(_DICE_WORD.search, itertools.chain([grid.form], *lines)))
+        if faces.count(FACES) >= DICE or (is_named and sum(faces) >= FACES):
+            raise ValueError(
+                f"{grid.form} seems to hold dice; put them on {header.grid.form} as rows of the "
+                "kind die, or hide that sheet to play with the built-in dice"
+            )
+
+
+def _refuse_formulas(row: Row, positions: Iterable[int]) -> None:
+    for position, fault in itertools.product(positions, (FAILED, UNCOMPUTED)):
+        if fault in row.cells[position]:
+            raise ValueError(f"{row.place(position)}: {fault}")
 
 
 def _find_header(grids: Sequence[Grid]) -> Header:
@@ -126,10 +167,8 @@ def _refuse_newer_version(line: Line) -> None:
             )
 
 
-def _refuse_swallowed_rows(line: Line, header: Header) -> None:
+def _refuse_swallowed_rows(line: Line, header: Header, separator: str) -> None:
     """An open quotation mark, even in a column that is ignored, takes in the cards below it."""
-    if (separator := header.grid.separator) is None:
-        return
     for position, cell in enumerate(line.cells):
         for inner_line in cell.splitlines()[1:]:
             inner = [word.strip(' "').lower() for word in inner_line.split(separator)]
@@ -160,11 +199,12 @@ def _is_totals(row: Row, is_last: bool) -> bool:
     return labelled or (is_last and all(map(_FIGURE.fullmatch, row.cells)))
 
 
-def _row(number: int, cells: list[str], header: Header) -> Row:
-    row = Row(header, number, cells + [""] * (len(header.headings) - len(cells)))
+def _settled(row: Row) -> Row:
     _join_run_on(row)
-    columns = header.columns
-    for position in (*columns.named.values(), *columns.numbered, *columns.counts):
+    columns = row.header.columns
+    read = (*columns.named.values(), *columns.numbered, *columns.counts)
+    _refuse_formulas(row, read)
+    for position in read:
         if len(cell := row.cells[position]) > MAX_CELL_LENGTH:
             raise ValueError(
                 f"{row.place(position)}: {quoted(cell)} is longer than the limit of "
