@@ -50,10 +50,8 @@ class Tree:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-
-    @property
-    def most_moves(self) -> int:
-        return 1000 * self.game.players
+        # No game has more of either.
+        self.most_moves, self.most_chance_nodes = 1000 * game.players, _SEED_BYTES
 
     def root(self) -> Node:
         return _Seed(self.game)

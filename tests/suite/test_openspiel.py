@@ -1,16 +1,23 @@
 """The games in OpenSpiel."""
 
+import copy
 import json
+import pickle
 import random
+import unittest
 from collections import Counter
 
 import numpy as np
 import pyspiel
 import pytest
+from open_spiel.integration_tests import api_test
+from open_spiel.python.algorithms.outcome_sampling_mccfr import OutcomeSamplingSolver
+from open_spiel.python.algorithms.sample_some_states import sample_some_states
 
 from potion_agents import evaluate
 from potion_envs import parks_v0, poison_v0
 from potion_envs.openspiel import ISMCTS, state_from_view
+from tests.card_sets import FEW
 from tests.playing import positions
 
 GAMES = [
@@ -43,6 +50,102 @@ def started(name, seed=0):
 @pytest.mark.parametrize("name", [*GAMES, "potions_poison"])
 def test_openspiels_own_checks(name):
     pyspiel.random_sim_test(pyspiel.load_game(name), num_sims=1, serialize=True, verbose=False)
+
+
+def assert_passes(base, name, **attributes):
+    checks = type(
+        "Checks", (base,), {"game_name": name, "game": pyspiel.load_game(name)} | attributes
+    )
+    result = unittest.TestResult()
+    unittest.defaultTestLoader.loadTestsFromTestCase(checks).run(result)
+    assert result.testsRun >= 5
+    assert not result.errors + result.failures
+
+
+@each_game
+def test_openspiels_api_checks_on_part_of_the_tree(name, monkeypatch):
+    monkeypatch.setattr(
+        api_test.sample_some_states, "sample_some_states", lambda g, **_: sample_some_states(g, 30)
+    )
+    assert_passes(api_test.EnforceAPIOnPartialTreeBase, name)
+
+
+def test_openspiels_api_checks_on_a_whole_tree(monkeypatch):
+    """Seat 0 holds two of three kinds of card, and seat 1 the third."""
+    name = "potions_poison(players=2,rounds=1,deck=red 1;blue 1;poison)"
+    base = api_test.EnforceAPIOnFullTreeBase
+    # These two compare with OpenSpiel's tables of its own games.
+    assert_passes(base, name, test_number_of_nodes=None, test_game_is_perfect_recall=None)
+    assert api_test._assert_is_perfect_recall(pyspiel.load_game(name))
+
+
+@pytest.mark.parametrize("name", [*GAMES, "potions_poison(players=6)", "potions_parks(players=5)"])
+def test_a_whole_game_keeps_to_the_declared_lengths(name):
+    game = pyspiel.load_game(name)
+    *_, end = decisions(game.new_initial_state())
+    chances = sum(step.player == pyspiel.PlayerId.CHANCE for step in end.full_history())
+    assert chances <= game.max_chance_nodes_in_history() <= 3 * chances
+    assert end.move_number() - chances <= game.max_game_length()
+    assert end.move_number() <= min(game.max_move_number(), game.max_history_length())
+
+
+@pytest.mark.parametrize("name", ["potions_poison", "potions_parks"])
+def test_the_declared_player_counts_are_those_that_load(name):
+    declared = pyspiel.load_game(name).get_type()
+    fewest, most = declared.min_num_players, declared.max_num_players
+    for players in range(fewest, most + 1):
+        assert pyspiel.load_game(name, {"players": players}).num_players() == players
+    for players in (fewest - 1, most + 1):
+        with pytest.raises(ValueError, match="players must be"):
+            pyspiel.load_game(name, {"players": players})
+
+
+each_copy = pytest.mark.parametrize(
+    "copied", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))], ids=["copy", "pickle"]
+)
+
+
+def ending(state):
+    *_, end = decisions(state)
+    return str(end), end.returns()
+
+
+@each_copy
+@each_game
+def test_a_copied_game_or_state_plays_alike(name, copied):
+    game = pyspiel.load_game(name)
+    twin = copied(game)
+    assert (str(twin), twin.get_type()) == (str(game), game.get_type())
+    assert ending(twin.new_initial_state()) == ending(game.new_initial_state())
+    assert ending(copied(started(name))) == ending(started(name))
+
+
+@each_copy
+def test_a_copied_solver_goes_on(copied):
+    solver = OutcomeSamplingSolver(pyspiel.load_game(GAMES[0]))
+    solver.iteration()
+    twin = copied(solver)
+    assert twin._infostates.keys() == solver._infostates.keys()
+    for _ in range(20):
+        twin.iteration()
+    assert twin._infostates.keys() > solver._infostates.keys()
+
+
+@pytest.mark.parametrize(
+    ("module", "options"),
+    [(poison_v0, {"deck": "4, 5, poison x3", "rounds": 1}), (parks_v0, {"cards": FEW, "days": 1})],
+)
+def test_the_game_of_a_view_keeps_every_option(module, options):
+    env = module.env(**options)
+    env.reset(seed=0)
+    view = env.view(env.agent_selection)
+    state = state_from_view(view)
+    for game in (
+        pyspiel.load_game(str(state.get_game())),
+        pickle.loads(pickle.dumps(state.get_game())),
+        pickle.loads(pickle.dumps(state)).get_game(),
+    ):
+        assert next(decisions(game.new_initial_state())).view()["options"] == view["options"]
 
 
 @pytest.mark.parametrize(

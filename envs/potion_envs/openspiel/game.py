@@ -3,33 +3,28 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import fields
+from functools import cache
 from typing import Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 import pyspiel
 
 from potion_envs.batch import ONLY_ROW
-from potion_envs.catalogue import (
-    GAMES,
-    env_id_of,
-    game_class,
-    game_names,
-    make_game,
-    tree_class,
-)
+from potion_envs.catalogue import GAMES, env_id_of, game_class, game_names, make_game, tree_class
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
-from potion_envs.engine.table import MAX_SEATS
 from potion_envs.game import Game
 from potion_envs.openspiel.history import CHANCE, TERMINAL, History
 from potion_envs.util.checks import one_of, whole
 from potion_envs.util.options import kind_of
-from potion_envs.views import read_view, view_of
+from potion_envs.views import read_view, view_of, view_schema
 
 _Type = pyspiel.GameType
 _USUAL_REWARD = "margin"
 # OpenSpiel has no None, so these leave an option to the game.
 _UNSET = {int: -1, str: "", bool: True}
+_JSON = "json:"  # begins a parameter that stands for a dict, such as a whole card set
 
 
 class State(pyspiel.State):
@@ -101,9 +96,8 @@ class _Observer:
         tree, states = state._history.tree, state._history.states
         self.tensor.fill(0)
         if states is not None:
-            self.dict["observation"][:] = tree.game.observe(states, ONLY_ROW, state._seat(player))[
-                0
-            ]
+            observations, _, _ = tree.game.observe(states, ONLY_ROW, state._seat(player))
+            self.dict["observation"][:] = observations[0]
             if self._recalls:
                 self.dict["recall"][:] = tree.recall_tensor(states)
 
@@ -130,17 +124,26 @@ class SpielGame(pyspiel.Game):
             utility_sum=total,
             max_game_length=self.tree.most_moves,
         )
-        super().__init__(_type_of(rules.name, utility), info, dict(parameters))
+        written = {key: _parameter(key, value) for key, value in parameters.items()}
+        super().__init__(_type_of(rules.name, utility), info, written)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """OpenSpiel's own way loses the Python half of a game."""
+        return SpielGame, (self.tree.game, self.reward, self.get_parameters())
 
     def new_initial_state(self) -> State:
         return State(self, self._root)
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer:
+    def max_chance_nodes_in_history(self) -> int:
+        return self.tree.most_chance_nodes
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer | None:
+        """None, as OpenSpiel expects, unless it is of all that one player knows."""
+        if params:
+            raise ValueError(f"observations take no parameters, not {params}")
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         own = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        if params or not (own and wanted.public_info):
-            raise ValueError("the only observations are of all that one player knows")
-        return _Observer(self, wanted.perfect_recall)
+        return _Observer(self, wanted.perfect_recall) if own and wanted.public_info else None
 
 
 def _utilities(rules: Game, reward: str) -> tuple[Any, float | None, float, float]:
@@ -160,7 +163,9 @@ def _defaults(name: str) -> dict[str, Any]:
     return {each.name: _UNSET[kind_of(each)] for each in options} | {"reward": _USUAL_REWARD}
 
 
+@cache
 def _type_of(name: str, utility: Any = _Type.Utility.ZERO_SUM) -> Any:
+    players = view_schema(name)["properties"]["options"]["properties"]["players"]
     return _Type(
         short_name=f"potions_{name}",
         long_name=f"Potion Zoo's {game_class(name).title}",
@@ -169,8 +174,8 @@ def _type_of(name: str, utility: Any = _Type.Utility.ZERO_SUM) -> Any:
         information=_Type.Information.IMPERFECT_INFORMATION,
         utility=utility,
         reward_model=_Type.RewardModel.TERMINAL,
-        max_num_players=MAX_SEATS,
-        min_num_players=1,
+        max_num_players=players["maximum"],
+        min_num_players=players["minimum"],
         provides_information_state_string=True,
         provides_information_state_tensor=tree_class(name).has_recall_tensor,
         provides_observation_string=True,
@@ -191,14 +196,23 @@ def _loader(name: str) -> type[SpielGame]:
         def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
             defaults = _defaults(name)
             given = {k: v for k, v in (parameters or {}).items() if v != defaults.get(k)}
-            options = {key: value for key, value in given.items() if key != "reward"}
-            # A game's name with its parameters must load again, and commas separate those.
-            written = {k: v.replace(",", ";") if k == "deck" else v for k, v in given.items()}
-            super().__init__(
-                make_game(name, **options), given.get("reward", _USUAL_REWARD), written
-            )
+            options = {key: _option(value) for key, value in given.items()}
+            reward = options.pop("reward", _USUAL_REWARD)
+            super().__init__(make_game(name, **options), reward, given)
 
     return Loaded
+
+
+def _parameter(name: str, option: Any) -> Any:
+    """A game's name with its parameters must load again, and commas separate those."""
+    if isinstance(option, dict):
+        return _JSON + quote(json.dumps(option))
+    return option.replace(",", ";") if name == "deck" else option
+
+
+def _option(parameter: Any) -> Any:
+    is_dict = isinstance(parameter, str) and parameter.startswith(_JSON)
+    return json.loads(unquote(parameter.removeprefix(_JSON))) if is_dict else parameter
 
 
 def state_from_view(
@@ -207,6 +221,6 @@ def state_from_view(
     """An OpenSpiel state that agrees with a view, with all that it hides drawn from the seed."""
     position = read_view(view)
     rules = position.game
-    named = {key: value for key, value in rules.options.items() if isinstance(value, int | str)}
+    named = {key: value for key, value in rules.options.items() if value is not None}
     game = SpielGame(rules, reward, named | {"reward": reward})
     return State(game, History(game.tree, position.sample(seed)))

@@ -70,10 +70,8 @@ class PoisonTree(Tree):
         super().__init__(game)
         start = game.begun(0, 0, None)[0]
         self._rounds, self._round_length = int(start["rounds"]), int(start["hand_sizes"].sum())
-
-    @property
-    def most_moves(self) -> int:
-        return self._rounds * self._round_length
+        self.most_moves = self._rounds * self._round_length
+        self.most_chance_nodes = self._rounds * game.players * int(np.count_nonzero(start["deck"]))
 
     def root(self) -> Node:
         """Seat 0 leads. Drawing the dealer would only repeat the tree with the seats renamed."""
