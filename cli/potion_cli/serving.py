@@ -5,6 +5,7 @@ import socket
 from collections.abc import Collection
 from typing import Any
 
+import anyio
 import uvicorn
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
@@ -13,6 +14,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 LOOPBACK = "127.0.0.1"
+UPLOAD_SECONDS = 10
+_STOPPING_SECONDS = 3  # for the requests in hand, after Ctrl-C or SIGTERM
 
 
 def listen(port: int, host: str = LOOPBACK) -> socket.socket:
@@ -35,6 +38,7 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
         app, log_level="warning", lifespan="off", ws="none", proxy_headers=False
     )
+    config.timeout_graceful_shutdown = _STOPPING_SECONDS
     return uvicorn.Server(config)
 
 
@@ -63,10 +67,14 @@ async def json_of(request: Request, limit: int) -> Any:
     """The body, or an HTTPException."""
     content = bytearray()
     try:
-        async for chunk in request.stream():
-            content += chunk
-            if len(content) > limit:
-                raise HTTPException(413, f"the body is larger than the limit of {limit:,} bytes")
+        with anyio.fail_after(UPLOAD_SECONDS):
+            async for chunk in request.stream():
+                content += chunk
+                if len(content) > limit:
+                    raise HTTPException(413, f"the body is over the limit of {limit:,} bytes")
         return json.loads(content)
+    except TimeoutError:
+        late = f"the body did not arrive within {UPLOAD_SECONDS} seconds"
+        raise HTTPException(408, late, {"Connection": "close"}) from None
     except (ValueError, RecursionError, ClientDisconnect) as error:
         raise HTTPException(400, f"the body is not JSON: {error}") from None

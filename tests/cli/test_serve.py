@@ -2,15 +2,19 @@ import json
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import httpx
 import pytest
+from anyio import CapacityLimiter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
@@ -23,7 +27,7 @@ from potion_cli.main import app
 from potion_cli.service.app import make_app
 from potion_cli.service.openapi import MAX_BODY_BYTES
 from potion_cli.service.roster import Roster
-from potion_cli.serving import local_hosts
+from potion_cli.serving import listen, local_hosts, server_for
 from potion_envs.catalogue import option_names
 from potion_envs.views import view_schema
 from tests.pictures.games import TABLES, played, views_on_turn
@@ -123,6 +127,24 @@ def test_openapi_describes_a_real_exchange_and_requires_what_the_service_does(cl
         assert is_valid == ask(client, "greedy", view=partial).is_success, left_out
 
 
+def test_every_schema_is_one_that_a_generator_of_clients_can_type(client):
+    """examples/generated_client.py runs a real generator."""
+
+    def check(schema):
+        assert len({"$ref", "anyOf", "oneOf", "type"} & set(schema)) == 1, schema
+        assert not isinstance(schema.get("type"), list), schema
+        inner = [*schema.get("anyOf", ()), *schema.get("oneOf", ()), *schema.get("prefixItems", ())]
+        if schema.get("type") == "array":
+            inner.append(schema["items"])
+        if schema.get("type") == "object":
+            inner += schema.get("properties", {}).values() or [schema["additionalProperties"]]
+        for each in inner:
+            check(each)
+
+    for schema in client.get("/openapi.json").json()["components"]["schemas"].values():
+        check(schema)
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
@@ -213,6 +235,7 @@ def test_other_hosts_and_origins_are_opt_in(client):
 
 
 def test_a_slow_move_holds_up_no_other(client):
+    MOVING.clear(), RELEASED.clear()
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(ask, client, "stalling")
         assert MOVING.wait(60)
@@ -220,6 +243,85 @@ def test_a_slow_move_holds_up_no_other(client):
         assert not slow.done()
         RELEASED.set()
         assert slow.result().status_code == 200
+
+
+@contextmanager
+def running():
+    with listen(0) as listener:
+        server = server_for(make_app(roster(), ()))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield listener.getsockname()
+        finally:
+            server.should_exit = True
+            thread.join(60)
+
+
+def posted(address, body, missing=0):
+    """An open connection that has sent a question, but for its last bytes."""
+    connection = socket.create_connection(address, timeout=60)
+    head = f"POST /v1/move HTTP/1.1\r\nHost: {address[0]}:{address[1]}\r\n"
+    connection.sendall(f"{head}Content-Length: {len(body) + missing}\r\n\r\n{body}".encode())
+    return connection
+
+
+def test_an_upload_that_stalls_is_timed_out(monkeypatch):
+    monkeypatch.setattr("potion_cli.serving.UPLOAD_SECONDS", 0.1)
+    with running() as address, posted(address, "{", missing=9) as connection:
+        assert connection.makefile().read().startswith("HTTP/1.1 408")  # up to its close
+
+
+def test_clients_that_have_left_give_up_their_places(monkeypatch):
+    limiter = CapacityLimiter(1)
+    monkeypatch.setattr("potion_cli.service.app.CapacityLimiter", lambda _: limiter)
+    monkeypatch.setattr("potion_cli.service.app.MAX_WAITING", 1)
+    body = json.dumps({"agent": "stalling", "view": views_on_turn("poison-3")[7]})
+
+    def until_waiting(count):
+        deadline = time.monotonic() + 30
+        while limiter.statistics().tasks_waiting != count:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    MOVING.clear(), RELEASED.clear()
+    with running() as address, posted(address, body) as first:
+        assert MOVING.wait(60)
+        with posted(address, body):
+            until_waiting(1)
+            with posted(address, body) as refused:
+                assert refused.recv(12) == b"HTTP/1.1 429"
+        until_waiting(0)
+        with posted(address, body) as last:
+            until_waiting(1)
+            RELEASED.set()
+            assert first.recv(12) == last.recv(12) == b"HTTP/1.1 200"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_sigterm_stops_a_server_while_an_upload_stalls():
+    program = """if True:
+        from starlette.requests import Request
+        from potion_cli import serving
+
+        async def app(scope, receive, send):
+            print("uploading", flush=True)
+            await serving.json_of(Request(scope, receive), 99)
+
+        serving.UPLOAD_SECONDS, serving._STOPPING_SECONDS = 999, 1
+        listener = serving.listen(0)
+        print(listener.getsockname()[1], flush=True)
+        serving.server_for(app).run([listener])
+    """
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as server:
+        try:
+            with posted(("127.0.0.1", int(server.stdout.readline())), "{", missing=9):
+                assert server.stdout.readline() == b"uploading\n"
+                server.terminate()
+                assert server.wait(60) == -signal.SIGTERM
+        finally:
+            server.kill()
 
 
 def test_an_agents_failure_goes_to_the_log_alone(client, capsys):

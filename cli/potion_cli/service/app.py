@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from anyio import CapacityLimiter, to_thread
+from anyio import CancelScope, CapacityLimiter, create_task_group, to_thread
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -17,6 +17,7 @@ from potion_cli.service.roster import Question, Roster
 from potion_cli.serving import Guard, json_of
 
 _AT_ONCE = 2  # moves of one slow agent
+_CLIENT_LEFT = 499
 _LONGEST_ERROR = 500  # it may quote the request
 
 
@@ -36,7 +37,12 @@ def make_app(roster: Roster, hosts: Collection[str], origins: Collection[str] = 
         limiter = limiters[asked["agent"]]
         if limiter.statistics().tasks_waiting >= MAX_WAITING:
             raise HTTPException(429, "this agent has too many moves waiting", {"Retry-After": "1"})
-        return await to_thread.run_sync(_answer, question, limiter=limiter)
+        answer = Response(status_code=_CLIENT_LEFT)
+        async with create_task_group() as group:
+            group.start_soon(_cancel_on_leaving, request, group.cancel_scope)
+            answer = await to_thread.run_sync(_answer, question, limiter=limiter)
+            group.cancel_scope.cancel()
+        return answer
 
     async def agents(request: Request) -> Response:
         return JSONResponse({"agents": roster.listing()})
@@ -60,13 +66,19 @@ def make_app(roster: Roster, hosts: Collection[str], origins: Collection[str] = 
     )
 
 
+async def _cancel_on_leaving(request: Request, waiting: CancelScope) -> None:
+    """A client that has left gives up its place in the queue."""
+    await request.receive()  # after the body, there is no other news
+    waiting.cancel()
+
+
 def _answer(question: Question) -> Response:
     try:
         return JSONResponse(question.answer())
     except ValueError as error:
         # It may name files and code, which are not the client's business.
         say(f"Error: {error}")
-        raise HTTPException(500, "the agent failed, and the service's log says why") from None
+        return JSONResponse({"error": "the agent failed, and the service's log says why"}, 500)
 
 
 async def _refusal(request: Request, error: Exception) -> Response:

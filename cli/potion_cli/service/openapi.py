@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from potion_cli.serving import UPLOAD_SECONDS
 from potion_envs import __version__
 from potion_envs.catalogue import game_names
 from potion_envs.util.checks import MAX_SEED
-from potion_envs.util.schemas import TEXT, Schema, array, integer, mapping, or_null, word
+from potion_envs.util.schemas import TEXT, Schema, array, dict_of, integer, mapping, or_null, word
 from potion_envs.views import view_schema
 
 MAX_BODY_BYTES = 256 * 1024
@@ -14,6 +15,7 @@ MAX_WAITING = 64  # moves, for each slow agent
 _REFUSALS = {
     400: "The body is not JSON.",
     403: "The Host or the Origin is not allowed.",
+    408: f"The body did not arrive within {UPLOAD_SECONDS} seconds.",
     413: f"The body is larger than {MAX_BODY_BYTES:,} bytes.",
     422: "A key is missing or wrong, or the view is impossible or not on turn.",
     429: f"The agent already has {MAX_WAITING} moves waiting.",
@@ -22,11 +24,7 @@ _REFUSALS = {
 _NUMBER = {"type": "number"}
 _ANSWER = {
     "move": TEXT,
-    "probabilities": {
-        "type": "object",
-        "additionalProperties": _NUMBER,
-        "description": "From a trained agent: each legal move's probability.",
-    },
+    "probabilities": dict_of(_NUMBER) | {"description": "From a trained agent, by legal move."},
     "value": _NUMBER | {"description": "From a trained agent: the reward that it still expects."},
 }
 
@@ -34,7 +32,9 @@ _ANSWER = {
 def openapi(agents: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     """`agents` has the games that each plays."""
     served = [game for game in game_names() if any(game in games for games in agents.values())]
-    views = {f"{game.capitalize()}View": view_schema(game) for game in served}
+    # A generated client names its classes by the titles.
+    names = {f"{game.capitalize()}View": game for game in served}
+    views = {name: view_schema(game) | {"title": name} for name, game in names.items()}
     seed = {"description": "For the agent's own chance. By default it follows from the position."}
     question = {
         "agent": word(agents),
@@ -44,9 +44,7 @@ def openapi(agents: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     schemas = views | {
         "Question": mapping(question, ("agent", "view")) | {"additionalProperties": False},
         "Answer": mapping(_ANSWER, ["move"]),
-        "Agents": mapping(
-            {"agents": {"type": "object", "additionalProperties": array(word(served))}}, ["agents"]
-        ),
+        "Agents": mapping({"agents": dict_of(array(word(served)))}, ["agents"]),
         "Refusal": mapping({"error": TEXT}, ["error"]),
     }
     refusals = {str(code): _json(words, "Refusal") for code, words in _REFUSALS.items()}

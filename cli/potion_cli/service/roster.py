@@ -58,10 +58,7 @@ class Question(NamedTuple):
 class Roster:
     def __init__(self, games: Sequence[str], named: Sequence[str]) -> None:
         """Each of `named` is NAME=SPEC."""
-        self.games = list(games)
-        self._entries: dict[str, dict[str, Entry]] = {}
-        for name, spec in _specs(named).items():
-            self._entries[name] = self._warmed(name, spec)
+        self._entries = {name: _warmed(name, spec, games) for name, spec in _specs(named).items()}
 
     def listing(self) -> dict[str, list[str]]:
         """The games that each agent plays."""
@@ -83,22 +80,23 @@ class Roster:
         seed = zlib.crc32(batch.states.data) if seed is None else whole(seed, "seed", 0, MAX_SEED)
         return Question(entries[batch.game.name], asked["view"], batch, seed)
 
-    def _warmed(self, name: str, spec: str) -> dict[str, Entry]:
-        """For each game that the agent has shown it can play."""
-        entries, faults = {}, []
-        lock = nullcontext() if spec in BUILT_IN else threading.Lock()
-        for game in self.games:
-            try:
-                agent = load_agent(spec, game)
-                entry = Entry(agent, _is_quick(agent), lock)
-                for view in _openings(game, every_mode=spec in BUILT_IN):
-                    Question(entry, view, batch_on_turn(view), seed=0).answer()
-                entries[game] = entry
-            except ValueError as error:
-                faults.append(str(error))
-        if not entries:
-            raise ValueError(f"the agent {name} cannot be served: {faults[0]}")
-        return entries
+
+def _warmed(name: str, spec: str, games: Sequence[str]) -> dict[str, Entry]:
+    """For each game that the agent has shown it can play."""
+    entries, faults = {}, []
+    lock = nullcontext() if spec in BUILT_IN else threading.Lock()
+    for game in games:
+        try:
+            agent = load_agent(spec, game)
+            entry = Entry(agent, _is_quick(agent), lock)
+            for view in _openings(game, every_mode=spec in BUILT_IN):
+                Question(entry, view, batch_on_turn(view), seed=0).answer()
+            entries[game] = entry
+        except ValueError as error:
+            faults.append(str(error))
+    if not entries:
+        raise ValueError(f"the agent {name} cannot be served: {faults[0]}")
+    return entries
 
 
 def _specs(named: Sequence[str]) -> Mapping[str, str]:
@@ -121,9 +119,10 @@ def _is_quick(agent: Agent) -> bool:
 
 
 def _openings(name: str, every_mode: bool) -> Iterator[View]:
-    """A champion loads its weights by the mode."""
-    for options in make_game(name).display.modes.values() if every_mode else [{}]:
-        if options.get("challenge") is None:
-            batch = Batch(make_game(name, **options), 1, seed=0)
-            batch.reset()
-            yield batch.view(0)
+    """A champion loads its weights by the variant, so there is a view of each."""
+    modes = make_game(name).display.modes.values() if every_mode else [{}]
+    games = [make_game(name, **options) for options in modes]
+    for game in {game.variant: game for game in reversed(games)}.values():
+        batch = Batch(game, 1, seed=0)
+        batch.reset()
+        yield batch.view(0)

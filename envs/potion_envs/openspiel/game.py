@@ -220,7 +220,6 @@ def state_from_view(
 ) -> State:
     """An OpenSpiel state that agrees with a view, with all that it hides drawn from the seed."""
     position = read_view(view)
-    rules = position.game
-    named = {key: value for key, value in rules.options.items() if value is not None}
-    game = SpielGame(rules, reward, named | {"reward": reward})
+    named = {key: value for key, value in position.game.options.items() if value is not None}
+    game = SpielGame(position.game, reward, named | {"reward": reward})
     return State(game, History(game.tree, position.sample(seed)))

@@ -14,21 +14,31 @@ from potion_envs.poison.state import (
     SUIT_NAMES,
     TWO_PLAYERS,
 )
-from potion_envs.util.schemas import array, exactly, integer, mapping, or_null, word
+from potion_envs.util.schemas import (
+    TEXT,
+    any_of,
+    array,
+    dict_of,
+    exactly,
+    integer,
+    mapping,
+    or_null,
+    word,
+)
 
 _CARD = word(CARD_NAMES)
 _SEAT = integer(0, MAX_PLAYERS - 1)
 _PILE = mapping(dict.fromkeys(SUIT_NAMES, integer(0, COLOUR_CARDS)), SUIT_NAMES)
 _PILES = array(_PILE, TWO_PLAYERS, MAX_PLAYERS)
 _CAULDRON = {"colour": or_null(word(SUIT_NAMES)), "total": integer(0, BRIM), "cards": array(_CARD)}
-_PLAY = {"type": "array", "prefixItems": [_SEAT, word(MOVES)], "minItems": 2, "maxItems": 2}
+_PLAY = exactly(2, any_of(_SEAT, word(MOVES))) | {"prefixItems": [_SEAT, word(MOVES)]}
 
 OPTIONS = {
     "players": integer(TWO_PLAYERS, MAX_PLAYERS),
     "edition": word(EDITIONS),
     "rounds": or_null(integer(1, MAX_ROUNDS)),
     "limit": or_null(integer(1, BRIM)),
-    "deck": {"type": ["object", "array", "string", "null"]},
+    "deck": or_null(any_of(dict_of(integer()), array(any_of(TEXT, integer())), TEXT)),
 }
 KEYS = {
     "round": integer(0, MAX_ROUNDS - 1),

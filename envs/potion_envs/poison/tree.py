@@ -36,30 +36,23 @@ class _Deal(NamedTuple):
             for count in range(max(0, owed - others), min(copies, owed) + 1)
         ]
 
-    def after(self, outcome: int) -> Node:
-        seat, (card, count) = len(self.dealt) // KINDS, divmod(outcome, _COUNTS)
-        stock, owed = list(self.stock), list(self.owed)
-        stock[card] -= count
-        owed[seat] -= count
-        return _next_choice(self.game, self.states, stock, owed, [*self.dealt, count])
-
-
-def _next_choice(
-    game: Game, states: Array, stock: list[int], owed: list[int], dealt: list[int]
-) -> Node:
-    """Deal on for as long as there is only one possibility."""
-    for place in range(len(dealt), game.players * KINDS):
-        seat, card = divmod(place, KINDS)
-        count = min(stock[card], owed[seat])
-        if count > max(0, owed[seat] - sum(stock[card + 1 :])):
-            return _Deal(game, states, tuple(stock), tuple(owed), tuple(dealt))
-        stock[card] -= count
-        owed[seat] -= count
-        dealt.append(count)
-    states = copied(states)
-    states["hands"][0, : game.players] = np.reshape(dealt, (game.players, KINDS))
-    game.kernels.relist(states)
-    return states
+    def after(self, outcome: int | None) -> Node:
+        """Deal that, if anything, and go on for as long as there is only one possibility."""
+        stock, owed, dealt = list(self.stock), list(self.owed), list(self.dealt)
+        for place in range(len(dealt), self.game.players * KINDS):
+            seat, card = divmod(place, KINDS)
+            count = min(stock[card], owed[seat])
+            if outcome is not None:
+                count, outcome = outcome % _COUNTS, None
+            elif count > max(0, owed[seat] - sum(stock[card + 1 :])):
+                return _Deal(self.game, self.states, tuple(stock), tuple(owed), tuple(dealt))
+            stock[card] -= count
+            owed[seat] -= count
+            dealt.append(count)
+        states = copied(self.states)
+        states["hands"][0, : self.game.players] = np.reshape(dealt, (-1, KINDS))
+        self.game.kernels.relist(states)
+        return states
 
 
 class PoisonTree(Tree):
@@ -85,7 +78,7 @@ class PoisonTree(Tree):
         if state["played"]:
             return states
         stock, owed = state["deck"].tolist(), state["hand_sizes"].tolist()
-        return _next_choice(self.game, states, stock, owed, [])
+        return _Deal(self.game, states, stock, owed).after(None)
 
     def outcome_name(self, outcome: int) -> str:
         card, count = divmod(outcome, _COUNTS)

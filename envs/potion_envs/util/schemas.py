@@ -30,5 +30,14 @@ def mapping(properties: Mapping[str, Schema], required: Sequence[str] = ()) -> S
     return {"type": "object", "properties": dict(properties), "required": list(required)}
 
 
+def dict_of(values: Schema) -> Schema:
+    return {"type": "object", "additionalProperties": values}
+
+
+def any_of(*schemas: Schema) -> Schema:
+    """Flat, as some generators of clients cannot nest these."""
+    return {"anyOf": [each for schema in schemas for each in schema.get("anyOf", [schema])]}
+
+
 def or_null(schema: Schema) -> Schema:
-    return {"anyOf": [schema, {"type": "null"}]}
+    return any_of(schema, {"type": "null"})

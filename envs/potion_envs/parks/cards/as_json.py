@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from potion_envs.parks.cards import MAX_POINTS, SYMBOLS, Card, CardSet
-from potion_envs.parks.cards.builder import CardSetBuilder, Faults, located, quoted
+from potion_envs.parks.cards.builder import CardSetBuilder, located, quoted
 from potion_envs.util.checks import any_list, flag, keyed, one_of, string, whole
 
 _KINDS = ("animal", "experiment")
@@ -26,14 +26,14 @@ def card_to_json(card: Card) -> dict[str, Any]:
 def cards_from_json(data: object) -> CardSet:
     """Read what `cards_to_json` gives, or raise a ValueError that names the key at fault."""
     fields = _exactly(data, "the card set", ("cards", "dice"))
-    builder = CardSetBuilder(Faults())
+    builder = CardSetBuilder()
     with located("card set"):
         for index, card in enumerate(any_list(fields["cards"], "cards")):
             builder.add(_card(card, f"cards[{index}]"), f"cards[{index}].{{}}".format)
         for index, die in enumerate(any_list(fields["dice"], "dice")):
             key = f"dice[{index}]"
             builder.add({"kind": "die", "potions": _symbols(die, key)}, key.format)
-        return builder.finish("cards", "dice")
+        return builder.finish()
 
 
 def _card(data: object, key: str) -> dict[str, Any]:

@@ -65,38 +65,40 @@ class Faults(list[str]):
 class CardSetBuilder:
     """Collects cards and dice, normalises them and refuses whatever breaks a limit."""
 
-    def __init__(self, faults: Faults) -> None:
-        self.faults = faults
-        self._cards: list[dict[str, Any]] = []
-        self._dice: list[dict[str, Any]] = []
+    def __init__(self) -> None:
+        self.faults = Faults()
+        self._groups: dict[str, list[dict[str, Any]]] = {"cards": [], "dice": []}
+        self._ends = {"cards": "cards", "dice": "dice"}  # where each group ends, for a message
         self._name_places: dict[str, str] = {}
         self._biomes: dict[str, str] = {}
 
     def add(self, fields: Mapping[str, Any], place: Place) -> None:
         """A card or a die, by the fields of `Card`. Those that could not be read are left out."""
         kind, checked = fields["kind"], {}
-        group, most = (self._dice, DICE) if kind == "die" else (self._cards, MAX_CARDS)
-        if len(group) == most:
-            limit = f"{DICE} dice" if kind == "die" else f"at most {MAX_CARDS} cards"
-            self.faults.append(f"{place('kind')}: a set has {limit}, and this is one more")
+        group, most = ("dice", DICE) if kind == "die" else ("cards", MAX_CARDS)
+        self._ends[group] = place("kind")
+        if len(self._groups[group]) == most:
+            limit = f"a set has at most {most} {group}, and this is one more"
+            self.faults.append(f"{place('kind')}: {limit}")
             self.faults.refuse()
         for field, value in fields.items():
             with self.faults.noted(place(field)):
                 checked[field] = self._checked(kind, field, value, place)
-        group.append(checked)
+        self._groups[group].append(checked)
 
-    def finish(self, cards_place: str, dice_place: str, usual: CardSet | None = None) -> CardSet:
+    def finish(self, usual: CardSet | None = None) -> CardSet:
         """The `usual` set lends its dice to one that has none."""
         self.faults.refuse()
-        cards = tuple(Card(**fields) for fields in self._cards)
-        dice = tuple(die["potions"] for die in self._dice) or (usual.dice if usual else ())
-        with located(cards_place):
+        cards = tuple(Card(**fields) for fields in self._groups["cards"])
+        dice = tuple(die["potions"] for die in self._groups["dice"])
+        dice = usual.dice if usual and not dice else dice
+        with located(self._ends["cards"]):
             if len(cards) < MIN_CARDS:
                 raise ValueError(f"a set has {MIN_CARDS} to {MAX_CARDS} cards, not {len(cards)}")
             if not self._biomes:
                 raise ValueError(f"a set needs animals, of 1 to {MAX_BIOMES} biomes, and has none")
         if len(dice) != DICE:
-            raise ValueError(f"{dice_place}: a set has {DICE} dice, not {len(dice)}")
+            raise ValueError(f"{self._ends['dice']}: a set has {DICE} dice, not {len(dice)}")
         return CardSet(cards, dice)
 
     def _checked(self, kind: str, field: str, value: Any, place: Place) -> Any:

@@ -81,7 +81,7 @@ class Costs:
         for position in sorted(neighbours.intersection(range(len(header.headings))) - known):
             if _holds_counts([row.cells[position] for row in rows]):
                 raise ValueError(
-                    f"row {header.number}, column {header.name_of(position)}: this holds counts "
+                    f"{header.place(header.number, position)}: this holds counts "
                     "beside those of the potions, but is no colour or icon; "
                     "name it as one, move it away, or add a column named total"
                 )

@@ -68,22 +68,13 @@ def is_workbook(path: StrPath) -> bool:
 
 def cards_to_csv(card_set: CardSet) -> str:
     """The text of a card file that loads as `card_set`. Save it as UTF-8."""
-    cards = [
-        (
-            card.name,
-            card.kind,
-            card.biome or "",
-            str(card.points),
-            "yes" if card.extract else "no",
-            " ".join(card.potions),
-        )
+    rows = [
+        vars(card) | {"extract": "yes" if card.extract else "no", "potions": " ".join(card.potions)}
         for card in card_set.cards
     ]
-    dice = [
-        (f"Die {number}", "die", "", "", "", " ".join(faces))
-        for number, faces in enumerate(card_set.dice, 1)
-    ]
-    return write_table(cards + dice)
+    for number, faces in enumerate(card_set.dice, 1):
+        rows.append({"name": f"Die {number}", "kind": "die", "potions": " ".join(faces)})
+    return write_table(rows)
 
 
 @functools.cache
@@ -92,22 +83,17 @@ def _built_in(name: str) -> CardSet:
 
 
 def _read(data: bytes, usual: CardSet | None = None) -> CardFile:
-    builder = CardSetBuilder(Faults())
+    builder = CardSetBuilder()
     header, rows = read_table(data, builder.faults)
     costs = Costs(header, rows)
-    last_card, last_die = "below the header", ""
     for row in rows:
         fields = _fields(row, costs, builder.faults)
-        for copy in range(1, fields.pop("copies", 1) + 1) if "kind" in fields else ():
+        copies = fields.pop("copies", 1) if "kind" in fields else 0
+        for copy in range(1, copies + 1):
             mark = f" ({copy})"
             name = row.cell("name")[: MAX_NAME_LENGTH - len(mark)] + mark
             builder.add(fields if copy == 1 else fields | {"name": name}, row.place)
-            if fields["kind"] == "die":
-                last_die = row.place("kind")
-            else:
-                last_card = row.place("kind")
-    card_set = builder.finish(last_card, last_die, usual)
-    return CardFile(card_set, header.grid.form, _ignored(header, rows, costs))
+    return CardFile(builder.finish(usual), header.grid.form, _ignored(header, rows, costs))
 
 
 def _fields(row: Row, costs: Costs, faults: Faults) -> dict[str, Any]:

@@ -4,7 +4,8 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from potion_envs.parks.cards import DICE, FACES
@@ -32,11 +33,13 @@ class Header(NamedTuple):
     headings: list[str]  # the version's is empty
     columns: Columns
 
-    def name_of(self, position: int) -> str:
-        """A column, for a message."""
-        names = {at: column for column, at in self.columns.named.items()}
-        heading = self.headings[position] if position < len(self.headings) else ""
-        return names.get(position) or (quoted(heading) if heading else str(position + 1))
+    def place(self, row: int, column: str | int) -> str:
+        """A cell, for a message."""
+        if isinstance(column, int):
+            names = {at: quoted(heading) for at, heading in enumerate(self.headings) if heading}
+            names |= {at: name for name, at in self.columns.named.items()}
+            column = names.get(column, str(column + 1))
+        return f"row {row}, column {column}"
 
 
 class Row(NamedTuple):
@@ -54,17 +57,16 @@ class Row(NamedTuple):
         return KINDS.get(key_of(self.cell("kind"))) == "die"
 
     def place(self, column: str | int) -> str:
-        name = column if isinstance(column, str) else self.header.name_of(column)
-        return f"row {self.number}, column {name}"
+        return self.header.place(self.number, column)
 
 
-def write_table(rows: Iterable[Sequence[str]]) -> str:
+def write_table(rows: Iterable[Mapping[str, object]]) -> str:
     """The version heads an empty column, where sorting and deleting rows cannot lose it."""
-    stream = io.StringIO()
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow([*COLUMNS, f"card file version {VERSION}"])
+    stream, guarded = io.StringIO(), partial(re.sub, _CELL_START + _FORMULA, "'")
+    writer = csv.DictWriter(stream, [*COLUMNS, f"card file version {VERSION}"], lineterminator="\n")
+    writer.writeheader()
     for row in rows:
-        writer.writerow([*(re.sub(_CELL_START + _FORMULA, "'", cell) for cell in row), ""])
+        writer.writerow({key: guarded(str(cell)) for key, cell in row.items() if cell is not None})
     text = stream.getvalue()
     # Without the mark, Excel takes UTF-8 for its local encoding.
     return text if text.isascii() else "\ufeff" + text
@@ -140,9 +142,7 @@ def _find_header(grids: Sequence[Grid]) -> Header:
                 "put the set on one sheet, and hide or delete the other"
             )
     if column := repeated_column(header.columns, header.headings):
-        raise ValueError(
-            f"row {header.number}, column {column}: the header names it more than once"
-        )
+        raise ValueError(f"{header.place(header.number, column)}: it is named more than once")
     return header
 
 
@@ -173,10 +173,8 @@ def _refuse_swallowed_rows(line: Line, header: Header, separator: str) -> None:
         for inner_line in cell.splitlines()[1:]:
             inner = [word.strip(' "').lower() for word in inner_line.split(separator)]
             if len(inner) >= len(COLUMNS) and not KINDS.keys().isdisjoint(inner):
-                raise ValueError(
-                    f"row {line.number}, column {header.name_of(position)}: "
-                    "a quotation mark is not closed"
-                )
+                place = header.place(line.number, position)
+                raise ValueError(f"{place}: a quotation mark is not closed")
 
 
 def _is_header(cells: Sequence[str], header: Header) -> bool:
