@@ -5,39 +5,29 @@ Nothing heavy is imported here, so that `--help` is quick.
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass, make_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from typing import Annotated, Any
 
 import typer
 
 from potion_envs.catalogue import GAMES, name_of
-from potion_envs.util.options import kind_of, option
+from potion_envs.util.options import as_flags
 
 
-def _every_games_options() -> Any:
-    """A dataclass of them all, in which None leaves an option to the game."""
-    meanings: dict[str, dict[str, str]] = {}
-    kinds: dict[str, type] = {}
+def _every_games_help() -> dict[Any, str]:
+    """Games that have an option of the same name share its flag. House rules go last."""
+    first: dict[str, Any] = {}
+    helps: dict[Any, str] = {}
     for env_id, listing in GAMES.items():
         for each in fields(listing.options):
-            meanings.setdefault(each.name, {})[name_of(env_id)] = each.metadata["meaning"]
-            kinds[each.name] = kind_of(each)
-    helps = {
-        name: " ".join(f"{game.capitalize()}: {meaning}" for game, meaning in by_game.items())
-        for name, by_game in meanings.items()
-    }
-    switches = {name: f"--{name}/--no-{name}" for name in kinds if kinds[name] is bool}
-    names = sorted(helps, key=lambda name: "house rule:" in helps[name])  # those go last
-    flags = [(n, kinds[n] | None, option(helps[n], flag=switches.get(n))) for n in names]
-    return make_dataclass("Options", flags, frozen=True)
-
-
-_Options = _every_games_options()
+            shared, game = first.setdefault(each.name, each), name_of(env_id).capitalize()
+            helps[shared] = f"{helps.get(shared, '')} {game}: {each.metadata['meaning']}".strip()
+    return dict(sorted(helps.items(), key=lambda pair: "house rule:" in pair[1]))
 
 
 @dataclass(frozen=True)
-class GameFlags(_Options):  # type: ignore[valid-type,misc]
+class GameFlags(as_flags(_every_games_help())):  # type: ignore[misc]
     """Game"""
 
 
@@ -70,8 +60,9 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _parameter(group: Any, each: Any) -> inspect.Parameter:
+    name = each.name.replace("_", "-")
     flag = typer.Option(
-        each.metadata["flag"] or f"--{each.name.replace('_', '-')}",
+        each.metadata["flag"] or f"--{name}" + f"/--no-{name}" * (each.type == bool | None),
         help=each.metadata["meaning"],
         rich_help_panel=group.__doc__.splitlines()[0],
     )

@@ -6,6 +6,7 @@ import io
 import numpy as np
 import pytest
 from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 from torch.nn.utils import parameters_to_vector
 
@@ -88,13 +89,16 @@ def test_self_play_without_the_buffer_warns():
 
 
 @pytest.mark.filterwarnings("error")
-def test_one_seat_and_stepping_by_hand_need_no_buffer():
+def test_one_seat_evaluating_and_stepping_by_hand_need_no_buffer():
     one_seat = PotionVecEnv(poison_v0.batch(2, seed=0), against="greedy")
     assert model_on(one_seat, rollout_buffer_class=None).learn(120).num_timesteps == 120
     env = games()
     env.reset()
     for _ in range(3):
         env.step(env.action_masks().argmax(axis=1))
+    model = model_on(VecMonitor(env)).learn(240)
+    evaluate_policy(model, model.env, n_eval_episodes=4)
+    assert model.learn(240, reset_num_timesteps=False).num_timesteps == 480
 
 
 class Rebuilding(VecMonitor):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from scipy import stats
 from typer.testing import CliRunner
 
 from potion_agents import evaluate
+from potion_agents.reports.seeds import SeedMean
 from potion_cli.main import app
 from potion_training import compare, resume, train
+from potion_training.comparison import _gap
 from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
 pytestmark = pytest.mark.xdist_group("comparison")  # so that the fixtures train once
@@ -56,6 +59,15 @@ def test_the_figures_are_those_of_the_final_policies_across_seeds(study):
     curves = [[float(row["eval_margin"]) for row in metrics(run)] for run in study[0].glob("seed*")]
     assert (slow.curve.steps, slow.curve.mean) == ([256, 512], pytest.approx(np.mean(curves, 0)))
     assert len(comparison.plot().axes[0].collections) == 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_seeds_that_all_agree_give_a_gap_without_spread(study):
+    one, other = (
+        replace(compare(study[:1], games=8).groups[0], win_rate=SeedMean(rate, None, [rate] * 3))
+        for rate in (0.5, 0.25)
+    )
+    assert _gap(one, other).win_rate.ci == (0.25, 0.25)
 
 
 def test_the_command_prints_and_saves(study, tmp_path):

@@ -9,7 +9,8 @@ import numpy as np
 import psutil
 import pytest
 
-from potion_training import ppo_loss, resume, run, train
+from potion_training import ppo_loss, resume, train
+from potion_training.run import loop
 from tests.training.runs import ROOT, TINY, TINY_FLAGS, checkpoint
 
 pytestmark = pytest.mark.xdist_group("processes")  # so that the fixtures train once
@@ -96,7 +97,7 @@ def test_two_nodes_under_torchrun_repeat_the_local_run(local_run, tmp_path):
 
 
 def test_a_dead_worker_leaves_a_run_that_resumes(tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     with pytest.raises(ChildProcessError, match="a worker died"):
         train(
             "poison",

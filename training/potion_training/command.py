@@ -14,7 +14,7 @@ from potion_training.settings import Settings
 
 __all__ = ["FolderFlags", "print_results", "train_from_flags"]
 
-_OPEN_TO_RESUME = ("workers", "network", "shaping", "loss")
+_OPEN_TO_RESUME = ("resume", "workers", "network", "shaping", "loss")
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,9 @@ def train_from_flags(
     options = given(table) | given(settings)
     if folder.resume is None and game is None:
         raise ValueError("name the game to train, or a run to --resume")
-    if folder.resume is not None:
-        for name in options | given(folder):
-            if name not in ("resume", *_OPEN_TO_RESUME):
-                raise ValueError(f"a resumed run keeps its own settings: drop {name}")
+    for name in options | given(folder):
+        if folder.resume is not None and name not in _OPEN_TO_RESUME:
+            raise ValueError(f"a resumed run keeps its own settings: drop {name}")
     resume = potion_training.resume  # says what to install, if anything is missing
     from potion_training.run.launch import start
 

@@ -1,6 +1,7 @@
 """Runs side by side. Those that differ only in their seeds are one group, and a run one sample."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import combinations
@@ -206,11 +207,10 @@ def _gap(group: Group, other: Group) -> Gap:
     figures = {}
     for figure in ("win_rate", "score", "margin"):
         own, theirs = getattr(group, figure), getattr(other, figure)
-        interval, counts = None, np.array([len(own.by_seed), len(theirs.by_seed)])
-        if counts.min() > 1:
-            errors = np.array([np.var(each.by_seed, ddof=1) for each in (own, theirs)]) / counts
-            freedom = errors.sum() ** 2 / (errors**2 / (counts - 1)).sum() if errors.any() else 1
-            reach = float(stats.t.ppf(0.975, freedom) * errors.sum() ** 0.5)
-            interval = own.mean - theirs.mean - reach, own.mean - theirs.mean + reach
+        interval = None
+        if min(len(own.by_seed), len(theirs.by_seed)) > 1:
+            with warnings.catch_warnings(action="ignore"):  # of seeds that all have one result
+                test = stats.ttest_ind(own.by_seed, theirs.by_seed, equal_var=False)
+            interval = tuple(map(float, test.confidence_interval()))
         figures[figure] = SeedMean(own.mean - theirs.mean, interval, [])
     return Gap(group.name, other.name, **figures)

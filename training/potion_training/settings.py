@@ -1,11 +1,11 @@
 """The options of a training run: one definition for Python, the scripts and the command."""
 
 from collections.abc import Sequence
-from dataclasses import Field, dataclass, fields, make_dataclass
+from dataclasses import Field, dataclass, fields
 from typing import Any, get_args
 
 from potion_envs.util.checks import any_list, flag, number, one_of, string, whole
-from potion_envs.util.options import option
+from potion_envs.util.options import as_flags, kind_of, option
 from potion_training.recipes.defaults import DEFAULTS
 
 __all__ = ["Settings"]
@@ -96,15 +96,9 @@ class RunSettings:
             raise ValueError("self_play and league are shares of the games: together at most 1")
 
 
-def _kind(setting: Field[Any]) -> Any:
-    if setting.type == Sequence[str]:
-        return list[str]
-    return (*get_args(setting.type), setting.type)[0]
-
-
 def _checked(setting: Field[Any], value: Any) -> Any:
     """The value, as JSON can store it."""
-    name, kind = setting.name, _kind(setting)
+    name, kind = setting.name, kind_of(setting)
     if kind in (int, float):
         return (whole if kind is int else number)(value, name, *setting.metadata["limits"])
     if kind in (str, bool):
@@ -112,8 +106,8 @@ def _checked(setting: Field[Any], value: Any) -> Any:
     return tuple(string(item, f"each of {name}") for item in any_list(value, name))
 
 
-def _as_flag(setting: Field[Any]) -> tuple[str, Any, Any]:
-    """The setting with None for a default, and with each game's real one in its help."""
+def _help(setting: Field[Any]) -> str:
+    """With each game's default."""
     games = {case: layer for case, layer in DEFAULTS.items() if " " not in case}
     usual = {game: layer.get(setting.name, setting.default) for game, layer in games.items()}
     special = {
@@ -125,15 +119,11 @@ def _as_flag(setting: Field[Any]) -> tuple[str, Any, Any]:
     if len(set(usual.values())) == 1:
         shown = [f"{value}" for value in set(usual.values()) if value not in (None, ())]
     shown += [f"{case} {value}" for case, value in special.items()]
-    meaning = setting.metadata["meaning"] + (f" Default: {', '.join(shown)}." if shown else "")
-    return setting.name, _kind(setting) | None, option(meaning, flag=setting.metadata["flag"])
-
-
-_Flags: Any = make_dataclass("Flags", map(_as_flag, fields(RunSettings)), frozen=True)
+    return setting.metadata["meaning"] + (f" Default: {', '.join(shown)}." if shown else "")
 
 
 @dataclass(frozen=True)
-class Settings(_Flags):
+class Settings(as_flags({each: _help(each) for each in fields(RunSettings)})):  # type: ignore[misc]
     """Training
 
     The settings that the user chose, as a command's flags. None leaves one to the game's recipe.

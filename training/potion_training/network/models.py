@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import torch
 from torch import Tensor, nn
@@ -24,26 +24,17 @@ if TYPE_CHECKING:
 _EXAMPLES = 8
 
 
-class Model(Protocol):
-    @property
-    def module(self) -> nn.Module: ...
-
-    def arrays(self) -> Arrays:
-        """A copy of the module's weights as they are now."""
-
-    def policy(self, arrays: Arrays) -> Policy:
-        """What plays by such weights, without torch."""
-
-
 class DeepSetsModel:
     def __init__(self, origin: Origin, arrays: Arrays) -> None:
         self._origin = origin
         self.module = DeepSets(arrays)
 
     def arrays(self) -> Arrays:
+        """A copy of the module's weights as they are now."""
         return self.module.to_arrays()
 
     def policy(self, arrays: Arrays) -> Policy:
+        """What plays by such weights, without torch."""
         return self._origin.policy(Network(arrays))
 
 

@@ -12,7 +12,7 @@ from potion_agents.neural.network import Arrays, Network
 from potion_agents.neural.trained import NetworkAgent
 from potion_training.network.blueprint import extended, untrained_arrays
 from potion_training.network.mlp import Mlp
-from potion_training.network.models import DeepSetsModel, Model, OwnModel
+from potion_training.network.models import DeepSetsModel, OwnModel
 from potion_training.network.symmetry import symmetric_start
 from potion_training.run.checkpoint import Checkpoint, load_checkpoint
 from potion_training.run.folder import CHECKPOINT_FILE
@@ -29,7 +29,9 @@ def seeds_for(plan: Plan, start: int = 0, rank: int = 0) -> list[int]:
     return sequence.generate_state(_SEEDS, np.uint64).tolist()
 
 
-def model_for(plan: Plan, parts: Mapping[str, Any], arrays: Arrays | None = None) -> Model:
+def model_for(
+    plan: Plan, parts: Mapping[str, Any], arrays: Arrays | None = None
+) -> DeepSetsModel | OwnModel:
     """The run's network, with these weights or untrained."""
     settings, seed = plan.settings, seeds_for(plan)[0]
     if settings.network != DEEP_SETS:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
@@ -80,14 +80,11 @@ def _refuse_if_in_use(folder: Path) -> None:
 
 def _next_free(game: str) -> Path:
     Path("runs").mkdir(exist_ok=True)
-    for number in count(1):
-        folder = Path("runs", f"{game}-{number}")
-        try:
-            folder.mkdir()
-        except FileExistsError:
-            continue
-        break
-    return folder
+    folders = (Path("runs", f"{game}-{number}") for number in count(1))
+    while True:
+        with suppress(FileExistsError):
+            (folder := next(folders)).mkdir()
+            return folder
 
 
 def clear_untrained(folder: Path) -> None:

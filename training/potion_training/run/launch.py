@@ -60,8 +60,8 @@ def start(
     plan = _fitted(plan, launched, options.get("workers"))
     first = plan.settings.seed
     plans = [_changed(plan, seed=first + n) for n in range(whole(seeds, "seeds", 1, MAX_SEEDS))]
-    parts = _parts_of(plan, given)
-    first_checkpoint(plan, parts)  # refuses a network that doesn't fit, before anything is written
+    # This refuses a network that doesn't fit, before anything is written.
+    first_checkpoint(plan, load_parts(plan.settings, given))
     top, folders = run_folder.create_folders(plans, out)
     try:
         return _lead(top, dict(zip(folders, plans, strict=True)), given, launched, on_progress)
@@ -109,7 +109,7 @@ def follow(workers: Workers, given: Mapping[str, Any]) -> Path:
         stored, state = job
         plan = _with_parts(run_folder.plan_from_json(stored), given)
         with memory_explained():
-            if not Run(plan, state, _parts_of(plan, given), workers).complete():
+            if not Run(plan, state, load_parts(plan.settings, given), workers).complete():
                 raise KeyboardInterrupt
     return Path(job)
 
@@ -130,12 +130,11 @@ def _lead(
     with group as workers:
         for folder, plan in plans.items():
             with run_folder.sole_use(folder), memory_explained():
+                parts = load_parts(plan.settings, given)
                 if (file := folder / run_folder.CHECKPOINT_FILE).exists():
                     state = load_checkpoint(file)
-                    parts = _parts_of(plan, given)
                 else:
                     run_folder.refuse_if_checkpoint_is_lost(folder)
-                    parts = _parts_of(plan, given)
                     state = first_checkpoint(plan, parts)
                 workers.share((run_folder.as_json(plan), state))
                 if not Run(plan, state, parts, workers).complete(folder, on_progress):
@@ -165,7 +164,3 @@ def _changed(plan: Plan, **settings: Any) -> Plan:
 
 def _with_parts(plan: Plan, given: Mapping[str, Any]) -> Plan:
     return _changed(plan, **{kind: name_of(kind, part) for kind, part in given.items()})
-
-
-def _parts_of(plan: Plan, given: Mapping[str, Any]) -> dict[str, Any]:
-    return load_parts({kind: getattr(plan.settings, kind) for kind in PARTS}, given)

@@ -14,7 +14,7 @@ from potion_agents.agent import Agent
 from potion_agents.arena.evaluation import evaluate
 from potion_agents.loading import load_agent
 from potion_agents.neural.network import Arrays
-from potion_agents.neural.policy import BEST, Policy
+from potion_agents.neural.policy import BEST
 from potion_agents.neural.trained import Trained
 from potion_envs.util.files import write_atomically
 from potion_training.network.models import own_generator
@@ -74,7 +74,10 @@ class Run:
             board: Any = None
             if folder is not None:
                 if self.settings.tensorboard:
-                    board = stack.enter_context(self._board(folder))
+                    from torch.utils.tensorboard import SummaryWriter
+
+                    board = SummaryWriter(folder / "tensorboard", purge_step=self.state.steps + 1)
+                    stack.enter_context(board)
                 if self.state.reference is None:
                     self._evaluate_the_start()
             stop = stack.enter_context(deferred_stop())
@@ -163,12 +166,9 @@ class Run:
         state = self.state
         state.network = self._model.arrays()
         state.optimiser = state_arrays(self.learner.policy.optimizer)
-        policies: dict[str, Policy] = {
-            BEST: self._model.policy(state.best or state.network),
-            FINAL: self._model.policy(state.network),
-        }
         state.save(folder / CHECKPOINT_FILE)
-        for stem, policy in policies.items():
+        for stem, arrays in ((BEST, state.best or state.network), (FINAL, state.network)):
+            policy = self._model.policy(arrays)
             self._write(folder / (stem + policy.suffix), policy.save, must=last)
         metrics = metrics_csv(state.metrics)
         self._write(folder / METRICS_FILE, partial(write_atomically, data=metrics))
@@ -190,8 +190,3 @@ class Run:
                     "Each save tries again, and so does resuming the run, even a finished one.",
                     stacklevel=1,
                 )
-
-    def _board(self, folder: Path) -> Any:
-        from torch.utils.tensorboard import SummaryWriter
-
-        return SummaryWriter(folder / "tensorboard", purge_step=self.state.steps + 1)

@@ -12,6 +12,7 @@ import psutil
 import torch
 from threadpoolctl import threadpool_limits
 
+from potion_agents.arena.stopping import handling
 from potion_envs.util.extras import require
 from potion_training.run.plan import Plan
 
@@ -88,18 +89,11 @@ def threads(count: int) -> Iterator[None]:
 def deferred_stop() -> Iterator[threading.Event]:
     """Note Ctrl-C or SIGTERM instead of stopping. A second Ctrl-C stops the program at once."""
     asked = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield asked
-        return
 
     def note(number: int, _: Any) -> None:
         asked.set()
         if number == signal.SIGINT:
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    before = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
+    with handling({signal.SIGINT: note, signal.SIGTERM: note}):
         yield asked
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from potion_agents.bots.code import load_code
-from potion_training.settings import DEEP_SETS, MLP
+from potion_training.settings import DEEP_SETS, MLP, RunSettings
 
 PARTS = ("network", "shaping", "loss")
 _loading: ContextVar[str | None] = ContextVar("loading", default=None)
@@ -32,8 +32,9 @@ def name_of(kind: str, part: Any) -> str:
     return f"{home.__name__ if in_package else Path(file).absolute()}:{name}"
 
 
-def load_parts(names: Mapping[str, str | None], given: Mapping[str, Any]) -> dict[str, Any]:
+def load_parts(settings: RunSettings, given: Mapping[str, Any]) -> dict[str, Any]:
     """The parts that are the user's: as they were given, or else imported by their names."""
+    names = {kind: getattr(settings, kind) for kind in PARTS}
     return {
         kind: given[kind] if callable(given.get(kind)) else _load(kind, name)
         for kind, name in names.items()

@@ -1,6 +1,6 @@
 """A stable-baselines3 VecEnv on the batch. Each seat is the learner's or a fixed agent's."""
 
-import traceback
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -56,6 +56,7 @@ class PotionVecEnv(OldVecEnv, VecEnv):
 
     render_mode = None
     _has_warned = False
+    _rollout_steps = math.inf  # since a model began a rollout
 
     def __init__(
         self,
@@ -109,7 +110,7 @@ class PotionVecEnv(OldVecEnv, VecEnv):
             self.batch.begin(self._rows)
         elif self.batch.states["decisions"].any():
             self.batch.begin(self.batch.states["number"] + self.num_envs)
-        self._has_begun = True
+        self._has_begun, self._rollout_steps = True, math.inf
         self.seating.let_agents_play()
         return self._observe()
 
@@ -144,18 +145,13 @@ class PotionVecEnv(OldVecEnv, VecEnv):
         return outcome
 
     def _warn_if_seats_are_mixed(self) -> None:
-        """An env is never shown the model, so look among the callers for one that learns here."""
-        for frame, _ in () if self._has_warned else traceback.walk_stack(None):
-            if frame.f_code.co_name == "collect_rollouts":
-                env, buffer = (frame.f_locals.get(name) for name in ("env", "rollout_buffer"))
-                learns_here = getattr(env, "unwrapped", None) is self
-                if learns_here and not hasattr(buffer, "seat_rewards") and self._is_self_play():
-                    self._has_warned = True
-                    warnings.warn(_MIXED_SEATS, stacklevel=2)
-
-    def _is_self_play(self) -> bool:
-        seated = np.arange(self.players) < self.batch.table_sizes[:, None]
-        return bool((((self.seating.chairs == CALLER) & seated).sum(axis=1) > 1).any())
+        """A rollout's second step shows whether a PerSeatBuffer took the first."""
+        self._rollout_steps += 1
+        if self._rollout_steps == 2 and not (self.last_step.is_stored or self._has_warned):
+            seated = np.arange(self.players) < self.batch.table_sizes[:, None]
+            if (((self.seating.chairs == CALLER) & seated).sum(axis=1) > 1).any():
+                self._has_warned = True
+                warnings.warn(_MIXED_SEATS, stacklevel=3)
 
     def rewards_for(self, outcome: Outcome) -> Array:
         """Every seat's reward. Override this to shape it."""
@@ -182,6 +178,9 @@ class PotionVecEnv(OldVecEnv, VecEnv):
         return masks if indices is None else masks[list(self._get_indices(indices))]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        # MaskablePPO asks this as each rollout begins. `evaluate_policy` asks too, but then resets.
+        if attr_name == "action_masks":
+            self._rollout_steps = 0
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
