@@ -12,7 +12,8 @@ from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_MOVES, MAX_SEATS
 from potion_envs.layout import Layout
 from potion_envs.old_pickles import OldGame, migrated
-from potion_envs.util.schemas import Schema
+from potion_envs.util.checks import Fields
+from potion_envs.util.schemas import Schema, mapping
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -27,8 +28,6 @@ class Game(OldGame, ABC):
     layout: ClassVar[Layout]
     dtype: ClassVar[np.dtype[np.void]]
     kernels: ClassVar[Kernels]
-    # The keys that `describe` adds to a view and that `restore` cannot do without.
-    view_keys: ClassVar[tuple[str, ...]]
     # No rule reads these after a redraw, but what is left in them would tell the true game.
     scratch_fields: ClassVar[tuple[str, ...]]
     # The options that depart from the rulebook. `options` holds them only where they are chosen.
@@ -115,16 +114,16 @@ class Game(OldGame, ABC):
         """The game's own keys of a view. A spectator has no seat."""
 
     @abstractmethod
-    def restore(self, states: Array, view: Mapping[str, Any], /) -> None:
+    def restore(self, states: Array, view: Fields, /) -> None:
         """Check the game's own keys of a view, and write them into the one game in `states`.
 
         Hidden cards may be left in any order, because they are redrawn afterwards.
         """
 
     @classmethod
-    def schemas(cls) -> tuple[Mapping[str, Schema], Mapping[str, Schema]]:
-        """The JSON Schema of each option, and of each of the game's own keys of a view."""
-        return {}, {}
+    def schemas(cls) -> tuple[Mapping[str, Schema], Schema]:
+        """The JSON Schema of each option, and of the game's own part of a view."""
+        return {}, mapping({})
 
     def plays(self, states: Array) -> Array:
         """A view's `plays` for each game: (games, most plays, 2) seats and actions, then -1s."""

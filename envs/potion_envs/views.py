@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,10 +14,10 @@ from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_SEATS, NOBODY, read_base_state
 from potion_envs.game import Game
-from potion_envs.util.checks import flag, keyed, seed_key, whole, with_integers
+from potion_envs.util.checks import Fields, seed_key, with_integers
 from potion_envs.util.schemas import FLAG, Schema, array, integer, mapping, or_null, word
 
-# Only a key for the caches, quick and exact in types. Later versions vary with reference counts.
+# Only a key for the cache, quick and exact in types. Later versions vary with reference counts.
 _MARSHAL_VERSION = 2
 _ATOMS = {str, int, bool, type(None)}
 
@@ -50,7 +50,7 @@ def _described(game: Game, state: Any, seat: int | None) -> View:
 def view_schema(name: str) -> Schema:
     """It requires the keys that every view needs. Only `read_view` knows what is possible."""
     game, seat = game_class(name), integer(0, MAX_SEATS - 1)
-    options, own_keys = game.schemas()
+    options, own = game.schemas()
     shared = {
         "game": word([game.env_id]),
         "options": mapping(options, ["players"]) | {"additionalProperties": False},
@@ -62,8 +62,8 @@ def view_schema(name: str) -> Schema:
         "winners": array(seat),
         "forfeited": or_null(seat),
     }
-    required = ("game", "options", "seat", "turn", *game.view_keys)
-    return {"title": f"A view of {game.title}", **mapping({**shared, **own_keys}, required)}
+    required = ("game", "options", "seat", "turn", *own["required"])
+    return {"title": f"A view of {game.title}", **mapping(shared | own["properties"], required)}
 
 
 class Position(NamedTuple):
@@ -81,32 +81,27 @@ class Position(NamedTuple):
 
 
 def read_view(view: Mapping[str, Any]) -> Position:
-    """Check a view. The last few are remembered, as a search reads the same one many times."""
+    """Check a view."""
+    head = Fields(view, "the view")
     with suppress(ValueError):
-        return _read_plain(marshal.dumps(cast(View, view), _MARSHAL_VERSION))
+        named = {"game": head["game"], "options": head["options"]}
+        return _read(_game_of(marshal.dumps(named, _MARSHAL_VERSION)), view)
     # It has a fault, floats for integers, or types that JSON lacks.
     return _read(game_of_view(view), with_integers(view))
 
 
 @lru_cache(maxsize=8)
-def _read_plain(packed: bytes) -> Position:
-    view = marshal.loads(packed)
-    head = {key: keyed(view, "the view", (key,))[key] for key in ("game", "options")}
-    return _read(_game_of(marshal.dumps(head, _MARSHAL_VERSION)), view)
-
-
-@lru_cache(maxsize=8)
 def _game_of(packed: bytes) -> Game:
+    """Remembered, as checking a whole card set takes many times as long as a view."""
     return game_of_view(marshal.loads(packed))
 
 
 def _read(game: Game, view: Mapping[str, Any]) -> Position:
-    keyed(view, "the view", ("seat", "turn", *game.view_keys))
-    states = game.blank()
+    states, fields = game.blank(), Fields(view, "it", prefix="")
     try:
-        seat = whole(view["seat"], "seat", 0, game.players - 1)
-        _restore_shared(game, states[0], view)
-        game.restore(states, view)
+        seat = fields.whole("seat", game.players - 1)
+        _restore_shared(game, states[0], fields)
+        game.restore(states, fields)
     except ValueError as error:
         raise ValueError(f"the view is impossible: {error}") from None
     states["rewarded"] = states["scores"]
@@ -117,14 +112,13 @@ def _read(game: Game, view: Mapping[str, Any]) -> Position:
     return Position(game, seat, states)
 
 
-def _restore_shared(game: Game, state: Any, view: Mapping[str, Any]) -> None:
-    last_seat = game.players - 1
-    over = state["over"] = flag(view.get("over", False), "over")
-    if not over:
-        state["turn"] = whole(view["turn"], "turn", 0, last_seat)
+def _restore_shared(game: Game, state: Any, view: Fields) -> None:
+    over = state["over"] = "over" in view.data and view.flag("over")
+    if view["turn"] is not None or not over:
+        state["turn"] = view.whole("turn", game.players - 1)
     state["forfeited"] = NOBODY
-    if over and view.get("forfeited") is not None:
-        offender = whole(view["forfeited"], "forfeited", 0, last_seat)
+    if over and view.data.get("forfeited") is not None:
+        offender = view.whole("forfeited", game.players - 1)
         state["forfeited"] = state["turn"] = offender
         for seat in range(game.players):
             state["won"][seat] = game.has_opponents and seat != offender

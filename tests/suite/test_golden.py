@@ -30,8 +30,8 @@ GAMES = {
 # By a move's first word. The player is fixed here, so that no baseline's tuning changes the files.
 LIKED = ("rescue", "complete", "take", "mix")
 UNLIKED = ("discard", "trade")
-# Of a view's keys. The last two came after the release.
-UNPINNED = ("seats", "legal", "plays", "limit")
+# Of a view's keys. The last three came after the first release.
+UNPINNED = ("seats", "legal", "plays", "limit", "shown")
 
 
 def digest(data):

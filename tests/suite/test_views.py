@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from potion_envs import parks_v0
+from potion_envs.views import view_schema
 from tests.playing import (
     an_illegal_action,
     every_table,
@@ -12,8 +14,15 @@ from tests.playing import (
     known_to,
     lively,
     play_on,
+    positions,
     snapshots,
 )
+
+
+def shown_to(env, other, seat):
+    """What `other` sees, once all that `seat` cannot know is drawn from one seed."""
+    twin = env.clone(seat, 0)
+    return twin.view(None) if other is None else known_to(twin, other)
 
 
 def assert_round_trip(module, env, seat):
@@ -22,10 +31,9 @@ def assert_round_trip(module, env, seat):
     assert view == before["view"]
     rebuilt = module.from_view(view, seed=seat)
     after = known_to(rebuilt, seat)
-    if env.view(None)["forfeited"] is not None:
-        # The info leaves out a seat's secret moves, which its view no longer tells apart.
-        del before["info"], after["info"]
     assert after == before
+    for other in (None, *range(len(env.possible_agents))):
+        assert shown_to(rebuilt, other, seat) == shown_to(env, other, seat)
     assert rebuilt.terminations == env.terminations
     return rebuilt
 
@@ -59,7 +67,7 @@ def test_a_rebuilt_game_plays_to_its_end_and_pays_the_rest_of_the_score(module, 
     for number, env in enumerate(snapshots(module.env(**options), seed=3, every=150)):
         seat = number % options["players"]
         rebuilt = module.from_view(env.view(seat), seed=number)
-        score = rebuilt.view(seat)["scores"][seat]
+        score = rebuilt.view(None)["scores"][seat]
         for _ in play_on(rebuilt, seed=number):
             score += rebuilt.rewards[f"player_{seat}"]
         score += rebuilt.rewards[f"player_{seat}"]
@@ -74,3 +82,34 @@ def test_a_spectator_knows_only_what_every_seat_does(module, options):
         for seat in range(options["players"]):
             env.game.kernels.redraw(env.states, seat, seat)
             assert env.view(None) == view
+
+
+@every_variant
+def test_the_schema_has_every_key_and_requires_none_that_is_spare(module, options):
+    env = module.env(**options)
+    env.reset(seed=0)
+    view, required = env.view(0), view_schema(env.game.name)["required"]
+    assert set(view) == set(view_schema(env.game.name)["properties"])
+    for key in required:
+        with pytest.raises(ValueError, match=f"lacks the key '{key}'"):
+            module.from_view({name: view[name] for name in view if name != key})
+
+
+def after_a_secret_take():
+    env = parks_v0.env(mode="coop", players=3)
+    for _ in positions(env, seed=1):
+        if (view := env.view(env.agent_selection))["taken"] and view["phase"] == "gather":
+            return env, view
+
+
+def test_a_view_from_before_the_key_shown_keeps_its_take_secret():
+    env, view = after_a_secret_take()
+    assert view.pop("shown")["potions"] != view["seats"][view["seat"]]["potions"]
+    assert parks_v0.from_view(view).view(None) == env.view(None)
+
+
+@pytest.mark.parametrize("wrong", [{"extracts": 3}, {"ability_colour": "red"}, {"potions": 1}])
+def test_an_impossible_start_of_the_roll_is_refused(wrong):
+    _, view = after_a_secret_take()
+    with pytest.raises(ValueError, match="shown"):
+        parks_v0.from_view(view | {"shown": view["shown"] | wrong})

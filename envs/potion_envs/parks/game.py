@@ -31,7 +31,7 @@ from potion_envs.parks.state import (
     SLOTS,
 )
 from potion_envs.parks.view import chosen, consistency, describe, restore
-from potion_envs.util.checks import flag, one_of, whole
+from potion_envs.util.checks import Fields, flag, one_of, whole
 from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
@@ -51,7 +51,6 @@ class Parks(Game):
     kernels = build_kernels(
         course.start, course.list_legal, course.play, observe, course.redraw, LAYOUT.dtype
     )
-    view_keys = restore.VIEW_KEYS
     house_rules = ("days", "inventory", "abilities")
     scratch_fields = ("order", "script")
 
@@ -165,7 +164,7 @@ class Parks(Game):
     def describe(self, state: Any, seat: int | None) -> View:
         return describe.describe(state, seat, self.index)
 
-    def restore(self, states: Array, given: Mapping[str, Any]) -> None:
+    def restore(self, states: Array, given: Fields) -> None:
         restore.restore(states[0], given, self.index)
         consistency.check_and_settle(states, self.index)
 
@@ -173,10 +172,10 @@ class Parks(Game):
         return describe.result(seen)
 
     @classmethod
-    def schemas(cls) -> tuple[Mapping[str, Schema], Mapping[str, Schema]]:
-        from potion_envs.parks.view.schema import KEYS, OPTIONS
+    def schemas(cls) -> tuple[Mapping[str, Schema], Schema]:
+        from potion_envs.parks.view.schema import OPTIONS, VIEW
 
-        return OPTIONS, KEYS
+        return OPTIONS, VIEW
 
     @property
     def display(self) -> "Display":

@@ -27,7 +27,7 @@ from potion_envs.poison.state import (
     ZAUBERTRAENKE,
     value_of,
 )
-from potion_envs.util.checks import one_of, whole
+from potion_envs.util.checks import Fields, one_of, whole
 from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
@@ -47,7 +47,6 @@ class Poison(Game):
     kernels = build_kernels(
         rules.start, rules.list_legal, rules.play, observe, rules.redraw, LAYOUT.dtype
     )
-    view_keys = view.VIEW_KEYS
     has_opponents = True
     house_rules = ("limit", "deck")
     scratch_fields = ("stock",)
@@ -125,14 +124,14 @@ class Poison(Game):
     def describe(self, state: Any, seat: int | None) -> View:
         return view.describe(state, seat)
 
-    def restore(self, states: Array, given: Mapping[str, Any]) -> None:
+    def restore(self, states: Array, given: Fields) -> None:
         view.restore(states, given)
 
     @classmethod
-    def schemas(cls) -> tuple[Mapping[str, Schema], Mapping[str, Schema]]:
-        from potion_envs.poison.schema import KEYS, OPTIONS
+    def schemas(cls) -> tuple[Mapping[str, Schema], Schema]:
+        from potion_envs.poison.schema import OPTIONS, VIEW
 
-        return OPTIONS, KEYS
+        return OPTIONS, VIEW
 
     @property
     def display(self) -> "Display":

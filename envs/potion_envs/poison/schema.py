@@ -40,7 +40,7 @@ OPTIONS = {
     "limit": or_null(integer(1, BRIM)),
     "deck": or_null(any_of(dict_of(integer()), array(any_of(TEXT, integer())), TEXT)),
 }
-KEYS = {
+_KEYS = {
     "round": integer(0, MAX_ROUNDS - 1),
     "rounds": integer(1, MAX_ROUNDS),
     "limit": integer(1, BRIM),
@@ -53,3 +53,6 @@ KEYS = {
     "last_captured": or_null(_PILES),
     "plays": or_null(array(_PLAY, 0, DECK_SIZE)),
 }
+VIEW = mapping(
+    _KEYS, ("round", "dealer", "hand", "hand_sizes", "cauldrons", "captured", "unseen", "scores")
+)

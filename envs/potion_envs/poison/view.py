@@ -36,9 +36,8 @@ from potion_envs.poison.state import (
     suit_of,
     value_of,
 )
-from potion_envs.util.checks import keyed, listed, one_of, whole
+from potion_envs.util.checks import Fields, listed, one_of, whole
 
-VIEW_KEYS = ("round", "dealer", "hand", "hand_sizes", "cauldrons", "captured", "unseen", "scores")
 _read_match = reader_of(MATCH, raw=("legal", "hands", "unplayed", "stock"))
 _read_cauldron = reader_of(CAULDRON)
 _COPIES = [[[name] * copies for copies in range(POISON_CARDS + 1)] for name in CARD_NAMES]
@@ -84,25 +83,25 @@ def _describe_piles(counts: Sequence[int], players: int) -> list[dict[str, int]]
     ]
 
 
-def restore(states: Array, view: Mapping[str, Any]) -> None:
+def restore(states: Array, view: Fields) -> None:
     state = states[0]
     players = int(state["players"])
-    state["round"] = whole(view["round"], "round", 0, int(state["rounds"]) - 1)
-    state["dealer"] = whole(view["dealer"], "dealer", 0, players - 1)
-    for seat, size in enumerate(listed(view["hand_sizes"], "hand_sizes", players)):
-        state["hand_sizes"][seat] = whole(size, f"hand_sizes[{seat}]", 0, MAX_HAND)
-    hand = _counts(view["hand"], "hand", int(state["hand_sizes"][view["seat"]]))
-    state["hands"][view["seat"]] = hand
+    state["round"] = view.whole("round", int(state["rounds"]) - 1)
+    state["dealer"] = view.whole("dealer", players - 1)
+    given = enumerate(view.listed("hand_sizes", players))
+    sizes = [whole(size, f"hand_sizes[{seat}]", 0, MAX_HAND) for seat, size in given]
+    state["hand_sizes"][:players] = sizes
+    state["hands"][view["seat"]] = hand = _counts(view["hand"], "hand", sizes[view["seat"]])
     state["unplayed"] = hand + _counts(view["unseen"], "unseen", 0, DECK_SIZE)
-    for place, cauldron in enumerate(listed(view["cauldrons"], "cauldrons", CAULDRONS)):
+    for place, cauldron in enumerate(view.parts("cauldrons", CAULDRONS)):
         _restore_cauldron(state, place, cauldron)
     _restore_piles(state, view, "captured")
-    if view.get("last_captured") is not None:
+    if view.data.get("last_captured") is not None:
         _restore_piles(state, view, "last_captured")
     _count_plays(state)
     _check_cards(state)
-    restore_plays(states, view.get("plays"))
-    _restore_scores(state, listed(view["scores"], "scores", players))
+    restore_plays(states, view.data.get("plays"))
+    _restore_scores(state, view.listed("scores", players))
 
 
 def _restore_scores(state: Any, scores: Sequence[Any]) -> None:
@@ -116,19 +115,14 @@ def _restore_scores(state: Any, scores: Sequence[Any]) -> None:
         state["won"][: len(scores)] = [score == max(scores) for score in scores]
 
 
-def _cards(names: Any, key: str, shortest: int, longest: int | None = None) -> list[int]:
-    return [
-        one_of(n, f"a card in {key}", CARD_NAMES) for n in listed(names, key, shortest, longest)
-    ]
+def _counts(names: Any, key: str, *size: int) -> Array:
+    name = f"a card in {key}"
+    cards = [one_of(card, name, CARD_NAMES) for card in listed(names, key, *size)]
+    return np.bincount(np.array(cards, np.int64), minlength=KINDS)
 
 
-def _counts(names: Any, key: str, shortest: int, longest: int | None = None) -> Array:
-    return np.bincount(np.array(_cards(names, key, shortest, longest), np.int64), minlength=KINDS)
-
-
-def _restore_cauldron(state: Any, place: int, given: Any) -> None:
-    key = f"cauldrons[{place}]"
-    pile = _cards(keyed(given, key, ("cards",))["cards"], f"{key}.cards", 0, MAX_PILE)
+def _restore_cauldron(state: Any, place: int, given: Fields) -> None:
+    key, pile = given.name, given.words("cards", "a card", CARD_NAMES, 0, MAX_PILE)
     colours = {suit_of(card) for card in pile if card != POISON}
     if state["edition"] != CLASSIC:
         colours.add(place)
@@ -144,12 +138,9 @@ def _restore_cauldron(state: Any, place: int, given: Any) -> None:
     state["cauldrons"][place] = (colour, total, len(pile), pile.count(POISON), limit, padded)
 
 
-def _restore_piles(state: Any, view: Mapping[str, Any], key: str) -> None:
-    for seat, pile in enumerate(listed(view[key], key, int(state["players"]))):
-        keyed(pile, f"{key}[{seat}]", SUIT_NAMES)
-        state[key][seat] = [
-            whole(pile[suit], f"{key}[{seat}].{suit}", 0, COLOUR_CARDS) for suit in SUIT_NAMES
-        ]
+def _restore_piles(state: Any, view: Fields, key: str) -> None:
+    piles = view.parts(key, int(state["players"]))
+    state[key][: len(piles)] = [[p.whole(suit, COLOUR_CARDS) for suit in SUIT_NAMES] for p in piles]
 
 
 def _dealt_sizes(state: Any) -> list[int]:

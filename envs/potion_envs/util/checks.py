@@ -17,6 +17,8 @@ _NO_FLOATS = {str, int, bool, type(None)}
 
 
 def whole(value: Any, name: str, low: int, high: int) -> int:
+    if type(value) is int and low <= value <= high:  # a view has dozens, and the rest is slow
+        return value
     if (
         isinstance(value, bool)
         or not isinstance(value, int | np.integer)
@@ -73,7 +75,7 @@ def string(value: Any, name: str) -> str:
 
 
 def flag(value: Any, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
+    if not isinstance(value, (bool, np.bool_)):
         raise ValueError(f"{name} must be true or false, not {reprlib.repr(value)}")
     return bool(value)
 
@@ -94,7 +96,7 @@ def any_list(value: Any, name: str) -> Sequence[Any]:
 def listed(value: Any, name: str, shortest: int, longest: int | None = None) -> Sequence[Any]:
     """A list of exactly `shortest` items, or of up to `longest`."""
     longest = shortest if longest is None else longest
-    if not isinstance(value, list | tuple) or not shortest <= len(value) <= longest:
+    if not isinstance(value, (list, tuple)) or not shortest <= len(value) <= longest:
         size = shortest if shortest == longest else f"{shortest} to {longest}"
         raise ValueError(f"{name} must be a list of {size} items, not {reprlib.repr(value)}")
     return value
@@ -102,12 +104,48 @@ def listed(value: Any, name: str, shortest: int, longest: int | None = None) -> 
 
 def keyed(value: Any, name: str, keys: Sequence[str]) -> Mapping[str, Any]:
     """A dict that has at least these keys."""
-    if not isinstance(value, Mapping):
+    if not isinstance(value, (dict, Mapping)):
         raise ValueError(f"{name} must be a dict, not {reprlib.repr(value)}")
     for key in keys:
         if key not in value:
             raise ValueError(f"{name} lacks the key {key!r}")
     return value
+
+
+class Fields:
+    """A dict from a user, whose keys are checked as they are read, and named by their paths."""
+
+    def __init__(self, data: Any, name: str, prefix: str | None = None) -> None:
+        self.data, self.name = keyed(data, name, ()), name
+        self.prefix = f"{name}." if prefix is None else prefix
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in self.data:
+            raise ValueError(f"{self.name} lacks the key {key!r}")
+        return self.data[key]
+
+    def part(self, key: str) -> "Fields":
+        return Fields(self[key], self.prefix + key)
+
+    def whole(self, key: str, high: int) -> int:
+        return whole(self[key], self.prefix + key, 0, high)
+
+    def flag(self, key: str) -> bool:
+        return flag(self[key], self.prefix + key)
+
+    def one_of(self, key: str, choices: Sequence[str]) -> int:
+        return one_of(self[key], self.prefix + key, choices)
+
+    def listed(self, key: str, shortest: int, longest: int | None = None) -> Sequence[Any]:
+        return listed(self[key], self.prefix + key, shortest, longest)
+
+    def words(self, key: str, what: str, choices: Sequence[str], *size: int) -> list[int]:
+        name = f"{what} in {self.prefix}{key}"
+        return [one_of(word, name, choices) for word in self.listed(key, *size)]
+
+    def parts(self, key: str, *size: int) -> list["Fields"]:
+        items = enumerate(self.listed(key, *size))
+        return [Fields(item, f"{self.prefix}{key}[{place}]") for place, item in items]
 
 
 def reset_options(options: Any, known: Sequence[str]) -> dict[str, Any]:

@@ -72,15 +72,24 @@ def check_and_settle(states: Array, index: CardIndex) -> None:
     game = SimpleNamespace(**fields._asdict())
     game.over &= game.forfeited == NOBODY  # a forfeit leaves the position as it stood
     game.seats = [SimpleNamespace(**seat._asdict()) for seat in seats_of(fields)]
-    for seat in game.seats:
-        seat.potions, seat.extracts, seat.state, seat.named = read_kit(seat.kit)
-    for check in (_time_faults, _order_faults, _seat_faults, _card_faults, _exchange_faults):
-        for fault in check(game):
-            raise ValueError(fault)
-    for fault in _earning_faults(game, index):
+    for fault in _faults(game, index):
         raise ValueError(fault)
     if (last_fault := _FAULTS[_settle(states)]) is not None:
         raise ValueError(last_fault)
+
+
+def _faults(game: Any, index: CardIndex) -> Iterator[str]:
+    for seat in game.seats:
+        seat.potions, seat.extracts, seat.state, seat.named = read_kit(seat.kit)
+    for check in (_time_faults, _order_faults, _seat_faults, _card_faults, _exchange_faults):
+        yield from check(game)
+    yield from _earning_faults(game, index)
+    # The other seats' redraws take this one back to the roll's start, so that must be sound too.
+    for seat in (seat for seat in game.seats if seat.shown != seat.kit):
+        seat.potions, seat.extracts, seat.state, seat.named = read_kit(seat.shown)
+        game.turn = NOBODY
+        for fault in (*_seat_faults(game), *_earning_faults(game, index)):
+            yield f"going by shown, {fault}"
 
 
 def _time_faults(game: Any) -> Iterator[str]:
@@ -229,6 +238,9 @@ def _settle(games: Array) -> int:
     for seat in range(game.players):
         game.scores[seat] = 0
         post_score(game, seat)
+        if game.mode != COOP:  # an extract that was bottled in secret counts until the roll's end
+            bottled = game.seats[seat].shown.extracts - game.seats[seat].kit.extracts
+            game.scores[seat] += bottled * game.seats[seat].experiment_value
     if game.over and game.forfeited == NOBODY:
         return _settle_ending(game)
     if game.phase == PAYING:

@@ -44,9 +44,10 @@ def seats_of(game: Any) -> list[Any]:
 
 def describe(state: Any, viewer: int | None, index: CardIndex) -> View:
     game = read_park(state)
+    table = seats_of(game)
     seats = [
         _describe_seat(game, seat, number == viewer, index, _completed_by(game, number, index))
-        for number, seat in enumerate(seats_of(game))
+        for number, seat in enumerate(table)
     ]
     view = {
         "day": game.day,
@@ -60,6 +61,7 @@ def describe(state: Any, viewer: int | None, index: CardIndex) -> View:
         "deck_size": game.deck_size,
         "under_deck": [index.names[card] for card in game.deck[: game.known_bottom][::-1]],
         "may_clear": game.may_clear,
+        "shown": None if viewer is None else _describe_shown(game, table[viewer]),
         **_describe_turn(game, viewer),
         "coop": _describe_coop(game, index) if game.mode == COOP else None,
         "solo": _describe_solo(game) if game.mode == SOLO else None,
@@ -93,18 +95,8 @@ def _completed_by(game: Any, owner: int, index: CardIndex) -> list[str]:
     return names
 
 
-def _describe_seat(game: Any, seat: Any, own: bool, index: CardIndex, done: list[str]) -> View:
-    secret = not own and is_simultaneous(game)
-    kit = seat.shown if secret and game.phase == GATHERING else seat.kit
+def _describe_kit(seat: Any, kit: bytes) -> View:
     potions, extracts, state, named = read_kit(kit)
-    animals = seat.animals[: game.biomes]
-    sets, biomes = _bonuses(animals)
-    parts = {
-        "animals": seat.animal_points,
-        "sets": sets,
-        "biomes": biomes,
-        "experiments": seat.experiment_value * extracts,
-    }
     return {
         "potions": list(_colours(potions)),
         "limit": limit_with(seat.inventory, seat.ability, state == ACTIVE),
@@ -113,6 +105,26 @@ def _describe_seat(game: Any, seat: Any, own: bool, index: CardIndex, done: list
         "ability_used": state != READY,
         "ability_active": state == ACTIVE,
         "ability_colour": None if named == NO_COLOUR else COLOURS[named],
+    }
+
+
+def _describe_shown(game: Any, own: Any) -> View | None:
+    has_secret = game.phase == GATHERING and read_kit(own.kit) != read_kit(own.shown)
+    return _describe_kit(own, own.shown) if has_secret else None
+
+
+def _describe_seat(game: Any, seat: Any, own: bool, index: CardIndex, done: list[str]) -> View:
+    secret = not own and is_simultaneous(game)
+    kit = _describe_kit(seat, seat.shown if secret and game.phase == GATHERING else seat.kit)
+    animals = seat.animals[: game.biomes]
+    sets, biomes = _bonuses(animals)
+    parts = {
+        "animals": seat.animal_points,
+        "sets": sets,
+        "biomes": biomes,
+        "experiments": seat.experiment_value * kit["extracts"],
+    }
+    return kit | {
         "hand": index.describe(seat.hand),
         "held_over": list(map(bool, seat.held_over)),
         "passing": None if secret or seat.passing == NONE else seat.passing,

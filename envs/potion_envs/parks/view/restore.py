@@ -1,12 +1,11 @@
 """A game from a view: each key is read and checked alone. `consistency` checks them together."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from potion_envs.engine.table import NOBODY
 from potion_envs.parks.card_index import CardIndex
 from potion_envs.parks.cards import COLOURS, DICE, MAX_CARDS, MAX_COST, SYMBOLS
-from potion_envs.parks.potions import NO_COLOUR, packed
+from potion_envs.parks.potions import NO_COLOUR, count, one, packed
 from potion_envs.parks.state import (
     ABILITIES,
     ACTIVE,
@@ -33,20 +32,7 @@ from potion_envs.parks.state import (
     USED_UP,
 )
 from potion_envs.parks.view.describe import limit_with
-from potion_envs.util.checks import flag, keyed, listed, one_of, whole
-
-VIEW_KEYS = ("day", "phase", "first", "roll", "seats", "field", "under_deck")
-SEAT_KEYS = (
-    "potions",
-    "extracts",
-    "ability",
-    "ability_used",
-    "ability_active",
-    "ability_colour",
-    "hand",
-    "completed",
-    "acted",
-)
+from potion_envs.util.checks import Fields, flag, whole
 
 
 class _Cards:
@@ -66,134 +52,128 @@ class _Cards:
         unseen.remove(number)
         return number
 
-    def many(self, cards: Any, key: str, remedy: bool = False) -> list[int]:
-        return [self.one(card, key, remedy) for card in listed(cards, key, 0, MAX_CARDS)]
+    def many(self, given: Fields, key: str, remedy: bool = False) -> list[int]:
+        name = given.prefix + key
+        return [self.one(card, name, remedy) for card in given.listed(key, 0, MAX_CARDS)]
 
-    def slots(self, cards: Any, key: str) -> list[int]:
-        return [NONE if card is None else self.one(card, key) for card in listed(cards, key, SLOTS)]
+    def slots(self, given: Fields, key: str) -> list[int]:
+        name = given.prefix + key
+        return [NONE if card is None else self.one(card, name) for card in given.listed(key, SLOTS)]
 
 
-def restore(state: Any, view: Mapping[str, Any], index: CardIndex) -> None:
+def restore(state: Any, view: Fields, index: CardIndex) -> None:
     players, mode = int(state["players"]), int(state["mode"])
-    state["day"] = whole(view["day"], "day", 0, int(state["days"]) - 1)
-    state["phase"] = one_of(view["phase"], "phase", PHASES)
-    state["first"] = whole(view["first"], "first", 0, players - 1)
-    state["roll"] = whole(view["roll"], "roll", 0, ROLLS_A_DAY)
+    state["day"] = view.whole("day", int(state["days"]) - 1)
+    state["phase"] = phase = view.one_of("phase", PHASES)
+    state["first"] = view.whole("first", players - 1)
+    state["roll"] = view.whole("roll", ROLLS_A_DAY)
     state["completed_by"] = NOBODY
     state["loss"] = NONE
     cards = _Cards(index, mode == COOP)
-    for number, seat in enumerate(listed(view["seats"], "seats", players)):
+    for number, seat in enumerate(view.parts("seats", players)):
         _restore_seat(state, number, seat, cards)
-    state["field"] = cards.slots(view["field"], "field")
+    state["field"] = cards.slots(view, "field")
     _restore_turn(state, view)
+    if phase == GATHERING:
+        _restore_shown(state["seats"][view["seat"]], view, int(state["taken"]))
+    known = cards.many(view, "under_deck")
     if mode == COOP:
-        _restore_coop(state, _key(view, "coop"), cards)
+        _restore_coop(state, view.part("coop"), cards)
     else:
-        known = cards.many(view["under_deck"], "under_deck")
         deck = known[::-1] + sorted(cards.unseen)
         state["deck"][: len(deck)] = deck
         state["deck_size"], state["known_bottom"] = len(deck), len(known)
     if mode == SOLO:
         for habit in ("discarded", "replaced", "bottled"):
-            state[habit] = flag(_key(_key(view, "solo"), habit, "solo"), f"solo.{habit}")
+            state[habit] = view.part("solo").flag(habit)
 
 
-def _key(data: Any, key: str, name: str = "it") -> Any:
-    return keyed(data, name, (key,))[key]
+def _potions(given: Fields, key: str, most: int) -> int:
+    return packed(given.words(key, "a colour", COLOURS, 0, most))
 
 
-def _potions(names: Any, key: str, most: int) -> int:
-    return packed(
-        one_of(name, f"a colour in {key}", COLOURS) for name in listed(names, key, 0, most)
-    )
+def _colour(given: Fields, key: str) -> int:
+    return NO_COLOUR if given[key] is None else given.one_of(key, COLOURS)
 
 
-def _colour(name: Any, key: str) -> int:
-    return NO_COLOUR if name is None else one_of(name, key, COLOURS)
+def _slot_flags(given: Fields, key: str) -> list[bool]:
+    return [flag(value, given.prefix + key) for value in given.listed(key, SLOTS)]
 
 
-def _place(value: Any, key: str, places: int) -> int:
-    return NONE if value is None else whole(value, key, 0, places - 1)
-
-
-def _flags(data: Any, key: str, name: str) -> list[bool]:
-    values = listed(_key(data, key, name), f"{name}.{key}", SLOTS)
-    return [flag(value, f"{name}.{key}") for value in values]
-
-
-def _restore_seat(state: Any, number: int, given: Any, cards: _Cards) -> None:
-    name, seat = f"seats[{number}]", state["seats"][number]
-    keyed(given, name, SEAT_KEYS)
-    used = flag(given["ability_used"], f"{name}.ability_used")
-    active = flag(given["ability_active"], f"{name}.ability_active")
-    ability = NONE
-    if state["has_abilities"]:
-        ability = one_of(given["ability"], f"{name}.ability", ABILITIES)
-    elif given["ability"] is not None or used or active:
-        raise ValueError(f"{name}.ability must be null and unused in a game without abilities")
-    seat["ability"], limit = ability, limit_with(int(seat["inventory"]), ability, active)
-    seat["kit"] = seat["shown"] = (
-        _potions(given["potions"], f"{name}.potions", limit),
-        whole(given["extracts"], f"{name}.extracts", 0, MAX_CARDS),
+def _kit(seat: Any, given: Fields) -> tuple[int, int, int, int]:
+    used, active = given.flag("ability_used"), given.flag("ability_active")
+    if (ability := int(seat["ability"])) == NONE and (used or active):
+        raise ValueError(f"{given.prefix}ability must be unused in a game without abilities")
+    return (
+        _potions(given, "potions", limit_with(int(seat["inventory"]), ability, active)),
+        given.whole("extracts", MAX_CARDS),
         ACTIVE if active else SPENT if used else READY,
-        _colour(given["ability_colour"], f"{name}.ability_colour"),
+        _colour(given, "ability_colour"),
     )
-    seat["hand"] = cards.slots(given["hand"], f"{name}.hand")
-    seat["acted"] = flag(given["acted"], f"{name}.acted")
-    state["completed_by"][cards.many(given["completed"], f"{name}.completed")] = number
+
+
+def _restore_seat(state: Any, number: int, given: Fields, cards: _Cards) -> None:
+    seat = state["seats"][number]
+    if not state["has_abilities"] and given["ability"] is not None:
+        raise ValueError(f"{given.prefix}ability must be null in a game without abilities")
+    seat["ability"] = given.one_of("ability", ABILITIES) if state["has_abilities"] else NONE
+    seat["kit"] = seat["shown"] = _kit(seat, given)
+    seat["hand"] = cards.slots(given, "hand")
+    seat["acted"] = given.flag("acted")
+    state["completed_by"][cards.many(given, "completed")] = number
     seat["passing"] = seat["visiting"] = NONE
     if state["mode"] == COOP:
-        keyed(given, name, ("visiting", "gifts"))
-        seat["urgent"] = _flags(given, "urgent", name)
-        seat["visiting"] = _place(given["visiting"], f"{name}.visiting", int(state["biomes"]))
-        seat["gifts"] = whole(given["gifts"], f"{name}.gifts", 0, MAX_GIFTS)
+        seat["urgent"] = _slot_flags(given, "urgent")
+        seat["gifts"] = given.whole("gifts", MAX_GIFTS)
+        if given["visiting"] is not None:
+            seat["visiting"] = given.whole("visiting", int(state["biomes"]) - 1)
     elif state["phase"] == REFRESHING:
-        seat["held_over"] = _flags(given, "held_over", name)
+        seat["held_over"] = _slot_flags(given, "held_over")
     elif state["phase"] == SETUP and seat["acted"]:
-        seat["passing"] = whole(_key(given, "passing", name), f"{name}.passing", 0, SLOTS - 1)
+        seat["passing"] = given.whole("passing", SLOTS - 1)
 
 
-def _restore_turn(state: Any, view: Mapping[str, Any]) -> None:
+def _restore_shown(seat: Any, view: Fields, taken: int) -> None:
+    """A view without the key, as an earlier release made, tells only of its first take."""
+    if view.data.get("shown") is not None:
+        seat["shown"] = _kit(seat, view.part("shown"))
+    elif "shown" not in view.data and taken != NO_COLOUR and count(seat["kit"]["potions"], taken):
+        seat["shown"]["potions"] -= one(taken)
+
+
+def _restore_turn(state: Any, view: Fields) -> None:
     phase, players = int(state["phase"]), int(state["players"])
-    gathering = phase in (GATHERING, DRAFTING)
-    state["taken"] = _colour(_key(view, "taken"), "taken") if gathering else NO_COLOUR
+    state["taken"] = _colour(view, "taken") if phase in (GATHERING, DRAFTING) else NO_COLOUR
     if phase == GATHERING:
-        faces = listed(_key(view, "dice"), "dice", DICE)
-        state["dice"] = [one_of(face, "a face in dice", SYMBOLS) for face in faces]
+        state["dice"] = view.words("dice", "a face", SYMBOLS, DICE)
     elif phase == DRAFTING:
-        state["pot"] = _potions(_key(view, "pot"), "pot", TAKES_A_ROLL * players)
-        state["pick"] = whole(_key(view, "pick"), "pick", 0, TAKES_A_ROLL * players - 1)
+        state["pot"] = _potions(view, "pot", TAKES_A_ROLL * players)
+        state["pick"] = view.whole("pick", TAKES_A_ROLL * players - 1)
     elif phase == PAYING:
-        payment = keyed(_key(view, "payment"), "payment", ("owner", "slot", "paid"))
+        payment = view.part("payment")
         rescue = payment["owner"] is None
-        owner = CRITICAL_ROW if rescue else whole(payment["owner"], "payment.owner", 0, players - 1)
-        slots = MAX_RESCUES if rescue else SLOTS
-        state["target_seat"] = owner
-        state["target_slot"] = whole(payment["slot"], "payment.slot", 0, slots - 1)
-        state["paid"] = _potions(payment["paid"], "payment.paid", MAX_COST - 1)
+        state["target_seat"] = CRITICAL_ROW if rescue else payment.whole("owner", players - 1)
+        state["target_slot"] = payment.whole("slot", (MAX_RESCUES if rescue else SLOTS) - 1)
+        state["paid"] = _potions(payment, "paid", MAX_COST - 1)
     elif phase == SWAPPING:
-        swap = keyed(_key(view, "swap"), "swap", ("receiver", "colour"))
-        state["target_seat"] = whole(swap["receiver"], "swap.receiver", 0, players - 1)
-        state["gift"] = one_of(swap["colour"], "swap.colour", COLOURS)
+        state["target_seat"] = view.part("swap").whole("receiver", players - 1)
+        state["gift"] = view.part("swap").one_of("colour", COLOURS)
     elif phase == REFRESHING and state["mode"] != COOP:
-        state["may_clear"] = flag(_key(view, "may_clear"), "may_clear")
+        state["may_clear"] = view.flag("may_clear")
 
 
-def _restore_coop(state: Any, given: Any, cards: _Cards) -> None:
-    keyed(given, "coop", ("critical", "pile_sizes", "experiments_used"))
-    critical = listed(given["critical"], "coop.critical", 0, MAX_CRITICAL)
+def _restore_coop(state: Any, given: Fields, cards: _Cards) -> None:
+    critical = given.parts("critical", 0, MAX_CRITICAL)
     state["critical_count"] = len(critical)
-    for place, entry in enumerate(critical):
-        key = f"coop.critical[{place}]"
-        experiment = keyed(entry, key, ("animal", "experiment"))["experiment"]
-        state["critical"][place] = cards.one(entry["animal"], key)
-        lacking = experiment is None and state["over"]
-        state["critical_remedy"][place] = NONE if lacking else cards.one(experiment, key, True)
-    used = cards.many(given["experiments_used"], "coop.experiments_used", True)
-    state["completed_by"][used] = USED_UP
+    for place, case in enumerate(critical):
+        state["critical"][place] = cards.one(case["animal"], case.name)
+        lacking = case["experiment"] is None and state["over"]
+        remedy = NONE if lacking else cards.one(case["experiment"], case.name, True)
+        state["critical_remedy"][place] = remedy
+    state["completed_by"][cards.many(given, "experiments_used", True)] = USED_UP
     state["remedy_count"] = len(cards.unseen_remedies)
     state["remedies"][: len(cards.unseen_remedies)] = sorted(cards.unseen_remedies)
-    sizes = listed(given["pile_sizes"], "coop.pile_sizes", SLOTS)
+    sizes = given.listed("pile_sizes", SLOTS)
     state["pile_sizes"] = [whole(size, "coop.pile_sizes", 0, PILE_ROOM - 1) for size in sizes]
     unseen = sorted(cards.unseen)
     if sum(sizes) != len(unseen):

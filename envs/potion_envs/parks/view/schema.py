@@ -16,7 +16,6 @@ from potion_envs.parks.state import (
     ROLLS_A_DAY,
     SLOTS,
 )
-from potion_envs.parks.view.restore import SEAT_KEYS
 from potion_envs.util.schemas import FLAG, TEXT, array, exactly, integer, mapping, or_null, word
 
 _COLOUR, _SYMBOL = word(COLOURS), word(SYMBOLS)
@@ -36,7 +35,7 @@ _CARD_SET = {
     "dice": exactly(DICE, exactly(FACES, _SYMBOL)),
 }
 _SET_NAME = TEXT | {"pattern": f"^({'|'.join(BUILT_IN)}|{GENERATED}[0-9]+)$"}
-_SEAT = {
+_KIT = {
     "potions": array(_COLOUR, 0, MAX_LIMIT),
     "limit": integer(1, MAX_LIMIT),
     "extracts": integer(),
@@ -44,6 +43,9 @@ _SEAT = {
     "ability_used": FLAG,
     "ability_active": FLAG,
     "ability_colour": or_null(_COLOUR),
+}
+_KIT_KEYS = ("potions", "extracts", "ability_used", "ability_active", "ability_colour")
+_SEAT = _KIT | {
     "hand": _SLOTS,
     "held_over": exactly(SLOTS, FLAG),
     "passing": or_null(integer(0, SLOTS - 1)),
@@ -78,18 +80,21 @@ OPTIONS = {
     "inventory": integer(1, MAX_LIMIT),
     "abilities": FLAG,
 }
-KEYS = {
+_KEYS = {
     "day": integer(0, MAX_DAYS - 1),
     "days": integer(1, MAX_DAYS),
     "phase": word(PHASES),
     "first": _SEAT_NUMBER,
     "roll": integer(0, ROLLS_A_DAY),
     "biomes": array(TEXT, 1, MAX_BIOMES),
-    "seats": array(mapping(_SEAT, SEAT_KEYS), 1, MAX_PLAYERS),
+    "seats": array(
+        mapping(_SEAT, (*_KIT_KEYS, "ability", "hand", "completed", "acted")), 1, MAX_PLAYERS
+    ),
     "field": _SLOTS,
     "deck_size": integer(0, MAX_CARDS),
     "under_deck": _NAMES,
     "may_clear": FLAG,
+    "shown": or_null(mapping(_KIT, _KIT_KEYS)),
     "dice": array(_SYMBOL, 0, DICE),
     "pot": array(_COLOUR, 0, MAX_POT),
     "pick": integer(0, MAX_POT - 1),
@@ -99,3 +104,4 @@ KEYS = {
     "coop": or_null(mapping(_COOP, ("critical", "pile_sizes", "experiments_used"))),
     "solo": or_null(mapping(_SOLO, list(_HABITS))),
 }
+VIEW = mapping(_KEYS, ("day", "phase", "first", "roll", "seats", "field", "under_deck"))
