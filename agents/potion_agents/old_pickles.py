@@ -28,6 +28,7 @@ def keep_old_modules() -> None:
 
 class OldStrategy:
     takes_memory = False
+    neighbours: Any = None
 
 
 class OldVectorEnv:

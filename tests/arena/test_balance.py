@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from potion_agents.arena.effects import Factor, estimate
+from potion_agents.studies.balance.effects import Factor, estimate
 from potion_agents.studies.balance.measure import card_balance
 from tests.card_sets import BIOMES, ICON_DICE, animal
 

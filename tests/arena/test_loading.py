@@ -1,6 +1,8 @@
 import pickle
 import shutil
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -155,6 +157,42 @@ def versioned_bot(folder, place):
 def test_two_versions_of_a_bot_keep_their_own_modules(view):
     old, new = versioned_bot("old", 0), versioned_bot("new", 1)
     assert [old.choose(view), new.choose(view)] == view["legal"][:2]
+
+
+LATE_IMPORTS = {
+    "in a function": "def choose(v):\n    import weights\n    return v['legal'][weights.PLACE]",
+    "by a neighbour": "from tools.late import choose",
+    "in a constructor": (
+        "class choose:\n"
+        "    def __init__(self): self.place = __import__('weights').PLACE\n"
+        "    def choose(self, view): return view['legal'][self.place]"
+    ),
+}
+
+
+@pytest.mark.parametrize("source", LATE_IMPORTS.values(), ids=LATE_IMPORTS)
+def test_a_late_import_finds_the_bots_own_module(source, view, monkeypatch):
+    callers = ModuleType("weights")
+    callers.__file__ = str(Path("weights.py").absolute())
+    monkeypatch.setitem(sys.modules, "weights", callers)
+    for place in range(2):
+        Path(f"{place}/tools").mkdir(parents=True)
+        Path(f"{place}/tools/late.py").write_text(LATE_IMPORTS["in a function"])
+        Path(f"{place}/weights.py").write_text(f"PLACE = {place}")
+        Path(f"{place}/bot.py").write_text(source)
+    bots = [load_agent(f"{place}/bot.py", "poison") for place in range(2)]
+    bots += pickle.loads(pickle.dumps(bots))
+    assert [bot.choose(view) for bot in bots * 2] == view["legal"][:2] * 4
+    assert (sys.modules["weights"], sys.modules.get("tools")) == (callers, None)
+
+
+def test_a_late_import_runs_once(view):
+    Path("tally.py").write_text("import itertools\ncalls = itertools.count()")
+    Path("bot.py").write_text(
+        "def choose(v):\n    import tally\n    return v['legal'][next(tally.calls)]"
+    )
+    bot = load_agent("bot.py", "poison")
+    assert [bot.choose(view) for _ in range(3)] == view["legal"][:3]
 
 
 def test_a_bot_travels_with_its_modules(view):

@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 from pathlib import Path
@@ -89,6 +90,40 @@ def test_a_damaged_folder_is_refused(folder, file, old, new, message):
     (folder / file).write_text((folder / file).read_text().replace(old, new))
     with pytest.raises(ValueError, match=message):
         load_results(folder)
+
+
+def test_records_swapped_within_a_deal_or_from_another_run_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(saving, "can_plot", lambda: False)
+    for name, agent in (("ours", "greedy"), ("theirs", "heuristic")):
+        agents = {"one": agent, "two": agent}  # a deal's games differ only in who sat where
+        tournament("poison", agents, games=4, records=True, out=tmp_path / name, **SHORT)
+    shutil.copy(
+        tmp_path / "ours/records/game-000001.json", tmp_path / "ours/records/game-000000.json"
+    )
+    shutil.copy(tmp_path / "theirs/records/game-000002.json", tmp_path / "ours/records")
+    results = load_results(tmp_path / "ours")
+    assert len(list(results.records([1, 3]))) == 2
+    for game in (0, 2):
+        with pytest.raises(ValueError, match=f"is not game {game}"):
+            next(results.records([game]))
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("a;=1+1", "a;'=1+1"),
+        ('a; "@b', "a;' \"@b"),
+        ("a\t+1\n-1", "a\t'+1\n'-1"),
+        (" =1", "' =1"),
+        ("a=1;b-2", "a=1;b-2"),
+    ],
+)
+def test_no_separator_makes_a_formula_of_a_name(name, cell, tmp_path, monkeypatch):
+    monkeypatch.setattr(saving, "can_plot", lambda: False)
+    tournament("poison", {name: "greedy"}, games=1, out=tmp_path, **SHORT)
+    with (tmp_path / "games.csv").open(newline="") as file:
+        assert {row["agent"] for row in csv.DictReader(file)} == {cell}
+    assert set(load_results(tmp_path).by_game().agent) == {name}
 
 
 def test_another_games_record_is_refused(folder):

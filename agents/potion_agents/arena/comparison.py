@@ -13,11 +13,7 @@ from potion_agents.arena.stopping import leaving, left_by
 from potion_agents.loading import AgentSpec
 from potion_agents.neural.master import Master
 from potion_agents.neural.trained import Trained
-from potion_agents.reports.console import (
-    describe_game,
-    print_table,
-    progress_bar,
-)
+from potion_agents.reports.console import describe_game, print_table, progress_bar
 from potion_agents.reports.standings import cells
 from potion_agents.reports.tables import Evaluation
 from potion_agents.scripted.baselines import BASELINES
@@ -29,7 +25,7 @@ ITSELF = "itself"
 
 
 @dataclass(frozen=True)
-class Comparison:
+class EvalTable:
     """The agent's results with each other agent in the remaining seats.
 
     Where there is one seat, `alone` holds the agent's results, and `rows` the others' own.
@@ -65,7 +61,7 @@ def compare(
     move_timeout: float | None = None,
     isolate: bool = False,
     **options: Any,
-) -> Comparison:
+) -> EvalTable:
     """`evaluate` with a progress bar: against those given or, by default, each scripted baseline.
 
     A run or a policy file is measured with its own options, unless others are given.
@@ -79,20 +75,20 @@ def compare(
         line_ups = _line_ups(executor, rules, own, against, seed)
         done: list[Evaluation] = []
 
-        def comparison(results: list[Evaluation]) -> Comparison:
+        def table(results: list[Evaluation]) -> EvalTable:
             named = list(zip((name for name, _ in line_ups), results, strict=False))
             alone = named.pop(0)[1] if rules.players == 1 else None
-            return Comparison(rules, own.name, dict(named), alone)
+            return EvalTable(rules, own.name, dict(named), alone)
 
-        def so_far() -> Comparison | None:
+        def so_far() -> EvalTable | None:
             results = [*done, *filter(None, [left_by(sys.exception())])]
-            return comparison(results) if results else None
+            return table(results) if results else None
 
         with leaving(so_far):
             for name, agents in line_ups:
                 with progress_bar(name) as bar:
                     done.append(measure(executor, rules, agents, games, seed, bar))
-        return comparison(done)
+        return table(done)
 
 
 def _line_ups(

@@ -20,6 +20,7 @@ from potion_agents.seating import CALLER, Seating
 from potion_envs.batch import Batch
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
+from potion_envs.records import Record
 
 MAX_GAMES = 10_000_000
 
@@ -38,23 +39,27 @@ class Played(NamedTuple):
         every_game = [game for part in moves for game in part]
         return cls(np.concatenate(chairs), np.concatenate(scores), np.concatenate(wins), every_game)
 
-    def margins(self, game: Game) -> Array:
-        return margins_of(game, self.scores)
+    def record(self, game: Game, names: Sequence[str], seed: int, number: int) -> Record:
+        """One game, with its moves if they are kept."""
+        deal, turn = divmod(number, self.chairs.shape[1])
+        moves = [game.moves[move] for move in self.moves[number]] if self.moves else []
+        players = [names[place] for place in self.chairs[deal, turn]]
+        return Record(game.drawn(seed, [deal])[0], seed, deal, moves, players)
 
     def seat_columns(self, game: Game, deals: range) -> dict[str, Array]:
         """A row for each seat of each game. `agent` holds places among the entrants."""
         span = slice(deals.start, deals.stop)
-        part = Played(self.chairs[span], self.scores[span], self.wins[span], [])
-        deal, turn, seat = np.indices(part.chairs.shape, np.int32).reshape(3, -1)
+        chairs, scores = self.chairs[span], self.scores[span]
+        deal, turn, seat = np.indices(chairs.shape, np.int32).reshape(3, -1)
         deal += deals.start
         return {
-            "game": deal * part.chairs.shape[1] + turn,
+            "game": deal * chairs.shape[1] + turn,
             "deal": deal,
             "seat": seat,
-            "agent": part.chairs.ravel(),
-            "score": part.scores.ravel(),
-            "margin": part.margins(game).ravel(),
-            "win": part.wins.ravel(),
+            "agent": chairs.ravel(),
+            "score": scores.ravel(),
+            "margin": margins_of(game, scores).ravel(),
+            "win": self.wins[span].ravel(),
         }
 
 

@@ -75,8 +75,7 @@ def measure(
 
     def summary() -> Evaluation:
         played = Played.joined(parts)
-        samples = Samples.of(played.chairs == 0, played.scores, played.wins, played.margins(game))
-        return samples.summary(game, len(played.chairs) * schedule.games_per_deal)
+        return Samples.of(game, played, 0).summary(game, played.chairs[..., 0].size)
 
     with leaving(lambda: summary() if parts else None):
         executor.play_into(parts, contest, games + -games % game.players, on_progress)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from potion_agents.arena.contest import Played, margins_of
 from potion_agents.arena.intervals import mean_interval, share_interval
 from potion_agents.reports.tables import Evaluation, Interval
 from potion_envs.engine.structs import Array
@@ -16,8 +17,10 @@ class Samples(NamedTuple):
     margins: Array
 
     @classmethod
-    def of(cls, seats: Array, *results: Array) -> "Samples":
-        """`seats` marks the entrant's places in the results, equally many in each deal."""
+    def of(cls, game: Game, played: Played, place: int) -> "Samples":
+        """The entrant in this place must have equally many seats in each deal."""
+        results = played.scores, played.wins, margins_of(game, played.scores)
+        seats = played.chairs == place
         return cls(*(each[seats].reshape(len(seats), -1).mean(1, float) for each in results))
 
     def summary(self, game: Game, games: int, ceiling: float = 1) -> Evaluation:

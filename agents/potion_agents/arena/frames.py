@@ -1,7 +1,6 @@
 """Results as pandas DataFrames."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,12 +28,13 @@ def decision_frame(
     found = find_decisions(game, played, seed, moves)
     labels, own, following = found.labels, slice(len(found.following)), found.following.tolist()
     masks, observations = list(found.masks), list(found.observations)
+    moves_by_action = np.array(game.moves, object)
     return pd.DataFrame(
         {
             **labels,
             "agent": pd.Categorical.from_codes(labels["agent"], names),
             "move": pd.Categorical.from_codes(labels["move"], game.moves),
-            "legal": _legal_names(game, found.masks[own]),
+            "legal": [tuple(moves_by_action[mask]) for mask in found.masks[own].view(np.bool_)],
             "action_mask": masks[own],
             "observation": observations[own],
             **found.outcomes,
@@ -53,8 +53,3 @@ def _check_size(game: Game, lengths: Array) -> None:
             f"{MAX_DECISION_BYTES / 2**30:g}: ask for under {fit:,} games at a time, "
             f"as by_decision(range({fit // 2})), or write them all with save_decisions"
         )
-
-
-def _legal_names(game: Game, masks: Array) -> list[tuple[Any, ...]]:
-    names = np.array(game.moves, object)
-    return [tuple(names[mask]) for mask in masks.view(np.bool_)]

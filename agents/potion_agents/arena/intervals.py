@@ -4,6 +4,7 @@ import math
 from statistics import NormalDist
 
 import numpy as np
+from scipy.special import betaincinv, stdtrit
 
 from potion_agents.reports.tables import Interval
 from potion_envs.engine.structs import Array
@@ -29,8 +30,6 @@ def effective_samples(rate: float, variance: float, deals: float) -> float:
 
     As in Korn and Graubard's interval, Student's t allows for the variance being an estimate.
     """
-    from scipy.special import stdtrit
-
     if deals < 2:
         return deals
     caution = (stdtrit(deals - 1, TAIL) / _Z) ** 2 * deals / (deals - 1)
@@ -44,30 +43,21 @@ def rate_interval(rate: float, samples: float) -> Interval:
     After only a few successes or failures it would cover as little as 84% of the time, so that end
     is Clopper and Pearson's.
     """
-    return _mended_low(rate, samples), 1 - _mended_low(1 - rate, samples)
+    return _low_end(rate, samples), 1 - _low_end(1 - rate, samples)
 
 
-def _wilson_low(rate: float, samples: float) -> float:
-    if rate <= 0:
+def _low_end(rate: float, samples: float) -> float:
+    successes = rate * samples
+    if successes <= 0:
         return 0.0
-    successes = rate * samples
-    spread = _Z * math.sqrt(max(0, successes * (1 - rate)) + _Z**2 / 4)
-    return max(0.0, (successes + _Z**2 / 2 - spread) / (samples + _Z**2))
-
-
-def _mended_low(rate: float, samples: float) -> float:
-    from scipy.special import betaincinv
-
-    successes = rate * samples
-    if 0 < successes < _FEW:
+    if successes < _FEW:
         return float(betaincinv(successes, samples - successes + 1, TAIL))
-    return _wilson_low(rate, samples)
+    spread = _Z * math.sqrt(max(0, successes * (1 - rate)) + _Z**2 / 4)
+    return (successes + _Z**2 / 2 - spread) / (samples + _Z**2)
 
 
 def mean_interval(samples: Array, limits: Interval) -> Interval:
     """Student's interval. One sample says nothing of the spread, which leaves only the limits."""
-    from scipy.special import stdtrit
-
     count = len(samples)
     if count < 2:
         return float(limits[0]), float(limits[1])

@@ -3,6 +3,8 @@
 import copy
 from pathlib import Path
 
+import cloudpickle
+
 from potion_agents.agent import Agent
 from potion_agents.bots.bot import Bot
 from potion_agents.loading import BUILT_IN, AgentSpec, load_agent
@@ -14,8 +16,6 @@ _loaded: dict[bytes, Bot] = {}  # in a worker, by their pickles
 
 class IsolatedBot(Agent):
     def __init__(self, bot: Bot, seed: int | None) -> None:
-        import cloudpickle
-
         super().__init__(bot.name, bot.game, seed)
         self.takes_batches = bot.takes_batches
         self._pickle = cloudpickle.dumps(bot)
@@ -23,8 +23,6 @@ class IsolatedBot(Agent):
 
     def opened(self) -> Bot:
         """The bot, with the name and the seed that it has been given since."""
-        import cloudpickle
-
         if self._pickle not in _loaded:
             _loaded[self._pickle] = cloudpickle.loads(self._pickle)
         bot = copy.copy(_loaded[self._pickle])

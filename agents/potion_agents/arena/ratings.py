@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.special import ndtr, stdtrit
 
 from potion_agents.arena.intervals import TAIL
 from potion_agents.arena.meetings import Meetings
@@ -54,8 +55,6 @@ def _other_order(ranks: Array, rng: np.random.Generator) -> Array:
 
 def _widened_tail(samples: int) -> float:
     """Percentiles lie too close together in a small sample. This spreads them as Student's are."""
-    from scipy.special import ndtr, stdtrit
-
     if samples < 2:
         return 0.0
     return float(ndtr(math.sqrt((samples + 1) / (samples - 1)) * stdtrit(samples - 1, TAIL)))

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from potion_agents.arena.contest import Played
-from potion_agents.arena.stopping import sigterm_interrupts, uninterrupted
+from potion_agents.arena.stopping import uninterrupted
 from potion_agents.arena.storage import reading, saving
-from potion_agents.reports.standings import print_standings
+from potion_agents.reports.standings import print_sheets, sheets_of
 from potion_envs.records import Record
 from potion_envs.util.checks import whole
 from potion_envs.util.extras import require
-from potion_envs.util.files import StrPath
+from potion_envs.util.files import StrPath, write_atomically
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -62,27 +62,38 @@ class Results:
         from potion_agents.arena.storage.parquet import save_parquet
 
         wanted = self._some(games)
-        with sigterm_interrupts(), saving.claimed(folder) as claim, saving.stock_taken(claim):
+        with saving.claimed(folder) as claim, saving.stock_taken(claim):
             save_parquet(claim, self._game, self.agents, self._played, self.seed, wanted)
 
     def records(self, games: Sequence[int] | None = None) -> Iterator[Record]:
         """These games, or all, as records to replay. It needs `records=True`."""
-        return map(self._record, self._kept(games))
+        kept = self._kept(games)
+        return (self._played.record(self._game, self.agents, self.seed, each) for each in kept)
 
     def save(self, folder: StrPath) -> None:
         """Fill a new or empty folder: JSON, CSV, any records, and plots if matplotlib is there."""
         played = self._played
-        with sigterm_interrupts(), saving.claimed(folder) as claim, saving.stock_taken(claim):
+        with saving.claimed(folder) as claim, saving.stock_taken(claim):
             with uninterrupted():
-                saving.save_games(claim, self._summary, played)
-            saving.save_plots(claim, self._summary.tables)
-            if played.moves:
-                saving.save_records(claim, self.records())
+                self._save_games(claim)
+            self._save_the_rest(claim, records=bool(played.moves), decisions=False)
 
     def print(self) -> None:
         """The tables, as `potions tournament` prints them."""
         extent = f"{self.games:,} games on {self.deals:,} deals, seed {self.seed}"
-        print_standings(self._game, self._summary.tables, extent)
+        print_sheets(sheets_of(self._game, self._summary.tables, extent))
+
+    def _save_games(self, folder: Path) -> None:
+        write_atomically(folder / saving.RESULTS_FILE, self.to_json() + "\n")
+        games = saving.games_csv(self._game, self.agents, self._played)
+        write_atomically(folder / saving.GAMES_FILE, games)
+
+    def _save_the_rest(self, folder: Path, records: bool, decisions: bool) -> None:
+        saving.save_plots(folder, self._summary.tables)
+        if records:
+            saving.save_records(folder, self.records())
+        if decisions:
+            self.save_decisions(folder / saving.DECISIONS_FOLDER)
 
     @property
     def _played(self) -> Played:
@@ -101,13 +112,6 @@ class Results:
         if not (kept := self._kept(games)):
             raise ValueError("games must name at least one game")
         return kept
-
-    def _record(self, number: int) -> Record:
-        deal, turn = divmod(number, self.games // self.deals)
-        moves = [self._game.moves[move] for move in self._played.moves[number]]
-        players = [self.agents[place] for place in self._played.chairs[deal, turn]]
-        (game,) = self._game.drawn(self.seed, [deal])
-        return Record(game, self.seed, deal, moves, players)
 
 
 def load_results(folder: StrPath) -> Results:

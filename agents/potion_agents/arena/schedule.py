@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import permutations
-from typing import Protocol
 
 import numpy as np
 
@@ -17,14 +16,6 @@ SEATING, ENTRANTS, BOOTSTRAP = range(3)
 
 def seed_for(seed: int, *purpose: int) -> int:
     return int(np.random.SeedSequence(seed, spawn_key=purpose).generate_state(1, np.uint64)[0])
-
-
-class Schedule(Protocol):
-    @property
-    def games_per_deal(self) -> int: ...
-
-    def chairs(self, deals: range) -> Array:
-        """The entrant in each seat: (deals, games of a deal, seats)."""
 
 
 @dataclass(frozen=True)
@@ -43,32 +34,24 @@ class Rotation:
 
 @dataclass(frozen=True)
 class Teams:
-    """Each entrant plays each deal alone, in all the seats."""
+    """Each entrant plays each deal alone, in all the seats.
 
-    players: int
-    games_per_deal: int
-
-    def chairs(self, deals: range) -> Array:
-        entrants = np.arange(self.games_per_deal, dtype=np.int8)
-        return np.tile(entrants[:, None], (len(deals), 1, self.players))
-
-
-@dataclass(frozen=True)
-class MixedTeams:
-    """`Teams`, then each entrant among copies of each other, one seat further on each deal."""
+    If the teams are mixed, each then plays among copies of each other, a seat further on each deal.
+    """
 
     players: int
     entrants: int
+    is_mixed: bool = False
 
     @property
     def games_per_deal(self) -> int:
-        return self.entrants**2
+        return len(self.pairs)
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
         """For each game of a deal, the entrant with one seat and the entrant with the rest."""
         places = range(self.entrants)
-        return [*zip(places, places, strict=True), *permutations(places, 2)]
+        return [*enumerate(places), *(permutations(places, 2) if self.is_mixed else ())]
 
     def chairs(self, deals: range) -> Array:
         one, rest = np.array(self.pairs, np.int8).T[..., None]
@@ -99,11 +82,13 @@ class Carousel:
         return np.take_along_axis(ring[:, None, :], turned, axis=2).astype(np.int8)
 
 
+# `chairs(deals)` gives the entrant in each seat: (deals, games of a deal, seats).
+Schedule = Rotation | Teams | Carousel
+
+
 def tournament_schedule(game: Game, entrants: int, seed: int, cross_play: bool) -> Schedule:
-    if cross_play:
-        if game.has_opponents or game.players == 1:
-            raise ValueError(f"cross-play needs a team, as in co-op; not {game.variant}")
-        return MixedTeams(game.players, entrants)
+    if cross_play and (game.has_opponents or game.players == 1):
+        raise ValueError(f"cross-play needs a team, as in co-op; not {game.variant}")
     if game.has_opponents:
         return Carousel(game.players, entrants, seed)
-    return Teams(game.players, entrants)
+    return Teams(game.players, entrants, cross_play)

@@ -5,14 +5,10 @@ from itertools import combinations, permutations, product
 
 from potion_agents.arena.contest import Played
 from potion_agents.arena.figures import Samples, gap_range, scores_are_wins
-from potion_agents.arena.intervals import (
-    mean_interval,
-    rate_difference_interval,
-    share_interval,
-)
+from potion_agents.arena.intervals import mean_interval, rate_difference_interval, share_interval
 from potion_agents.arena.meetings import Meetings, count_meetings
 from potion_agents.arena.ratings import rate
-from potion_agents.arena.schedule import BOOTSTRAP, MixedTeams, seed_for
+from potion_agents.arena.schedule import BOOTSTRAP, Teams, seed_for
 from potion_agents.reports.tables import CrossPlay, Difference, HeadToHead, Seat, Standing, Tables
 from potion_envs.game import Game
 
@@ -24,8 +20,7 @@ def tabulate(game: Game, names: Sequence[str], every_game: Played, seed: int) ->
     chairs, scores, wins = (each[:, : len(names)] for each in every_game[:3])
     played = Played(chairs, scores, wins, [])
     is_mixed = every_game.chairs.shape[1] > len(names)
-    results = played.scores, played.wins, played.margins(game)
-    samples = [Samples.of(played.chairs == place, *results) for place in range(len(names))]
+    samples = [Samples.of(game, played, place) for place in range(len(names))]
     # An entrant with several seats at a table cannot win in all of them.
     ceiling = min(1, len(names) / game.players) if game.has_opponents else 1
     lines = []
@@ -80,7 +75,7 @@ def _difference(
 
 def _cross_play(names: Sequence[str], order: list[int], played: Played) -> list[CrossPlay]:
     deals, _, players = played.chairs.shape
-    game_of = {pair: at for at, pair in enumerate(MixedTeams(players, len(names)).pairs)}
+    game_of = {pair: at for at, pair in enumerate(Teams(players, len(names), True).pairs)}
     cells = []
     for one, other in product(order, order):
         # At a table of two, both ways round are the same team.

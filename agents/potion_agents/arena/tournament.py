@@ -4,7 +4,6 @@ import os
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from potion_agents.agent import Agent
@@ -83,41 +82,25 @@ def tournament(
             if not parts:
                 raise
             failure = stop
-        return _conclude(contest, parts, names, failure, folder, records, decisions)
-
-
-def _conclude(
-    contest: Contest,
-    parts: list[Played],
-    names: list[str],
-    stop: BaseException | None,
-    folder: Path | None,
-    records: bool,
-    decisions: bool,
-) -> Results:
-    """Work out the tables and save them. Only what comes after that can be interrupted."""
-    results = None
-    with leaving(lambda: results):
-        with saving.stock_taken(folder) if folder else nullcontext():
-            with uninterrupted():
-                game, seed, played = contest.game, contest.seed, Played.joined(parts)
-                deals, per_deal, _ = played.chairs.shape
-                tables = tabulate(game, names, played, seed)
-                summary = saving.Summary(
-                    game, names, seed, deals, deals * per_deal, stop is not None, tables
-                )
-                results = Results(summary, played)
+        results = None
+        with leaving(lambda: results):
+            with saving.stock_taken(folder) if folder else nullcontext():
+                with uninterrupted():  # only what comes after the tables and the games can be cut
+                    results = _results(contest, names, Played.joined(parts), failure is not None)
+                    if folder:
+                        results._save_games(folder)
                 if folder:
-                    saving.save_games(folder, summary, played)
-            if folder:
-                saving.save_plots(folder, tables)
-                if records:
-                    saving.save_records(folder, results.records())
-                if decisions:
-                    results.save_decisions(folder / saving.DECISIONS_FOLDER)
-        if stop is not None and not isinstance(stop, KeyboardInterrupt):
-            raise stop
+                    results._save_the_rest(folder, records, decisions)
+            if failure is not None and not isinstance(failure, KeyboardInterrupt):
+                raise failure
     return results
+
+
+def _results(contest: Contest, names: list[str], played: Played, interrupted: bool) -> Results:
+    game, seed, (deals, per_deal, _) = contest.game, contest.seed, played.chairs.shape
+    tables = tabulate(game, names, played, seed)
+    summary = saving.Summary(game, names, seed, deals, deals * per_deal, interrupted, tables)
+    return Results(summary, played)
 
 
 def _name(entrants: Sequence[Agent], agents: Any) -> list[str]:

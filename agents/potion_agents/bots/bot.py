@@ -4,6 +4,7 @@ import inspect
 import json
 import reprlib
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -43,6 +44,7 @@ class _Strategy(OldStrategy):
 
     def __init__(self, name: str, given: Any, seed: int | None, code: BotCode | None) -> None:
         self._origin = code and (name, code, seed)
+        self.neighbours = code.neighbours if code else None
         self._bits = np.random.PCG64(seed)
         self._rng = np.random.Generator(self._bits)
         target = self._construct(name, given) if inspect.isclass(given) else given
@@ -56,6 +58,10 @@ class _Strategy(OldStrategy):
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (_rebuild, self._origin) if self._origin else super().__reduce_ex__(protocol)
+
+    def run(self, function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        with self.neighbours.importable() if self.neighbours else nullcontext():
+            return function(*arguments, **keywords)
 
     def restart_generator(self, noise: int) -> None:
         """In place, so that a generator which a constructor kept is tied to the decision too."""
@@ -71,7 +77,7 @@ class _Strategy(OldStrategy):
         if make is None:
             raise ValueError(f"{name} needs arguments: make an instance of it, and pass that")
         try:
-            return make()
+            return self.run(make)
         except (Exception, SystemExit) as error:
             raise ValueError(f"{name} failed to start: {describe_failure(error)}") from error
 
@@ -94,7 +100,8 @@ class _Strategy(OldStrategy):
 
 
 def _rebuild(name: str, code: BotCode, seed: int | None) -> _Strategy:
-    return _Strategy(name, code.load(), seed, code)
+    found, loaded = code.load()
+    return _Strategy(name, found, seed, loaded)
 
 
 class Bot(Agent):
@@ -159,7 +166,7 @@ class Bot(Agent):
         keywords = {"memory": memory} if self._strategy.takes_memory else {}
         self._strategy.restart_generator(noise)
         try:
-            return self._strategy.call(*arguments, **keywords)
+            return self._strategy.run(self._strategy.call, *arguments, **keywords)
         except (Exception, SystemExit) as error:
             scope = ", on a batch that begins with the view below" if self.takes_batches else ""
             raise self._error(batch, row, f"raised {describe_failure(error)}{scope}") from error

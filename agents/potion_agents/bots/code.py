@@ -9,17 +9,18 @@ import tempfile
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from potion_agents.bots.neighbours import Neighbours, is_library
 from potion_envs.util.files import check_readable, read_limited
 
 MAX_SOURCE_BYTES = 16 * 2**20
 _FILE_MODULE = "_potion_bot_"
-_NEVER_SHIPPED = ("__main__", "potion_envs", "potion_agents", "potion_training", "potion_cli")
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,23 @@ class BotCode:
     attribute: str
     sources: dict[str, bytes]  # the files that it imported from the folder
 
-    def load(self) -> Any:
+    def __reduce__(self) -> Any:
+        return BotCode, (self.folder, self.module, self.attribute, self.sources)
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.folder)
+
+    def load(self) -> tuple[Any, "BotCode"]:
         """Run the code again, from a copy if this machine lacks the files or they have changed."""
-        if all(_holds(self.folder / name, source) for name, source in self.sources.items()):
-            return _run(self)[0]
-        folder = Path(tempfile.mkdtemp(prefix="potion-bot-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        for name, source in self.sources.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(source)
-        return _run(replace(self, folder=folder))[0]
+        folder = self.folder
+        if not all(_holds(folder / name, source) for name, source in self.sources.items()):
+            folder = Path(tempfile.mkdtemp(prefix="potion-bot-"))
+            atexit.register(shutil.rmtree, folder, ignore_errors=True)
+            for name, source in self.sources.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(source)
+        return _run(folder, self.module, self.attribute)
 
 
 def load_code(module: str, attribute: str, what: str = "the bot") -> tuple[Any, BotCode]:
@@ -46,8 +54,8 @@ def load_code(module: str, attribute: str, what: str = "the bot") -> tuple[Any, 
     if module.endswith(".py"):
         file = Path(module).expanduser().absolute()
         check_readable(file, MAX_SOURCE_BYTES, what)
-        return _run(BotCode(file.parent, file.name, attribute, {}))
-    return _run(BotCode(Path.cwd(), module, attribute, {}))
+        return _run(file.parent, file.name, attribute)
+    return _run(Path.cwd(), module, attribute)
 
 
 def describe_failure(error: BaseException) -> str:
@@ -55,7 +63,7 @@ def describe_failure(error: BaseException) -> str:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith("<frozen") and not _is_library(Path(frame.filename))
+        if not frame.filename.startswith("<frozen") and not is_library(Path(frame.filename))
     ]
     place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
     return f"{type(error).__name__}: {error}{place}"
@@ -72,11 +80,6 @@ def blamed(kind: str) -> Iterator[None]:
         raise ValueError(f"the {kind} raised {describe_failure(error)}") from error
 
 
-def _is_library(file: Path) -> bool:
-    standard = file.is_relative_to(Path(traceback.__file__).parent)
-    return standard or not {"site-packages", *_NEVER_SHIPPED}.isdisjoint(file.parts)
-
-
 def _holds(file: Path, source: bytes) -> bool:
     try:
         return file.read_bytes() == source
@@ -84,23 +87,26 @@ def _holds(file: Path, source: bytes) -> bool:
         return False
 
 
-def _run(code: BotCode) -> tuple[Any, BotCode]:
-    sources = {}
-    if code.module.endswith(".py"):
-        sources[code.module] = read_limited(code.folder / code.module, MAX_SOURCE_BYTES, "the bot")
-    with _importing_from(code.folder):
+def _run(folder: Path, name: str, attribute: str) -> tuple[Any, BotCode]:
+    code = BotCode(folder, name, attribute, {})
+    if name.endswith(".py"):
+        code.sources[name] = read_limited(folder / name, MAX_SOURCE_BYTES, "the bot")
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))  # for imports inside code that is no bot, such as a network
+    importlib.invalidate_caches()
+    with code.neighbours.importable():
         try:
-            if sources:
-                module = _run_file(code.folder / code.module, sources[code.module])
+            if code.sources:
+                module = _run_file(folder / name, code.sources[name])
             else:
-                module = importlib.import_module(code.module)
+                module = importlib.import_module(name)
         except (Exception, SystemExit) as error:
-            raise ValueError(f"{code.module} failed to load: {describe_failure(error)}") from error
-        for file in _modules_in(code.folder).values():
-            if file is not None and file.suffix == ".py":
-                name = file.relative_to(code.folder).as_posix()
-                sources[name] = read_limited(file, MAX_SOURCE_BYTES, "the module")
-    return _attribute(module, code), replace(code, sources=sources)
+            raise ValueError(f"{name} failed to load: {describe_failure(error)}") from error
+        for file in code.neighbours.files():
+            if file.suffix == ".py":
+                source = read_limited(file, MAX_SOURCE_BYTES, "the module")
+                code.sources[file.relative_to(folder).as_posix()] = source
+    return _attribute(module, code), code
 
 
 def _run_file(file: Path, source: bytes) -> ModuleType:
@@ -110,39 +116,6 @@ def _run_file(file: Path, source: bytes) -> ModuleType:
     sys.modules[module.__name__] = module
     exec(compile(source, file, "exec"), vars(module))
     return module
-
-
-@contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    """Let code import its neighbours, and keep them apart from another bot's of the same names."""
-    before = set(sys.modules)
-    sys.path.insert(0, str(folder))
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        for name in _modules_in(folder).keys() - before:
-            del sys.modules[name]
-        sys.path.remove(str(folder))
-        if str(folder) not in sys.path:
-            sys.path.append(str(folder))  # for imports inside the bot's functions
-
-
-def _modules_in(folder: Path) -> dict[str, Path | None]:
-    """The modules that were imported from a folder, and their files."""
-    found: dict[str, Path | None] = {}
-    for name, module in list(sys.modules.items()):
-        top = name.partition(".")[0]
-        if top in _NEVER_SHIPPED or not isinstance(module, ModuleType):
-            continue
-        file = vars(module).get("__file__")
-        root = str(folder / top)
-        if file is None:  # a package without an __init__.py
-            if "__path__" in vars(module) and Path(root).is_dir():
-                found[name] = None
-        elif file == f"{root}.py" or (file.startswith(root) and Path(file).is_relative_to(root)):
-            found[name] = Path(file)
-    return found
 
 
 def _attribute(module: ModuleType, code: BotCode) -> Any:

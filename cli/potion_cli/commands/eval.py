@@ -11,7 +11,7 @@ from potion_cli.commands.arguments import AGENT_KINDS, AsJson, GameName, Jobs, M
 from potion_envs.flags import GameFlags, given, with_flags
 
 if TYPE_CHECKING:
-    from potion_agents.arena.comparison import Comparison
+    from potion_agents.arena.comparison import EvalTable
 
 _HEADLINE = "greedy"  # as in `evaluate`
 
@@ -44,14 +44,14 @@ def eval_command(
         from potion_agents.arena.comparison import compare
         from potion_agents.arena.stopping import left_by
 
-        def show(comparison: "Comparison", interrupted: bool) -> None:
+        def show(table: "EvalTable", interrupted: bool) -> None:
             if as_json:
-                print(json.dumps(_as_data(comparison, against, interrupted), indent=2), flush=True)
+                print(json.dumps(_as_data(table, against, interrupted), indent=2), flush=True)
             else:
-                comparison.print()
+                table.print()
 
         try:
-            comparison = compare(
+            table = compare(
                 agent,
                 game,
                 against[0] if against and len(against) == 1 else against or None,
@@ -67,15 +67,13 @@ def eval_command(
                 show(finished, interrupted=True)
                 say("These are the results of the games that were finished.")
             raise
-        show(comparison, interrupted=False)
+        show(table, interrupted=False)
 
 
-def _as_data(
-    comparison: "Comparison", against: list[str] | None, interrupted: bool
-) -> dict[str, Any]:
-    rows = {name: asdict(result) for name, result in comparison.rows.items()}
-    if comparison.alone:
-        data = asdict(comparison.alone) | {"rows": rows}
+def _as_data(table: "EvalTable", against: list[str] | None, interrupted: bool) -> dict[str, Any]:
+    rows = {name: asdict(result) for name, result in table.rows.items()}
+    if table.alone:
+        data = asdict(table.alone) | {"rows": rows}
     elif against:
         (data,) = rows.values()
     else:

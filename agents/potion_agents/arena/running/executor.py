@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from threadpoolctl import threadpool_limits
 
@@ -25,7 +25,7 @@ MOVE_TIMEOUTS = 0.001, 86_400
 OnProgress = Callable[[int, int], None]  # games played, and games in all
 
 
-class Executor:
+class Executor(ExitStack):
     """Inside its `with`, SIGTERM acts as Ctrl-C, and contests share any workers."""
 
     def __init__(
@@ -35,6 +35,7 @@ class Executor:
         move_timeout: float | None = None,
         isolate: bool = False,
     ) -> None:
+        super().__init__()
         self._jobs, self._ray = whole(jobs, "jobs", 1, MAX_JOBS), ray
         if ray is not None and self._jobs > 1:
             raise ValueError("give jobs or ray, not both: a cluster uses all its cores")
@@ -43,14 +44,10 @@ class Executor:
         self.move_timeout = move_timeout
         self._isolates = flag(isolate, "isolate") or move_timeout is not None
         self._workers: WorkerPool | None = None
-        self._to_close = ExitStack()
 
     def __enter__(self) -> Self:
-        self._to_close.enter_context(sigterm_interrupts())
+        self.enter_context(sigterm_interrupts())
         return self
-
-    def __exit__(self, *_: Any) -> None:
-        self._to_close.close()
 
     def load(self, agent: AgentSpec, game: str, *, seed: int | None) -> Agent:
         if self._isolates and names_code(agent):
@@ -83,7 +80,7 @@ class Executor:
         from potion_agents.arena.running.workers import WorkerPool
 
         if self._workers is None:
-            self._workers = self._to_close.enter_context(closing(WorkerPool(jobs)))
+            self._workers = self.enter_context(closing(WorkerPool(jobs)))
             self._workers.start()
         return self._workers
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import cloudpickle
 from threadpoolctl import threadpool_limits
 
 from potion_agents.arena.contest import Contest, Played
@@ -18,8 +19,6 @@ Parts = Generator[Played, None, None]
 
 def pack(contest: Contest) -> bytes:
     """A contest with its policies and its users' code, for a worker."""
-    import cloudpickle
-
     for agent in contest.agents:
         try:
             cloudpickle.dumps(agent)
@@ -49,8 +48,6 @@ def in_order(
 
 @lru_cache(maxsize=1)
 def unpack(packed: bytes) -> Contest:
-    import cloudpickle
-
     contest = cloudpickle.loads(packed)
     agents = [each.opened() if isinstance(each, IsolatedBot) else each for each in contest.agents]
     threadpool_limits(1, "blas")

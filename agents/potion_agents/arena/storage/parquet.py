@@ -28,12 +28,9 @@ def save_parquet(
     folder: Path, game: Game, names: Sequence[str], played: Played, seed: int, games: Sequence[int]
 ) -> None:
     metadata = {METADATA_KEY: json.dumps(_facts(game, names, seed, len(games)))}
-    tables = (
-        _table(game, names, find_decisions(game, played, seed, group)).replace_schema_metadata(
-            metadata
-        )
-        for group in _groups(game, ((number, played.moves[number]) for number in games))
-    )
+    groups = _groups(game, ((number, played.moves[number]) for number in games))
+    found = (find_decisions(game, played, seed, group) for group in groups)
+    tables = (_table(game, names, each).replace_schema_metadata(metadata) for each in found)
     for part, first in zip(count(), tables):
         data = io.BytesIO()
         with pq.ParquetWriter(data, first.schema, compression="zstd") as writer:

@@ -8,31 +8,18 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from potion_agents.arena.contest import MAX_GAMES, Played
 from potion_agents.arena.schedule import MAX_ENTRANTS, Schedule, tournament_schedule
-from potion_agents.arena.storage.saving import (
-    FORMAT,
-    FORMAT_VERSION,
-    RECORDS_FOLDER,
-    Summary,
-    record_file,
-)
-from potion_agents.reports.tables import (
-    CrossPlay,
-    Difference,
-    HeadToHead,
-    Interval,
-    Seat,
-    Standing,
-    Tables,
-)
+from potion_agents.arena.storage import saving
+from potion_agents.arena.storage.saving import FORMAT, FORMAT_VERSION, Summary
+from potion_agents.reports.tables import Interval, Tables
 from potion_envs.catalogue import game_from_json
 from potion_envs.engine.structs import Array
-from potion_envs.records import load_record
+from potion_envs.records import MAX_BYTES, Record, load_record
 from potion_envs.util.checks import (
     MAX_SEED,
     any_list,
@@ -49,13 +36,7 @@ from potion_envs.util.files import check_readable, read_limited
 MAX_JSON_BYTES = 2**24
 MAX_CSV_BYTES = 2**33
 _HEAD = ("game", "options", "agents", "seed", "deals", "games", "interrupted")
-_TABLES = {
-    "leaderboard": Standing,
-    "head_to_head": HeadToHead,
-    "differences": Difference,
-    "seats": Seat,
-    "cross_play": CrossPlay,
-}
+_TABLES = {table.name: get_args(table.type)[0] for table in fields(Tables)}  # each one's lines
 _COLUMNS = ("game", "seat", "score", "win")
 
 
@@ -137,8 +118,9 @@ def read_games(file: Path, summary: Summary) -> Played:
         _check_means(played, summary)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"the games file {file} is refused: {error}") from None
-    records = file.with_name(RECORDS_FOLDER)
-    return played._replace(moves=_SavedMoves(records, summary)) if records.is_dir() else played
+    records = file.with_name(saving.RECORDS_FOLDER)
+    moves = _SavedMoves(records, summary, played)
+    return played._replace(moves=moves) if records.is_dir() else played
 
 
 def _scores_and_wins(file: Path, games: int, players: int) -> tuple[Array, Array]:
@@ -182,15 +164,22 @@ class _SavedMoves(Sequence[bytes]):
 
     folder: Path
     summary: Summary
+    played: Played
 
     def __len__(self) -> int:
         return self.summary.games
 
     def __getitem__(self, number: Any) -> Any:
-        summary = self.summary
-        file = record_file(self.folder, range(len(self))[number])
-        record, deal = load_record(file), number * summary.deals // summary.games
-        (game,) = summary.game.drawn(summary.seed, [deal])
-        if (record.seed, record.number, record.game.options) != (summary.seed, deal, game.options):
+        summary, number = self.summary, range(len(self))[number]
+        record = load_record(file := saving.record_file(self.folder, number))
+        due = self.played.record(summary.game, summary.agents, summary.seed, number)
+        # `load_record` has held the file's scores to its moves.
+        scores = json.loads(read_limited(file, MAX_BYTES, "the record"))["scores"]
+        same_scores = scores == self.played.scores.reshape(len(self), -1)[number].tolist()
+        if not same_scores or _heading(record) != _heading(due):
             raise ValueError(f"the record {file} is not game {number:,} of this tournament")
-        return bytes(game.moves.index(move) for move in record.moves)
+        return bytes(record.game.moves.index(move) for move in record.moves)
+
+
+def _heading(record: Record) -> tuple[Any, ...]:
+    return record.game.options, record.seed, record.number, record.players

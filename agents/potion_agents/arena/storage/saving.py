@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -13,6 +14,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from potion_agents.arena.contest import Played
+from potion_agents.arena.stopping import sigterm_interrupts
 from potion_agents.reports.tables import Tables
 from potion_envs.game import Game
 from potion_envs.records import Record
@@ -27,7 +29,8 @@ DECISIONS_FOLDER = "decisions"
 _LOCK_FILE = ".lock.00000000.tmp"
 _GAMES_AT_ONCE = 2**14
 _DIGITS = 6
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+# Where a cell can begin, with whichever separator a spreadsheet expects, if a formula follows.
+_BEFORE_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[" ]*[-=+@\t\r\n])""")
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Summary:
 
 @contextmanager
 def claimed(path: StrPath) -> Iterator[Path]:
-    """A new or empty folder, which no other run can take meanwhile."""
+    """A new or empty folder, which no other run can take meanwhile. SIGTERM acts as Ctrl-C."""
     folder = prepare_folder(path)
     lock = FileLock(folder / _LOCK_FILE, timeout=0)
     try:
@@ -69,7 +72,8 @@ def claimed(path: StrPath) -> Iterator[Path]:
             f"{folder} is in use by another run: choose a new or empty folder"
         ) from None
     try:
-        yield prepare_folder(folder)  # another run may have finished there just now
+        with sigterm_interrupts():
+            yield prepare_folder(folder)  # another run may have finished there just now
     finally:
         # First, so that it is never another run's lock that goes. Windows removes it on release.
         with suppress(OSError):
@@ -95,11 +99,6 @@ def _described(path: Path) -> str:
     return f"{sum(not is_draft(each) for each in path.iterdir()):,} files in {path.name}/"
 
 
-def save_games(folder: Path, summary: Summary, played: Played) -> None:
-    write_atomically(folder / RESULTS_FILE, summary.to_json() + "\n")
-    write_atomically(folder / GAMES_FILE, games_csv(summary.game, summary.agents, played))
-
-
 def can_plot() -> bool:
     return find_spec("matplotlib") is not None
 
@@ -123,7 +122,7 @@ def record_file(records: Path, number: int) -> Path:
 
 
 def games_csv(game: Game, names: Sequence[str], played: Played) -> bytes:
-    cells = np.array([_as_text(name) for name in names], object)
+    cells = np.array([_BEFORE_FORMULA.sub("'", name) for name in names], object)
     deals, per_deal, _ = played.chairs.shape
     step = _GAMES_AT_ONCE // per_deal
     data = io.BytesIO()
@@ -139,8 +138,3 @@ def games_csv(game: Game, names: Sequence[str], played: Played) -> bytes:
             writer.writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
         text.flush()
         return data.getvalue()
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet would run a name that begins like a formula."""
-    return f"'{name}" if name.startswith(_FORMULA_STARTS) else name

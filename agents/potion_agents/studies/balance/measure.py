@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from potion_agents.arena.contest import Contest, Played, dealt, enter
-from potion_agents.arena.effects import Effects, Factor, estimate
 from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import Teams
 from potion_agents.arena.stopping import leaving
 from potion_agents.loading import AgentSpec
 from potion_agents.reports.tables import Interval
+from potion_agents.studies.balance.effects import Effects, Factor, estimate
 from potion_agents.studies.balance.report import Balance, Effect
 from potion_envs.catalogue import make_game
 from potion_envs.parks.game import Parks
@@ -94,23 +94,18 @@ def _weigh(
 ) -> Balance:
     scores, wins = played.scores[:, 0], played.wins[:, 0]
     score = float(scores.mean())
+    tolerance = TOLERANCE * score
     comparisons = sum(len(factor.names) for factor in factors.values())
     on_score, on_wins = (estimate(list(factors.values()), each) for each in (scores, wins))
     tables = {
-        key: _lines(factor, points, shares, TOLERANCE * score, comparisons)
+        key: _lines(factor, points, shares, tolerance, comparisons)
         for (key, factor), points, shares in zip(factors.items(), on_score, on_wins, strict=True)
     }
-    return Balance(
-        game,
-        agent,
-        seed,
-        len(scores),
-        score,
-        TOLERANCE * score,
-        cards=sorted(tables["cards"], key=lambda line: -line.effect),
-        abilities=sorted(tables.get("abilities", []), key=lambda line: -line.effect),
-        turn_order=tables.get("turn_order", []),
+    cards, abilities = (
+        sorted(tables.get(key, []), key=lambda line: -line.effect) for key in ("cards", "abilities")
     )
+    places = tables.get("turn_order", [])
+    return Balance(game, agent, seed, len(scores), score, tolerance, cards, abilities, places)
 
 
 def _lines(
