@@ -75,10 +75,13 @@ class Record:
         """What a seat, or a spectator, saw at the start and after each move."""
         if seat is not None:
             whole(seat, "seat", 0, self.game.players - 1)
-        return (view_of(self.game, state, seat) for state in positions_of(self))
+        return (view_of(self.game, states[0], seat) for states in states_of(self))
 
     def save(self, path: StrPath) -> None:
         """Write the record as JSON, once it has been found to replay."""
+        write_atomically(path, bytes(self))
+
+    def __bytes__(self) -> bytes:
         # The oldest version that can hold the game, so that earlier releases open it.
         version = 1 if self.set_up is None and self.forfeit is None else 2
         stored = vars(self) | {"game": self.game.env_id, "options": self.game.options}
@@ -88,11 +91,12 @@ class Record:
         lines = [f" {json.dumps(key)}: {json.dumps(value)}," for key, value in data.items()]
         # The moves come last, so that a file that is cut shows where.
         moves = json.dumps(self.moves, indent=2).replace("\n]", "\n ]")
-        write_atomically(path, "\n".join(["{", *lines, f' "moves": {moves}', "}\n"]))
+        return "\n".join(["{", *lines, f' "moves": {moves}', "}\n"]).encode()
 
     def _outcome(self) -> dict[str, Any]:
-        *_, state = positions_of(self)
-        return {"over": bool(state["over"]), "scores": view_of(self.game, state, None)["scores"]}
+        *_, states = states_of(self)
+        view = view_of(self.game, states[0], None)
+        return {"over": view["over"], "scores": view["scores"]}
 
 
 def record_of(
@@ -124,13 +128,13 @@ def load_record(path: StrPath) -> Record:
         raise ValueError(f"the record {path} is refused: {error}") from None
 
 
-def positions_of(record: Record) -> Iterator[Any]:
-    """The engine's own state at the start and after each move. Each replaces the last."""
-    return (states[0] for states in states_of(record))
+def person_in(record: Record) -> int | None:
+    """The seat of whoever played this game at the table."""
+    return record.players.index(PERSON) if record.players and PERSON in record.players else None
 
 
 def states_of(record: Record) -> Iterator[Array]:
-    """The same, as an array of one."""
+    """The state at the start and after each move, as an array of one. Each replaces the last."""
     game = record.game
     batch = Batch(game, 1, on_illegal="forfeit", restart=False)
     batch.load(game.begun(seed_key(record.seed), record.number, record.set_up))

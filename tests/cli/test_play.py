@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from potion_agents import load_agent
 from potion_cli.main import app
 from potion_cli.table.session import Session
+from potion_cli.table.terminal import take_leave
 from potion_envs.aec import Env
 from potion_envs.catalogue import make_game
 from potion_envs.drawing.display import addressed
@@ -163,6 +164,31 @@ def test_a_resumed_game_is_the_game_that_was_never_left(game):
     assert "potions play --resume parts.json" in play(f"{game} --save parts.json", "1\n" * 7).stdout
     assert play("--resume parts.json", "1\n" * 300).exit_code == 0
     assert Path("parts.json").read_bytes() == Path("whole.json").read_bytes()
+
+
+@pytest.mark.parametrize("more_moves", [0, 2])
+def test_a_table_left_open_neither_undoes_a_resumed_game_nor_loses_its_own(more_moves, capsys):
+    game, file = make_game("poison", players=3, rounds=1), Path("game.json")
+    left_open = Session(game, ["random"], adviser="random", seed=2, save_to=file)
+    assert "Game over" in play("--resume game.json", "1\n" * 20).stdout
+    finished = file.read_bytes()
+    for _ in range(more_moves):
+        left_open.play(left_open.view["legal"][-1])
+    take_leave(left_open)
+    assert file.read_bytes() == finished
+    assert sorted(each.name for each in Path().iterdir()) == ["game-2.json", "game.json"]
+    assert load_record("game-2.json").moves == left_open.record.moves
+    assert "changed elsewhere, so this game is kept in game-2.json" in capsys.readouterr().out
+
+
+def test_a_record_that_changes_while_it_is_being_resumed_is_left_alone(tmp_path):
+    play(f"{POISON} --save game.json", "1\n")
+    (tmp_path / "bot.py").write_text(
+        "import pathlib\npathlib.Path('game.json').write_text('theirs')\n"
+        "def choose(view):\n    return view['legal'][0]\n"
+    )
+    assert "--resume game-2.json" in play("--resume game.json --against bot.py").stdout
+    assert Path("game.json").read_text() == "theirs"
 
 
 def test_another_players_record_is_taken_over_without_being_changed():

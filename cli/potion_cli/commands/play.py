@@ -2,16 +2,13 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from potion_agents.reports.console import FAILED, command_line, compile_notice, friendly, say
+from potion_agents.reports.console import FAILED, compile_notice, friendly
 from potion_cli.commands.arguments import AGENT_KINDS, GAME_NAMES
 from potion_envs.flags import GameFlags, given, with_flags
-
-if TYPE_CHECKING:
-    from potion_cli.table.session import Session
 
 _DEFAULT_AGENT = "champion"
 
@@ -54,7 +51,7 @@ def play_command(
     with friendly(), compile_notice(), ExitStack() as stack:
         from potion_cli.table.session import Session
         from potion_cli.table.sessions import Sessions, resumed
-        from potion_cli.table.terminal import play_in_terminal, prepare_input
+        from potion_cli.table.terminal import play_in_terminal, prepare_input, take_leave
         from potion_envs.catalogue import make_game
         from potion_envs.util.extras import require
 
@@ -82,18 +79,6 @@ def play_command(
                 play_in_terminal(session)
         finally:
             for each in sessions.played:
-                _take_leave(each)
+                take_leave(each)
         if any(each.unsaved for each in sessions.played):
             raise SystemExit(FAILED)
-
-
-def _take_leave(session: "Session") -> None:
-    from potion_cli.table.terminal import show
-
-    session.save()
-    saved = session.save_to is not None and not session.unsaved
-    show("", f"The seed was {session.seed}." + f" The game is saved in {session.save_to}" * saved)
-    if saved and not session.view["over"]:
-        show(f"To go on: {command_line('potions', 'play', '--resume', session.save_to)}")
-    if session.unsaved:
-        say(session.unsaved)

@@ -3,15 +3,12 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from potion_agents.reports.console import compile_notice, friendly, progress_bar, say
 from potion_cli.commands.arguments import AsJson
-
-if TYPE_CHECKING:
-    from potion_agents.studies.review import Review
 
 
 def review_command(
@@ -32,7 +29,7 @@ def review_command(
     """Find the costliest moves of a saved game, each judged from what its seat knew."""
     with friendly(), compile_notice():
         from potion_agents.studies.review import review
-        from potion_cli.table.mistakes import notes_of, review_page
+        from potion_cli.table.mistakes import review_page, show_review
         from potion_cli.table.replay import check_page_path
         from potion_envs.records import load_record
         from potion_envs.util.files import write_atomically
@@ -46,20 +43,7 @@ def review_command(
             mistakes = [asdict(each) for each in found.mistakes]
             print(json.dumps(asdict(found) | {"mistakes": mistakes}, indent=2), flush=True)
         else:
-            _print(found, notes_of(loaded, found))
+            show_review(loaded, found)
         if html is not None:
             write_atomically(html, review_page(loaded, found))
             say(f"Wrote {html}")
-
-
-def _print(found: "Review", notes: dict[int, str]) -> None:
-    from potion_cli.table.terminal import show
-    from potion_envs.drawing.display import counted, in_a_row
-
-    seats = f"seat{'s' * (len(found.seats) > 1)} {in_a_row([str(seat) for seat in found.seats])}"
-    show(
-        f"{found.agent} weighed {counted(len(found.moves), 'move')} of {seats}, "
-        f"and found {counted(len(notes), 'mistake')} beyond the noise."
-    )
-    for number, note in notes.items():
-        show("", f"Move {number}. " + note.replace("\n", "\n    "))

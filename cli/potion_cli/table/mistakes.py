@@ -2,6 +2,8 @@
 
 from potion_agents.studies.review import Review
 from potion_cli.table.replay import replay_of, replay_page
+from potion_cli.table.terminal import show
+from potion_envs.drawing.display import counted, in_a_row
 from potion_envs.records import Record
 
 _Z_95 = 1.96
@@ -19,6 +21,16 @@ def notes_of(record: Record, found: Review) -> dict[int, str]:
             f"Played: {words[each.move]}\nBetter: {words[each.best]}"
         )
     return notes
+
+
+def show_review(record: Record, found: Review) -> None:
+    seats = f"seat{'s' * (len(found.seats) > 1)} {in_a_row([str(seat) for seat in found.seats])}"
+    show(
+        f"{found.agent} weighed {counted(len(found.moves), 'move')} of {seats}, "
+        f"and found {counted(len(found.mistakes), 'mistake')} beyond the noise."
+    )
+    for number, note in notes_of(record, found).items():
+        show("", f"Move {number}. " + note.replace("\n", "\n    "))
 
 
 def review_page(record: Record, found: Review) -> str:

@@ -1,6 +1,5 @@
 """What the table's page and the replay's share: their files, and scenes as data for them."""
 
-import json
 from importlib.resources import files
 from typing import Any
 
@@ -10,11 +9,6 @@ from potion_envs.drawing.svg import document
 
 def page_file(name: str) -> str:
     return (files("potion_cli.table") / "pages" / name).read_text(encoding="utf-8")
-
-
-def as_script_data(data: Any) -> str:
-    """Without a "<", nothing in the data can end its element."""
-    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
 class Drawings:

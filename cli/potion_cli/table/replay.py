@@ -1,5 +1,6 @@
 """A record as a run of frames, and those as one HTML page."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -9,8 +10,8 @@ from typing import NamedTuple
 
 from potion_agents.reports.console import describe_game
 from potion_cli.table.commentary import Commentary, Frame
-from potion_cli.table.page import Drawings, as_script_data, page_file
-from potion_envs.records import PERSON, Record, states_of
+from potion_cli.table.page import Drawings, page_file
+from potion_envs.records import Record, person_in, states_of
 from potion_envs.util.checks import whole
 
 
@@ -27,11 +28,11 @@ class Replay(NamedTuple):
 
 def replay_of(record: Record, seat: int | None = None) -> Replay:
     """Through one seat's eyes. By default it follows the mover, unless some moves are secret."""
-    game, players = record.game, record.players or []
+    game = record.game
     if seat is not None:
         whole(seat, "the seat", 0, game.players - 1)
     elif game.display.secret_stage is not None:
-        seat = players.index(PERSON) if PERSON in players else 0
+        seat = person_in(record) or 0
     positions = states_of(record)
     commentary = Commentary(game, next(positions), seat)
     for move, states in zip(record.moves, positions, strict=False):
@@ -63,10 +64,12 @@ def replay_page(replay: Replay, mistakes: Mapping[int, str] | None = None) -> st
         for frame in replay.frames
     ]
     noted = None if mistakes is None else [(replay.frame_at(m), n) for m, n in mistakes.items()]
+    data = {"drawings": drawings.all, "frames": frames, "mistakes": noted}
     return Template(page_file("replay.html")).substitute(
         title=escape(describe_game(game)),
         viewpoint=escape(replay.viewpoint),
         style=page_file("style.css"),
         script=page_file("scene.js") + page_file("replay.js"),
-        data=as_script_data({"drawings": drawings.all, "frames": frames, "mistakes": noted}),
+        # Without a "<", nothing in the data can end its element.
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )

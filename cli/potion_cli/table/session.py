@@ -5,9 +5,9 @@ import os
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle
+from itertools import count, cycle
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from potion_agents.loading import load_agent
 from potion_cli.table.commentary import Commentary, Frame, by_round
@@ -17,18 +17,19 @@ from potion_envs.engine.structs import View
 from potion_envs.game import Game
 from potion_envs.records import PERSON, Record
 from potion_envs.util.checks import MAX_SEED, seed_key, whole
+from potion_envs.util.files import write_atomically
 
 
-class _Bookmark(NamedTuple):
-    batch: Batch
-    commentary: Commentary
-    moves: int
+def free_name(file: Path) -> Path:
+    """game-2.json follows game.json."""
+    files = (file.with_stem(f"{file.stem}-{number}") for number in count(2))
+    return next(each for each in files if not os.path.lexists(each))
 
 
 class Session:
     """All but `seed` and `record` is safe to show to the person.
 
-    `earlier` is a game to go on with. Its file may be `save_to`, if `overwrite` says so.
+    `earlier` is a game to go on with. If its file is `save_to`, `stored` is what that held.
     """
 
     def __init__(
@@ -41,31 +42,32 @@ class Session:
         seed: int | None = None,
         save_to: Path | None = None,
         earlier: Record | None = None,
-        overwrite: bool = False,
+        stored: bytes | None = None,
     ) -> None:
         self.game, self.against, self.adviser = game, against, adviser
         self.seat = whole(seat, "the seat", 0, game.players - 1)
         self._start = earlier or Record(game, secrets.randbits(48) if seed is None else seed, 0, [])
-        self.seed, self.save_to = self._start.seed, save_to
-        if save_to is not None and not overwrite and os.path.lexists(save_to):
+        self.seed, self.save_to, self._stored = self._start.seed, save_to, stored
+        if save_to is not None and stored is None and os.path.lexists(save_to):
             raise ValueError(f"{save_to} already exists: choose another name for the record")
         self._seat_the_agents()
         self._memories: list[dict[Any, Any]] = [{} for _ in self.names]
         # The person's own moves only: a count of all would tell how many were made in secret.
         self.decisions = 0
-        self.unsaved = ""  # why the last save failed
+        self.unsaved = self.moved = ""  # why the last save failed, or why it is in another file
         self._hint: Choice | None = None
         self._moves: list[str] = []
         self._batch = Batch(game, 1, restart=False)
         self._batch.load(game.begun(seed_key(self.seed), self._start.number, self._start.set_up))
         self._commentary = Commentary(game, self._batch.states, seat, you=True)
-        self._unfinished: _Bookmark | None = None
-        self._catch_up(self._start.moves)
+        self._unfinished: tuple[Batch, Commentary, int] | None = None  # what `cancel` restores
+        for move in self._start.moves:
+            self._agents_move()  # so that its generator and memory stand where they stood
+            self._step(move)
         # The frames before this one came before the person's last move.
         self.first_new_frame = len(self.frames) if self._moves else 0
         self._let_agents_play()
-        if save_to is not None:
-            self.record.save(save_to)
+        self._write()
 
     @property
     def view(self) -> View:
@@ -125,12 +127,22 @@ class Session:
     def save(self) -> None:
         """A failure doesn't stop the game, and every later move tries again."""
         try:
-            if self.save_to is not None:
-                self.record.save(self.save_to)
+            self._write()
             self.unsaved = ""
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             self.unsaved = f"The game is not saved: {self.save_to} cannot be written ({cause})."
+
+    def _write(self) -> None:
+        """A file that another process has changed is left to it."""
+        if self.save_to is None:
+            return
+        file, content = self.save_to, bytes(self.record)
+        if file.exists() and not (file.is_file() and file.read_bytes() == self._stored):
+            self.save_to = free_name(file)
+            self.moved = f"{file} was changed elsewhere, so this game is kept in {self.save_to}."
+        write_atomically(self.save_to, content)
+        self._stored = content
 
     def _seat_the_agents(self) -> None:
         players, env_id = self.game.players, self.game.env_id
@@ -144,12 +156,6 @@ class Session:
         }
         self._adviser = load_agent(self.adviser, env_id, seed=seeds[self.seat])
         self.names = [self._agents[n].name if n in others else "you" for n in range(players)]
-
-    def _catch_up(self, moves: Sequence[str]) -> None:
-        """The agents choose again, so that their generators and memories stand where they stood."""
-        for move in moves:
-            self._agents_move()
-            self._step(move)
 
     def _decide(self) -> None:
         self.decisions += 1
@@ -167,7 +173,7 @@ class Session:
 
     def _step(self, move: str) -> None:
         own = self._batch.seats[0] == self.seat
-        before = _Bookmark(self._batch.copy(), copy.copy(self._commentary), len(self._moves))
+        before = self._batch.copy(), copy.copy(self._commentary), len(self._moves)
         self._batch.advance([self.game.moves.index(move)])
         self._moves.append(move)
         finished = self._commentary.tell(move, self._batch.states)

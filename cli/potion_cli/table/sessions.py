@@ -1,18 +1,17 @@
 """How a session comes from another game: a saved one goes on, or a new one follows the last."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from potion_agents.levels import LEVELS
 from potion_agents.loading import BUILT_IN
-from potion_cli.table.session import Session
+from potion_cli.table.session import Session, free_name
 from potion_envs.catalogue import env_id_of, game_names, make_game
-from potion_envs.records import PERSON, load_record
+from potion_envs.records import MAX_BYTES, load_record, person_in
 from potion_envs.util.checks import one_of, string, whole
+from potion_envs.util.files import read_limited
 
 OPPONENTS = (*LEVELS, "champion", "master")
 _ADVISER = "master"
@@ -27,18 +26,17 @@ def resumed(
     save_to: Path | None,
 ) -> Session:
     """It is saved in place only if it is the person's own game, at the same seat."""
-    record = load_record(path)
+    stored, record = read_limited(path, MAX_BYTES, "the record"), load_record(path)
     if game is not None and env_id_of(game) != record.game.env_id:
         raise ValueError(f"{path} is a game of {record.game.name}, not of {game}")
     if record.forfeit is not None:
         raise ValueError(f"the game in {path} ended with a forfeit, so it cannot go on")
-    players = record.players or []
-    own_seat = players.index(PERSON) if PERSON in players else None
+    own_seat = person_in(record)
     if (seat := own_seat if seat is None else seat) is None:
         raise ValueError(f"no person played in {path}: say with --seat where you sit")
     whole(seat, "the seat", 0, record.game.players - 1)
     if not against:
-        against = [name for other, name in enumerate(players) if other != seat]
+        against = [name for other, name in enumerate(record.players or ()) if other != seat]
         # A file never makes us run code or open another file.
         known = all(re.sub(r":\d+$", "", name) in BUILT_IN for name in against)
         if not known or len(against) < record.game.players - 1:
@@ -55,7 +53,7 @@ def resumed(
         seat=seat,
         save_to=path if in_place else save_to,
         earlier=record,
-        overwrite=in_place,
+        stored=stored if in_place else None,
     )
 
 
@@ -102,13 +100,5 @@ class Sessions:
         adviser = kept[-1].adviser if kept else _ADVISER
         seat = last.seat if last.seat < game.players else 0
         last.save()
-        self.played.append(
-            Session(game, agents, adviser=adviser, seat=seat, save_to=self._new_file())
-        )
-
-    def _new_file(self) -> Path | None:
-        """game-2.json follows game.json."""
-        if (first := self.played[0].save_to) is None:
-            return None
-        files = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
-        return next(file for file in files if not os.path.lexists(file))
+        file = (first := self.played[0].save_to) and free_name(first)
+        self.played.append(Session(game, agents, adviser=adviser, seat=seat, save_to=file))

@@ -9,7 +9,7 @@ from itertools import groupby
 
 import typer
 
-from potion_agents.reports.console import command_line, print_table, printable
+from potion_agents.reports.console import command_line, print_table, printable, say
 from potion_cli.table.replay import Replay
 from potion_cli.table.session import Session
 from potion_envs.drawing.display import Choice
@@ -66,7 +66,8 @@ def play_in_terminal(session: Session) -> None:
         _show_position(session, view, lines)
         if view["over"]:
             return _show_ending(session)
-        tell(*filter(None, [session.unsaved, display.prompt(view)]), *_menu(session.choices()))
+        tell(*filter(None, [session.unsaved or session.moved, display.prompt(view)]))
+        tell(*_menu(session.choices()))
         move = _ask_for_move(session)
         if move is None:
             return
@@ -74,6 +75,17 @@ def play_in_terminal(session: Session) -> None:
             session.cancel()
         else:
             session.play(move)
+
+
+def take_leave(session: Session) -> None:
+    session.save()
+    saved = session.save_to is not None and not session.unsaved
+    place = session.moved or f"The game is saved in {session.save_to}"
+    show("", f"The seed was {session.seed}." + f" {place}" * saved)
+    if saved and not session.view["over"]:
+        show(f"To go on: {command_line('potions', 'play', '--resume', session.save_to)}")
+    if session.unsaved:
+        say(session.unsaved)
 
 
 def _show_position(session: Session, view: View, lines: Sequence[str]) -> None:

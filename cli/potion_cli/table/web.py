@@ -30,14 +30,8 @@ from potion_cli.table.terminal import show
 MAX_REQUEST_BYTES = 1_000
 # Names the game that a page shows, so that a tab left from another cannot move in this one.
 GAME_HEADER = "Potions-Game"
-_FILES = {
-    "/": ("table.html", "text/html"),
-    "/style.css": ("style.css", "text/css"),
-    **{
-        f"/{name}.js": (f"{name}.js", "text/javascript")
-        for name in ("table", "scene", "picking", "menu")
-    },
-}
+_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_FILES = ("", "style.css", "table.js", "scene.js", "picking.js", "menu.js")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -60,7 +54,7 @@ def play_in_browser(sessions: Sessions, listener: socket.socket) -> None:
 def make_app(sessions: Sessions, port: int) -> Starlette:
     table = _Table(sessions)
     routes = [
-        *(Route(path, _file) for path in _FILES),
+        *(Route(f"/{name}", _file) for name in _FILES),
         Route("/state", table.state),
         Route("/menu", table.menu),
         Route("/review", table.review),
@@ -70,8 +64,8 @@ def make_app(sessions: Sessions, port: int) -> Starlette:
 
 
 async def _file(request: Request) -> Response:
-    name, media_type = _FILES[request.url.path]
-    return Response(page_file(name), media_type=media_type, headers=_HEADERS)
+    name = request.url.path[1:] or "table.html"
+    return Response(page_file(name), 200, _HEADERS, _MEDIA_TYPES[name.partition(".")[2]])
 
 
 class _Table:
@@ -188,5 +182,5 @@ def _state(session: Session, with_steps: bool) -> dict[str, Any]:
         "already_told": sum(len(frame.lines) for frame in frames[1 : session.first_new_frame]),
         "scoring": display.scoring(view) if view["over"] else [],
         "rounds": session.rounds,
-        "unsaved": session.unsaved,
+        "unsaved": session.unsaved or session.moved,
     }

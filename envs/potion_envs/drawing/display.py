@@ -79,11 +79,8 @@ def seat_does(view: View, seat: int, verb: str) -> str:
 
 
 def whose_turn(view: View, task: str) -> str:
-    return (
-        f"Your turn to {task}"
-        if is_reader(view, view["turn"])
-        else f"Seat {view['turn']} to {task}"
-    )
+    mover = "Your turn" if is_reader(view, view["turn"]) else f"Seat {view['turn']}"
+    return f"{mover} to {task}"
 
 
 def seat_label(view: View, seat: int, names: Names) -> str:

@@ -29,13 +29,19 @@ def notes(
     panels = []
     for words, colour in sentences:
         lines = wrapped(words, size, width - 12, int(height / (size + 2)))
-        first = (height - (len(lines) - 1) * (size + 2)) / 2
-        drawn = (
-            text(width / 2, first + number * (size + 2), line, size, colour, anchor="middle")
-            for number, line in enumerate(lines)
-        )
-        panels.append(Panel(width, "".join(drawn)))
+        panels.append(Panel(width, paragraph(width / 2, height / 2, lines, size, size + 2, colour)))
     return Row(height, panels)
+
+
+def paragraph(
+    x: float, y: float, lines: list[str], size: float, step: float, fill: str, bold: bool = False
+) -> str:
+    rows = zip(centred(y, len(lines), step), lines, strict=True)
+    return "".join(text(x, y, line, size, fill, anchor="middle", bold=bold) for y, line in rows)
+
+
+def centred(middle: float, count: int, step: float) -> list[float]:
+    return [middle + (place - (count - 1) / 2) * step for place in range(count)]
 
 
 def pill_width(words: str, size: float, room: float = ROW_WIDTH) -> float:

@@ -122,9 +122,7 @@ def _last_round(view: View, number: int) -> list[str]:
             for suit, count in pile.items()
             if count
         ]
-        lost, causes = (
-            counted(penalty(piles, seat), "point"),
-            ", ".join(costs) or "nothing captured",
-        )
+        lost = counted(penalty(piles, seat), "point")
+        causes = ", ".join(costs) or "nothing captured"
         lines.append(f"{seat_does(view, seat, 'lose')} {lost}: {causes}.")
     return lines

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from potion_envs.drawing.furniture import pill, pill_width
+from potion_envs.drawing.furniture import centred, paragraph, pill, pill_width
 from potion_envs.drawing.lettering import wrapped
 from potion_envs.drawing.svg import GOLD, INK, PAPER, at, circle, ellipse, path, rect, spot, text
 from potion_envs.drawing.tokens import FLASK, chip
@@ -74,10 +74,6 @@ def beaker(x: float, y: float, fill: str, scale: float = 1) -> str:
     return at(x, y + scale, path(FLASK, fill), scale=scale / 2)
 
 
-def shades_of(card: View, biomes: Sequence[str]) -> tuple[str, str]:
-    return BIOME_SHADES[biomes.index(card["biome"])] if card["biome"] else EXPERIMENT_SHADES
-
-
 def card_place(
     name: str, card: View | None, biomes: Sequence[str], marks: Sequence[str] = (), remark: str = ""
 ) -> str:
@@ -90,7 +86,7 @@ def card_place(
 
 
 def _face(card: View, biomes: Sequence[str]) -> Iterator[str]:
-    dark, light = shades_of(card, biomes)
+    dark, light = BIOME_SHADES[biomes.index(card["biome"])] if card["biome"] else EXPERIMENT_SHADES
     animal = card["kind"] == "animal"
     yield rect(0, 0, CARD_WIDTH, CARD_HEIGHT, light)
     hills = "M0 84Q40 62 88 76T184 68V108q0 8-8 8H8q-8 0-8-8Z"
@@ -103,21 +99,19 @@ def _face(card: View, biomes: Sequence[str]) -> Iterator[str]:
         yield extract(135, 14, 0.9)
     points = card["points"] if animal else f"\N{MULTIPLICATION SIGN}{card['points']}"
     yield rect(148, 3, 32, 20, GOLD, 10) + text(164, 13, points, 15, anchor="middle", bold=True)
-    yield from _name(card["name"])
-    step = min(34, (CARD_WIDTH - 8) / max(1, len(card["potions"])))
-    for place, symbol in enumerate(card["potions"]):
-        x = CARD_WIDTH / 2 + (place - (len(card["potions"]) - 1) / 2) * step
+    yield _name(card["name"])
+    cost = card["potions"]
+    step = min(34, (CARD_WIDTH - 8) / max(1, len(cost)))
+    for x, symbol in zip(centred(CARD_WIDTH / 2, len(cost), step), cost, strict=True):
         yield requirement(symbol, x, 89, step * 0.46)
 
 
-def _name(name: str) -> Iterator[str]:
+def _name(name: str) -> str:
     for size, most in ((18, 1), (14, 2), (12, 3)):
         lines = wrapped(name, size, _NAME_ROOM, most, bold=True)
         if not lines[-1].endswith("…"):
             break
-    for number, line in enumerate(lines):
-        y = 49 + (number - (len(lines) - 1) / 2) * size * 1.2
-        yield text(CARD_WIDTH / 2, y, line, size, anchor="middle", bold=True)
+    return paragraph(CARD_WIDTH / 2, 49, lines, size, size * 1.2, INK, bold=True)
 
 
 def _marks(marks: Sequence[str]) -> Iterator[str]:

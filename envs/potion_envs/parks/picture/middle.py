@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from potion_envs.drawing.display import counted, in_a_row, is_reader, seat_name
-from potion_envs.drawing.furniture import CHALK, WELL, button
+from potion_envs.drawing.furniture import CHALK, WELL, button, centred, paragraph
 from potion_envs.drawing.lettering import wrapped
 from potion_envs.drawing.scene import Panel, Row
 from potion_envs.drawing.svg import GOLD, INK, PAPER, at, path, rect, spot, text
@@ -30,7 +30,7 @@ from potion_envs.parks.words.things import (
 )
 
 _BAND_HEIGHT, _CRITICAL_HEIGHT = 152, 138
-_TRAY_WIDTH = PLATE_WIDTH
+_TRAY_WIDTH, _MIDDLE = PLATE_WIDTH, PLATE_WIDTH / 2
 _CRITICAL_SHOWN = 5
 
 
@@ -85,16 +85,9 @@ def _title(words: str) -> str:
     return text(12, 16, words, 13, CHALK, bold=True, room=_TRAY_WIDTH - 110)
 
 
-def _spread(place: int, count: int, step: float) -> float:
-    return _TRAY_WIDTH / 2 + (place - (count - 1) / 2) * step
-
-
 def _notice(title: str, words: str) -> Iterator[str]:
     yield _title(title)
-    lines = wrapped(words, 18, _TRAY_WIDTH - 40, 4)
-    for number, line in enumerate(lines):
-        y = 88 + (number - (len(lines) - 1) / 2) * 25
-        yield text(_TRAY_WIDTH / 2, y, line, 18, PAPER, anchor="middle")
+    yield paragraph(_MIDDLE, 88, wrapped(words, 18, _TRAY_WIDTH - 40, 4), 18, 25, PAPER)
 
 
 def _dice(view: View) -> Iterator[str]:
@@ -105,24 +98,23 @@ def _dice(view: View) -> Iterator[str]:
         cube = rect(-34, -31, 68, 68, "#b9ae96", 14) + rect(-34, -35, 68, 68, PAPER, 14)
         body = at(0, 0, cube, requirement(face, 0, -1, 24), turn=(-6, 4, -2, 7)[die])
         label = text(0, 55, face, 13, CHALK, anchor="middle", room=90)
-        yield at(_spread(die, 4, 94), 78, spot(f"die:{die}", f"{face} die", body, label))
+        yield at(centred(_MIDDLE, 4, 94)[die], 78, spot(f"die:{die}", f"{face} die", body, label))
 
 
 def _pot(view: View) -> Iterator[str]:
     picks = picks_in_order(view)
     yield _title(f"Pot: pick {view['pick'] + 1} of {len(picks)}. The seats pick in this order:")
     for pick, seat in enumerate(picks):
-        x, now = _spread(pick, len(picks), 37), pick == view["pick"]
+        x, now = centred(_MIDDLE, len(picks), 37)[pick], pick == view["pick"]
         gone = pick < view["pick"] or view["seats"][seat]["acted"]
         label = "you" if is_reader(view, seat) else seat
         yield rect(x - 17, 31, 34, 20, GOLD if now else "#1f4533" if gone else CHALK, 10)
         yield text(x, 41, label, 13, CHALK if gone and not now else INK, anchor="middle", bold=now)
     yield path("M22 57H374V110q0 38-42 38H64q-42 0-42-38Z", "#d9c49a", stroke="#6b4426")
     rows = [row for row in (view["pot"][:5], view["pot"][5:]) if row]
-    for number, row in enumerate(rows):
-        y = 105 + (number - (len(rows) - 1) / 2) * 43
-        for place, colour in enumerate(row):
-            bottle = flask(PALETTE[colour], _spread(place, len(row), 60), y, 0.95)
+    for y, row in zip(centred(105, len(rows), 43), rows, strict=True):
+        for x, colour in zip(centred(_MIDDLE, len(row), 60), row, strict=True):
+            bottle = flask(PALETTE[colour], x, y, 0.95)
             yield spot(f"pot:{colour}", f"{colour} potion in the pot", bottle)
 
 
@@ -142,7 +134,7 @@ def _payment(view: View) -> Iterator[str]:
 
 def _swap(view: View) -> Iterator[str]:
     yield _title(f"Offered to {seat_name(view, view['swap']['receiver'])}, for a potion in return")
-    yield flask(PALETTE[view["swap"]["colour"]], _TRAY_WIDTH / 2, 90, 2)
+    yield flask(PALETTE[view["swap"]["colour"]], _MIDDLE, 90, 2)
 
 
 def _biomes(view: View) -> Iterator[str]:

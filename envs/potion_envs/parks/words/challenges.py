@@ -33,17 +33,12 @@ def conditions(view: View) -> list[Condition]:
     return _of_challenge(view, solo.CHALLENGES.index(challenge))
 
 
-def title(view: View) -> str:
-    challenge = view["options"]["challenge"]
-    return "The solo game" if challenge is None else TITLES[challenge]
-
-
 def standing(view: View) -> str:
     """Whether the challenge can still be met, to stand before its conditions."""
+    title = TITLES.get(view["options"]["challenge"], "The solo game")
     if view["over"]:
-        return f"{title(view)} is {'won' if view['winners'] else 'not won'}"
-    lost = any(condition.lost for condition in conditions(view))
-    return f"{title(view)} is lost" if lost else f"{title(view)} needs"
+        return f"{title} is {'won' if view['winners'] else 'not won'}"
+    return f"{title} is lost" if any(each.lost for each in conditions(view)) else f"{title} needs"
 
 
 def progress(view: View) -> str:
