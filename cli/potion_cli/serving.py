@@ -2,7 +2,9 @@
 
 import json
 import socket
+from asyncio import CancelledError
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 import anyio
@@ -60,7 +62,8 @@ class Guard:
             app = JSONResponse({"error": "the Host header names another machine or port"}, 403)
         elif origin not in (None, f"http://{host}", *self._origins) and "*" not in self._origins:
             app = JSONResponse({"error": "the page's Origin is not allowed here"}, 403)
-        await app(scope, receive, send)
+        with suppress(CancelledError):  # a server that stops would print it as our fault
+            await app(scope, receive, send)
 
 
 async def json_of(request: Request, limit: int) -> Any:

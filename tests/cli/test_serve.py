@@ -300,7 +300,8 @@ def test_clients_that_have_left_give_up_their_places(monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_sigterm_stops_a_server_while_an_upload_stalls():
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_stops_a_server_while_an_upload_stalls(stop, capfd):
     program = """if True:
         from starlette.requests import Request
         from potion_cli import serving
@@ -312,14 +313,18 @@ def test_sigterm_stops_a_server_while_an_upload_stalls():
         serving.UPLOAD_SECONDS, serving._STOPPING_SECONDS = 999, 1
         listener = serving.listen(0)
         print(listener.getsockname()[1], flush=True)
-        serving.server_for(app).run([listener])
+        try:
+            serving.server_for(serving.Guard(app, ())).run([listener])
+        except KeyboardInterrupt:
+            pass
     """
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as server:
         try:
             with posted(("127.0.0.1", int(server.stdout.readline())), "{", missing=9):
                 assert server.stdout.readline() == b"uploading\n"
-                server.terminate()
-                assert server.wait(60) == -signal.SIGTERM
+                server.send_signal(stop)
+                assert server.wait(60) == (0 if stop == signal.SIGINT else -stop)
+                assert "Traceback" not in capfd.readouterr().err
         finally:
             server.kill()
 

@@ -225,6 +225,9 @@ FAULTS = {
     "row 2: .* 200 columns": xlsx(table(), change=lambda sheet: sheet.cell(2, 900, "x")),
     "limit of 30,000,000 bytes": archive({"content.xml": " " * 30_000_001}),
     "not a workbook": archive({"cards.csv": "name"}),
+    "Strict Open XML": rewritten(
+        xlsx(table()), "schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml"
+    ),
     "old .xls": b"\xd0\xcf\x11\xe0" + bytes(50),
 }
 

@@ -71,6 +71,8 @@ def _xlsx(data: bytes, archive: ZipFile) -> list[tuple[str, Callable[[], _Rows]]
     from openpyxl import load_workbook
 
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    if not book.worksheets:
+        raise ValueError("it has no sheet, or is Strict Open XML")
     # XlsxWriter, and so pandas, stores 0 for each formula and asks the spreadsheet to recalculate.
     stale = re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml"))
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
