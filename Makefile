@@ -5,7 +5,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
-.PHONY: install train test lint wheel bench interop notebooks
+.PHONY: install train check test lint wheel bench interop notebooks
 
 install: .venv/installed-dev
 
@@ -29,6 +29,10 @@ install: .venv/installed-dev
 
 train: .venv/installed-train
 	$(BIN)/potions train poison --workers 0
+
+check: lint
+	$(BIN)/python -m tests.warm_up
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup -m "not slow"
 
 test: lint
 	$(BIN)/python -m tests.warm_up
@@ -57,6 +61,7 @@ notebooks: install
 interop: export OMP_NUM_THREADS = 1
 interop:
 	$(PYTHON) -m venv .venv-interop
-	.venv-interop/bin/python -m pip install --quiet --requirement examples/requirements.txt --editable .
+	.venv-interop/bin/python -m pip install --quiet --requirement examples/requirements.txt --editable ".[web]"
+	.venv-interop/bin/python examples/generated_client.py
 	.venv-interop/bin/python examples/torchrl_self_play.py
 	.venv-interop/bin/python examples/rllib_self_play.py
