@@ -77,6 +77,13 @@ class RunSettings:
     skip_certain: float = option(
         "The share of near-certain decisions that updates leave out.", 0.0, limits=(0, 0.99)
     )
+    mixed_seats: bool = option(
+        "Other agents and snapshots fill only some of the other seats, not all.", False
+    )
+    guidance_share: float | None = option(
+        "The share of PPO's part of the run over which guidance falls to nothing.",
+        limits=(0.001, 1),
+    )
 
     def __post_init__(self) -> None:
         for each in fields(self):

@@ -12,6 +12,7 @@ from potion_agents.loading import AgentSpec
 from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.policy import Policy
 from potion_agents.neural.trained import Trained
+from potion_agents.seating import CALLER
 from potion_envs.batch import Batch
 from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
@@ -66,7 +67,15 @@ class League(PotionVecEnv):
         self.taught = np.array(taught)
         batch = Batch(games, settings.batch_games, seed=seed, reward=settings.reward)
         super().__init__(batch, [agent for agent, _ in entries], [share for _, share in entries])
+        if settings.mixed_seats:
+            self._share_seats(np.random.default_rng(seed))
         self.reset()
+
+    def _share_seats(self, rng: np.random.Generator) -> None:
+        """Where an agent has several seats, the learner takes from none to all but one of them."""
+        for chairs, players in zip(self.seating.chairs, self.batch.table_sizes, strict=True):
+            theirs = rng.permutation(np.flatnonzero(chairs[:players] != CALLER))
+            chairs[theirs[1 + rng.integers(max(1, len(theirs))) :]] = CALLER
 
     def reset(self) -> Array:
         observations = super().reset()

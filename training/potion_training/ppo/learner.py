@@ -79,12 +79,14 @@ class Learner(MaskablePPO):
         rate = settings.learning_rate * (1 - progress * (1 - _FINAL_RATE))
         update_learning_rate(self.policy.optimizer, rate)
         fading = 1 - progress * (1 - _FINAL_BONUS)
+        share = settings.guidance_share
+        guided = fading if share is None else max(0, 1 - progress / share)
         self._coefficients = Coefficients(
             clip_range=settings.clip_range,
             policy=0.0 if imitating else 1.0,
             value=self.vf_coef,
             entropy=0.0 if imitating else settings.entropy * fading,
-            imitation=1.0 if imitating else settings.guidance * fading,
+            imitation=1.0 if imitating else settings.guidance * guided,
         )
         self.learn(self.n_steps * self.n_envs, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
         return {"learning_rate": rate, **self._figures}

@@ -23,6 +23,7 @@ from potion_envs.parks.cards import (
     CardSet,
 )
 from potion_envs.parks.cards.builder import in_order
+from potion_envs.parks.cards.named import WIDE
 
 _Item = TypeVar("_Item")
 _Potions = tuple[str, ...]
@@ -45,7 +46,7 @@ class _Odds(Generic[_Item]):
 
 class _Chance:
     def __init__(self, number: int) -> None:
-        self._uniform = Random(number).random
+        self._uniform, self._is_wide = Random(number).random, number in WIDE
 
     def between(self, low: int, high: int) -> int:
         return low + int(self._uniform() * (high - low + 1))
@@ -55,6 +56,12 @@ class _Chance:
 
     def pick(self, odds: _Odds[_Item]) -> _Item:
         return odds.items[bisect(odds.bounds, self._uniform() * odds.bounds[-1])]
+
+    def style(self, odds: _Odds[_Item]) -> _Item:
+        """Of the dice, biomes or costs. In the wide range, the rare ones are as likely as any."""
+        return (
+            odds.items[self.between(0, len(odds.items) - 1)] if self._is_wide else self.pick(odds)
+        )
 
     def within(self, spans: _Odds[tuple[int, int]]) -> int:
         return self.between(*self.pick(spans))
@@ -146,8 +153,8 @@ def _experiments(chance: _Chance, count: int) -> list[Card]:
 
 
 def _biomes(chance: _Chance, animals: int) -> list[str]:
-    names = _BIOME_NAMES[: chance.pick(_BIOMES)]
-    largest = chance.pick(_LARGEST_BIOME_PERCENT)
+    names = _BIOME_NAMES[: chance.style(_BIOMES)]
+    largest = chance.style(_LARGEST_BIOME_PERCENT)
     if largest == 100:
         others = [names[place % len(names)] for place in range(len(names), animals)]
     else:
@@ -157,8 +164,8 @@ def _biomes(chance: _Chance, animals: int) -> list[str]:
 
 
 def _costs(chance: _Chance, count: int, icon_percent: int) -> list[_Potions]:
-    sizes = _Odds(dict(enumerate(chance.pick(_SIZES), 1)))
-    symbols = _symbols(chance, chance.pick(_COST_TIERS), icon_percent)
+    sizes = _Odds(dict(enumerate(chance.style(_SIZES), 1)))
+    symbols = _symbols(chance, chance.style(_COST_TIERS), icon_percent)
     style = _Costs(sizes, symbols, chance.within(_REPEAT_PERCENT))
     return [_cost(chance, style) for _ in range(count)]
 
@@ -173,7 +180,7 @@ def _cost(chance: _Chance, style: _Costs) -> _Potions:
 
 def _symbols(chance: _Chance, tiers: Sequence[int], icon_percent: int) -> _Odds[str]:
     """Each tier has its weight, within which a set may favour some colours."""
-    bias = chance.pick(_COLOUR_BIAS)
+    bias = chance.style(_COLOUR_BIAS)
     colours = [tier * chance.between(2, 2 + 2 * bias) for tier in tiers for _ in _PRIMARIES]
     icons = [tier * chance.between(1, 3) for tier in (*tiers, max(tiers))]
     weights = [weight * sum(icons) * (100 - icon_percent) for weight in colours]
@@ -215,16 +222,16 @@ def _extracts(chance: _Chance, costs: Sequence[_Potions]) -> list[bool]:
 
 
 def _dice(chance: _Chance, built_in: tuple[_Potions, ...]) -> tuple[_Potions, ...]:
-    kind = chance.pick(_DICE_KINDS)
+    kind = chance.style(_DICE_KINDS)
     if kind == "built-in":
         return built_in
     icon_percent = chance.within(_ICON_FACE_PERCENT)
     while True:
-        symbols = _symbols(chance, chance.pick(_FACE_TIERS), icon_percent)
+        symbols = _symbols(chance, chance.style(_FACE_TIERS), icon_percent)
         dice = []
         for _ in range(DICE):
             if kind == "by tier":
-                symbols = _symbols(chance, chance.pick(_FACE_TIERS), icon_percent)
+                symbols = _symbols(chance, chance.style(_FACE_TIERS), icon_percent)
             dice.append(in_order(chance.pick(symbols) for _ in range(FACES)))
         if kind == "alike":
             dice = dice[:1] * DICE

@@ -7,7 +7,12 @@ from random import Random
 
 BUILT_IN = ("standard", "hard")
 GENERATED = "generated:"
-RANGES = {"generated:test": range(1000), "generated:train": range(1000, 10**9)}
+WIDE = range(10**9, 2 * 10**9)
+RANGES = {
+    "generated:test": range(1000),
+    "generated:train": range(1000, 10**9),
+    "generated:wide": WIDE,
+}
 
 
 def is_name(cards: object) -> bool:
@@ -23,10 +28,10 @@ def number_of(name: str) -> int:
             f"{name} is a range of card sets, and one set is needed here: write generated:N, "
             f"with N from {numbers[0]} to {numbers[-1]}"
         )
-    if not (written := re.fullmatch(GENERATED + "(0|[1-9][0-9]{0,8})", name)):
+    if not (written := re.fullmatch(GENERATED + "(0|[1-9][0-9]{0,8}|1[0-9]{9})", name)):
         raise ValueError(
             f"generated cards are {', '.join(RANGES)} or generated:N, with N in plain digits "
-            f"from 0 to {RANGES['generated:train'][-1]}; not {reprlib.repr(name)}"
+            f"from 0 to {WIDE[-1]}; not {reprlib.repr(name)}"
         )
     return int(written[1])
 
