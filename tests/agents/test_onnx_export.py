@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 
 from potion_agents import load_agent
 from potion_agents.agent import batch_on_turn
-from potion_agents.neural.network import ILLEGAL_LOGIT, Network
+from potion_agents.neural.architecture import ILLEGAL_LOGIT
+from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy
 from potion_cli.main import app
 from potion_envs.batch import Batch

@@ -11,8 +11,9 @@ import torch
 
 from potion_agents import load_agent
 from potion_agents.kit.objective import Objective
+from potion_agents.neural.architecture import forward
 from potion_agents.neural.array_file import read_arrays, write_arrays
-from potion_agents.neural.network import Network, forward
+from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy, load_policy
 from potion_envs import poison_v0
 from potion_envs.batch import Batch

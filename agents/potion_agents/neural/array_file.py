@@ -8,7 +8,7 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
-from potion_agents.neural.network import Arrays
+from potion_agents.neural.architecture import Arrays
 from potion_envs.util.files import StrPath, check_readable, write_atomically
 
 _KEY = "potion_zoo"

@@ -1,122 +1,42 @@
-"""Our Deep Sets network, written once for numpy, torch and anything else that supplies `Ops`.
+"""Our network with its weights, ready to run without torch."""
 
-Like things, such as the colours or the cards in a hand, form a group whose items share their
-weights. Each item is encoded alone, the encodings are summed into a trunk beside the plain inputs,
-and then each item gives outputs in the light of the trunk. The constant matrix `roles` adds
-outputs up into the moves' logits.
-
-A network may first rescale: it divides the inputs that `scale.inputs` flags by the largest of those
-that `scale.by` names, if that is above 1. Then cards worth 20 points look like cards worth 4.
-"""
-
-from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from potion_agents.neural.architecture import Arrays, groups_of, inputs_of
+from potion_agents.neural.compiled_pass import ROWS_AT_ONCE, Packed, pack, run_rows
 from potion_envs.engine.structs import Array
-
-Arrays = dict[str, Array]
-TRUNK_LAYERS = 2
-SCALED, SCALE_BY = "scale.inputs", "scale.by"
-# Finite, so that an app can divide by a temperature and subtract without meeting NaN.
-ILLEGAL_LOGIT = -1e9
-
-
-class Ops(Protocol):
-    """Each `name` is that of an array or layer of the network."""
-
-    def rescale(self, observations: Any) -> Any: ...
-    def take(self, observations: Any, name: str) -> Any:
-        """The inputs that an index array names: (n, inputs) to (n, *its shape)."""
-
-    def linear(self, x: Any, name: str) -> Any: ...
-    def relu(self, x: Any) -> Any: ...
-    def pool(self, items: Any) -> Any:
-        """The sum over axis 1."""
-
-    def spread(self, items: Any, context: Any) -> Any:
-        """(n, items, width) plus (n, width)."""
-
-    def join(self, parts: Sequence[Any]) -> Any:
-        """Each part flattened to (n, -1), side by side."""
-
-    def product(self, x: Any, name: str) -> Any: ...
-
-
-def groups_of(arrays: Mapping[str, Any]) -> list[str]:
-    return sorted(name.removesuffix(".items") for name in arrays if name.endswith(".items"))
-
-
-def forward(ops: Ops, groups: Sequence[str], observations: Any) -> tuple[Any, Any]:
-    """Unmasked logits (n, moves) and values (n, 1)."""
-    observations = ops.rescale(observations)
-    encoded = {}
-    for group in groups:
-        items = ops.relu(ops.linear(ops.take(observations, f"{group}.items"), f"{group}.embed"))
-        encoded[group] = ops.relu(ops.linear(items, f"{group}.refine"))
-    trunk = ops.join([ops.take(observations, "plain.inputs"), *map(ops.pool, encoded.values())])
-    for layer in range(TRUNK_LAYERS):
-        trunk = ops.relu(ops.linear(trunk, f"trunk.{layer}"))
-    outputs = [ops.linear(trunk, "plain.out")]
-    for group, items in encoded.items():
-        own, context = ops.linear(items, f"{group}.own"), ops.linear(trunk, f"{group}.context")
-        outputs.append(ops.linear(ops.relu(ops.spread(own, context)), f"{group}.out"))
-    return ops.product(ops.join(outputs), "roles"), ops.linear(trunk, "value")
-
-
-def rescaled(observations: Array, arrays: Mapping[str, Array]) -> Array:
-    if SCALE_BY not in arrays:
-        return observations
-    scales = observations.take(arrays[SCALE_BY], axis=1).max(axis=1)
-    if not len(rows := np.flatnonzero(scales > 1)):
-        return observations
-    scaled = observations.copy()
-    scaled[np.ix_(rows, np.flatnonzero(arrays[SCALED]))] /= scales[rows, None]
-    return scaled
 
 
 class Network:
-    """The network on numpy."""
+    """A row's results don't depend on the rows beside it."""
 
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
         self.groups = groups_of(arrays)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"arrays": self.arrays, "groups": self.groups}
+
     def __call__(self, observations: Array, masks: Array | None = None) -> tuple[Array, Array]:
-        logits, values = forward(self, self.groups, observations)
-        return logits, values[:, 0]
+        """Unmasked logits (n, moves) and values (n,)."""
+        rows, size = observations.shape
+        if self.inputs[-1] >= size:
+            raise ValueError(f"the network reads more than {size} inputs")
+        weights, plan, scratch_size = self._packed
+        scratch = np.empty(min(rows, ROWS_AT_ONCE) * scratch_size, np.float32)
+        logits = np.empty((rows, self.arrays["roles"].shape[1]), np.float32)
+        values = np.empty(rows, np.float32)
+        observations = np.require(observations, np.float32, ["C", "W"])
+        run_rows(weights, plan, observations, scratch, logits, values)
+        return logits, values
 
-    @property
+    @cached_property
     def inputs(self) -> Array:
-        """The places in an observation that it reads."""
-        names = ["plain.inputs", SCALE_BY, *(f"{group}.items" for group in self.groups)]
-        places = [self.arrays[name].ravel() for name in names if name in self.arrays]
-        return np.unique(np.concatenate(places)).astype(np.int64)
+        return inputs_of(self.arrays)
 
-    def rescale(self, observations: Array) -> Array:
-        return rescaled(observations, self.arrays)
-
-    def take(self, observations: Array, name: str) -> Array:
-        return observations.take(self.arrays[name], axis=1)
-
-    def linear(self, x: Array, name: str) -> Array:
-        # One flat product is much faster than numpy's loop over a third axis.
-        flat = x.reshape(-1, x.shape[-1]) @ self.arrays[f"{name}.weight"]
-        flat += self.arrays[f"{name}.bias"]
-        return flat.reshape(*x.shape[:-1], -1)
-
-    def relu(self, x: Array) -> Array:
-        return np.maximum(x, 0, out=x)
-
-    def pool(self, items: Array) -> Array:
-        return items.sum(axis=1)
-
-    def spread(self, items: Array, context: Array) -> Array:
-        return items + context[:, None]
-
-    def join(self, parts: Sequence[Array]) -> Array:
-        return np.concatenate([part.reshape(len(part), -1) for part in parts], axis=1)
-
-    def product(self, x: Array, name: str) -> Array:
-        return x @ self.arrays[name]
+    @cached_property
+    def _packed(self) -> Packed:
+        return pack(self.arrays)

@@ -10,7 +10,7 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 from potion_agents.kit.objective import Training
-from potion_agents.neural.network import ILLEGAL_LOGIT, SCALE_BY, SCALED, Arrays, forward
+from potion_agents.neural.architecture import ILLEGAL_LOGIT, SCALE_BY, SCALED, Arrays, forward
 from potion_agents.neural.onnx_network import FORMAT_VERSION, OnnxNetwork
 from potion_agents.neural.policy import Policy
 from potion_envs.catalogue import game_class

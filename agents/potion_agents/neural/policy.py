@@ -9,8 +9,9 @@ import numpy as np
 
 from potion_agents.catalogue import strategies_of
 from potion_agents.kit.objective import Objective, Training
+from potion_agents.neural.architecture import Arrays
 from potion_agents.neural.array_file import read_arrays, write_arrays
-from potion_agents.neural.network import Arrays, Network
+from potion_agents.neural.network import Network
 from potion_agents.neural.onnx_network import FORMAT_VERSION as ONNX_VERSION
 from potion_agents.neural.onnx_network import OnnxNetwork, read_onnx
 from potion_envs.catalogue import GAMES, env_id_of, game_class

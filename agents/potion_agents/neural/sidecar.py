@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from potion_agents.neural.network import ILLEGAL_LOGIT
+from potion_agents.neural.architecture import ILLEGAL_LOGIT
 from potion_agents.neural.onnx_export import named_layout
 from potion_agents.neural.policy import Policy
 from potion_agents.neural.trained import Trained

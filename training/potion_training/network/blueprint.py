@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from potion_agents.neural.network import SCALE_BY, SCALED, TRUNK_LAYERS, Arrays
+from potion_agents.neural.architecture import SCALE_BY, SCALED, TRUNK_LAYERS, Arrays
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from potion_agents.neural.network import SCALE_BY, SCALED, TRUNK_LAYERS, forward, rescaled
+from potion_agents.neural.architecture import SCALE_BY, SCALED, TRUNK_LAYERS, forward, rescaled
 from potion_envs.engine.structs import Array
 from potion_training.network.columns import add_columns, take_columns
 

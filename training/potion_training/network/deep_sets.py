@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from potion_agents.neural.network import SCALE_BY, SCALED, Arrays, forward, groups_of
+from potion_agents.neural.architecture import SCALE_BY, SCALED, Arrays, forward, groups_of
 from potion_training.network.cpu_pass import CpuPass, SparseMatrix, forward_on_cpu
 
 

@@ -13,7 +13,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from potion_agents.neural.network import ILLEGAL_LOGIT, Arrays
+from potion_agents.neural.architecture import ILLEGAL_LOGIT, Arrays
 from potion_agents.neural.onnx_export import describe_model
 from potion_agents.neural.onnx_network import INPUTS, OUTPUTS, OnnxNetwork
 from potion_training.network.origin import Origin

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from potion_agents.bots.code import blamed
-from potion_agents.neural.network import Arrays, Network
+from potion_agents.neural.architecture import Arrays
+from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy
 from potion_envs.batch import Batch
 from potion_envs.game import Game

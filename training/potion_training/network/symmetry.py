@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
-from potion_agents.neural.network import TRUNK_LAYERS, Arrays, groups_of
+from potion_agents.neural.architecture import TRUNK_LAYERS, Arrays, groups_of
 from potion_envs.engine.structs import Array
 from potion_training.network.blueprint import Permutation
 from potion_training.network.deep_sets import DeepSets

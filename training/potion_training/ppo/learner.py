@@ -13,7 +13,7 @@ from torch import Tensor
 from potion_agents.agent import Agent
 from potion_agents.bots.code import blamed
 from potion_agents.loading import load_agent
-from potion_agents.neural.network import ILLEGAL_LOGIT
+from potion_agents.neural.architecture import ILLEGAL_LOGIT
 from potion_envs.engine.structs import Array
 from potion_training.ppo.league import League
 from potion_training.ppo.loss import Coefficients, Minibatch, ppo_loss

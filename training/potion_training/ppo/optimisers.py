@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.optim import Optimizer
 
-from potion_agents.neural.network import Arrays
+from potion_agents.neural.architecture import Arrays
 
 # SOAP counts its steps once for all weights, where Adam counts them for each.
 _STEP = "step"

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from potion_agents.neural.architecture import Arrays
 from potion_agents.neural.array_file import read_arrays, write_arrays
-from potion_agents.neural.network import Arrays
 from potion_training.settings import RunSettings
 
 FORMAT_VERSION = 1

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from potion_agents.loading import load_agent
-from potion_agents.neural.network import Arrays, Network
+from potion_agents.neural.architecture import Arrays
+from potion_agents.neural.network import Network
 from potion_agents.neural.trained import NetworkAgent
 from potion_training.network.blueprint import extended, untrained_arrays
 from potion_training.network.mlp import Mlp

@@ -13,7 +13,7 @@ import numpy as np
 from potion_agents.agent import Agent
 from potion_agents.arena.evaluation import evaluate
 from potion_agents.loading import load_agent
-from potion_agents.neural.network import Arrays
+from potion_agents.neural.architecture import Arrays
 from potion_agents.neural.policy import BEST, Policy
 from potion_agents.neural.trained import Trained
 from potion_envs.util.files import write_atomically
