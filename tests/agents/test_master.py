@@ -67,8 +67,7 @@ def test_the_returns_of_a_game_are_the_same_in_any_batch():
     batch = scattered("poison", [{"players": 4}], size=40, moves=1)
     master = pickle.loads(pickle.dumps(load_agent("master", "poison")))
     together = all_returns(master, batch, list(range(40)))
-    # The last bits of a matrix product depend on a row's place in it.
-    assert together[[3]] == pytest.approx(all_returns(master, batch, [3]), abs=1e-4)
+    assert together[[3]].tolist() == all_returns(master, batch, [3]).tolist()
     assert (together[:, 0] != together[:, 1]).any()
 
 

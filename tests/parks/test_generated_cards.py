@@ -18,6 +18,11 @@ def sets():
     return [load_cards(f"generated:{number}") for number in [*range(300), 1000, 999_999_999]]
 
 
+@pytest.fixture(scope="module")
+def wide_sets():
+    return [load_cards(name) for name in drawn("generated:wide", 0, range(150))]
+
+
 def drawn(cards, seed, deals):
     return [game.options["cards"] for game in make_game("parks", cards=cards).drawn(seed, deals)]
 
@@ -27,8 +32,20 @@ def test_a_number_always_gives_the_same_set(sets):
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "9a27c727656ef8fd"
 
 
-def test_every_set_is_valid_and_suits_coop_at_any_size(sets):
-    for each in sets:
+def test_a_wide_set_is_fixed_too_and_more_often_extreme(sets, wide_sets):
+    text = "".join(map(cards_to_csv, wide_sets))
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "7a76fed1b8c0ba69"
+    for is_extreme in (
+        lambda each: len(each.biomes) == 1,
+        lambda each: len(set(each.dice)) == 1,
+        lambda each: max(len(card.potions) for card in each.cards) > 5,
+    ):
+        usual, wide = (sum(map(is_extreme, group)) / len(group) for group in (sets, wide_sets))
+        assert wide > 1.3 * usual
+
+
+def test_every_set_is_valid_and_suits_coop_at_any_size(sets, wide_sets):
+    for each in sets + wide_sets:
         assert cards_from_json(cards_to_json(each)) == each
         assert sum(card.kind == "animal" for card in each.cards) >= SLOTS * MAX_PLAYERS
         assert any(card.biome is None and card.points == REMEDY_POINTS for card in each.cards)
@@ -80,7 +97,7 @@ def test_a_range_is_refused_where_one_set_is_needed(name):
         parks_v0.env(cards=name).reset()
 
 
-@pytest.mark.parametrize("number", ["", "-1", "01", "1.0", "tests", "1000000000", "\uff11"])
+@pytest.mark.parametrize("number", ["", "-1", "01", "1.0", "tests", "2000000000", "\uff11"])
 def test_a_bad_number_is_refused(number):
-    with pytest.raises(ValueError, match="N in plain digits from 0 to 999999999"):
+    with pytest.raises(ValueError, match="N in plain digits from 0 to 1999999999"):
         parks_v0.env(cards=f"generated:{number}")
