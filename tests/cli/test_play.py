@@ -234,6 +234,24 @@ def test_a_failed_save_is_not_called_saved(tmp_path):
     assert "The game is not saved" in result.stderr
 
 
+def test_the_line_to_resume_names_what_the_record_cannot(tmp_path):
+    (tmp_path / "bot.py").write_text("def choose(view):\n    return view['legal'][0]\n")
+    shown = play(f"{POISON} --against bot.py --hint greedy --save game.json", "1\n").stdout
+    words = shown.partition("To go on: potions play ")[2].strip()
+    assert words == "--resume game.json --against random --against bot.py --hint greedy"
+    assert "Game over" in play(words, "1\n" * 20).stdout
+
+
+def test_a_gift_that_forces_a_swap_can_be_cancelled():
+    record = played("awkward-coop-5")
+    gift, view = next((n - 1, v) for n, v in enumerate(record.views()) if v["swap"])
+    players = ["person" if seat == view["turn"] else "random" for seat in range(5)]
+    replace(record, moves=record.moves[:gift], players=players).save("game.json")
+    shown = play("--resume game.json", f"{record.moves[gift]}\nc\n").stdout
+    assert "(forces a swap" in shown and "c to cancel" in shown
+    assert load_record("game.json").moves == record.moves[:gift]
+
+
 def test_a_payment_can_be_cancelled_even_after_a_resumption():
     record = played("awkward-base-5")
     pay, view = next(

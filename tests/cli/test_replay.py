@@ -1,14 +1,17 @@
+import base64
 import json
 import re
 import shutil
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from potion_agents import load_agent
 from potion_cli.main import app
-from potion_cli.table.replay import replay_of
+from potion_cli.table.replay import replay_of, replay_page
 from potion_envs.aec import Env
 from potion_envs.catalogue import make_game
 from potion_envs.records import load_record
@@ -104,14 +107,27 @@ def test_the_page_holds_every_picture_and_refers_to_nothing():
     page = Path("page.html").read_text(encoding="utf-8")
     assert page.count("</script>") == 2
     assert "<img" not in page
-    assert set(re.findall(r"https?://[\w.]+", page)) == {"http://www.w3.org"}
+    assert not re.search("https?://", page)
     data = json.loads(re.search('application/json">(.*?)</script>', page)[1])
+    data = json.loads(zlib.decompress(base64.b64decode(data["pictures"])))
+    assert set(re.findall(r"https?://[\w.]+", str(data))) == {"http://www.w3.org"}
+    assert "<img" not in str(data)
     record = load_record("awkward.json")
-    for stored, frame in list(zip(data["frames"], replay_of(record).frames, strict=True))[::10]:
+    for stored, frame in list(zip(data["tables"], replay_of(record).frames, strict=True))[::10]:
         rows = record.game.display.scene(frame.view, record.players).rows
-        for row, numbers in zip(rows, stored["table"]["rows"], strict=True):
+        for row, numbers in zip(rows, stored["rows"], strict=True):
             for panel, number in zip(row.panels, numbers["panels"], strict=True):
                 assert panel.drawing in data["drawings"][number][0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "players"), [("poison", 6), ("parks", 5)])
+def test_the_page_of_a_full_table_is_under_500_kilobytes(name, players):
+    env, agent = Env(make_game(name, players=players)), load_agent("greedy", name)
+    env.reset(0)
+    while (view := env.view(env.agent_selection))["legal"]:
+        env.step(env.moves.index(agent.choose(view)))
+    assert len(replay_page(replay_of(env.record())).encode()) < 500_000
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,13 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_agents import load_agent, review
-from potion_agents.studies.review import LEAST_MISTAKE
+from potion_agents.studies.review import LEAST_MISTAKE, Review, WeighedMove
 from potion_cli.main import app
+from potion_cli.table import mistakes
+from potion_cli.table.replay import replay_of
 from potion_envs import parks_v0, poison_v0
+from potion_envs.records import Record
+from tests.pictures.games import TABLES, played, views_on_turn
 from tests.playing import play
 
 
@@ -84,6 +88,62 @@ def test_the_command_lists_and_marks_the_mistakes(blunder):
     assert re.search(rf"Move {last}\. Seat 0 lost .* points\.\n +Played: .*\n +Better: ", shown)
     data = re.search(r'application/json">(.*?)</script>', Path("game.html").read_text())
     assert json.loads(data[1])["mistakes"][0][0] == last
+
+
+def all_wrong(table, seats):
+    """A game's first moves, and a review that finds fault with each that had an alternative."""
+    record = played(table)
+    record = replace(record, moves=record.moves[: 60 if "poison" in table else 110])
+    moves = [
+        WeighedMove(number, view["turn"], move, other, 1 + number % 7, 0.1, mistake=True)
+        for number, (move, view) in enumerate(
+            zip(record.moves, views_on_turn(table), strict=False), 1
+        )
+        if view["turn"] in seats
+        for other in [each for each in view["legal"] if each != move][-1:]
+    ]
+    return record, Review("master", seats, moves)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", TABLES)
+def test_a_mistake_is_shown_on_the_table_that_it_was_chosen_from(table, monkeypatch):
+    monkeypatch.setattr(mistakes, "replay_page", lambda replay, notes: (replay, notes))
+    game = played(table).game
+    for seats in [*([seat] for seat in range(game.players)), list(range(game.players))]:
+        record, found = all_wrong(table, seats)
+        replay, notes = mistakes.review_page(record, found)
+        assert found.mistakes
+        for each, (place, note) in zip(found.mistakes, notes.items(), strict=True):
+            frame = replay.frames[place]
+            choices = {choice.move: choice for choice in game.display.choices(frame.view)}
+            both = choices[each.move], choices[each.best]
+            assert frame.view.items() >= views_on_turn(table)[each.number - 1].items()
+            assert frame.compared == [choice.clicks[0] for choice in both]
+            assert note.endswith(f"Played: {both[0].words}\nBetter: {both[1].words}")
+        if len(seats) == 1:  # the mistakes stand among the seat's own frames, by its own numbers
+            numbers = [frame.moves for frame in replay.frames]
+            assert numbers == sorted(numbers)
+            told = [frame for frame in replay.frames if not frame.compared]
+            assert told == replay_of(record, seats[0]).frames
+
+
+@pytest.mark.parametrize(
+    ("table", "in_points"),
+    [("poison-3", True), ("base-2", True), ("coop-2", False), ("solo", False)],
+)
+def test_a_review_says_you_who_judged_and_what_it_counts(table, in_points, capsys):
+    record, found = all_wrong(table, [0])
+    players = ["person", *["greedy"] * (record.game.players - 1)]
+    record = Record(record.game, record.seed, 0, record.moves[:12], players)
+    found = replace(found, moves=found.moves[:1])
+    mistakes.show_review(record, found)
+    printed, page = capsys.readouterr().out, mistakes.review_page(record, found)
+    assert "+/- gives the 95% interval" in printed and "± gives the 95% interval" in page
+    for shown in (printed, page):
+        assert "The agent master weighed 1 move of yours" in shown
+        assert ("points" in re.search(r"You lost .*?\.(\n|\\n)", shown)[0]) == in_points
+    assert "As you saw it" in page
 
 
 def test_json_and_an_empty_game():

@@ -1,12 +1,15 @@
 import signal
 import subprocess
 import sys
+import threading
 
 import httpx
 import pytest
 from starlette.testclient import TestClient
 
+from potion_agents.studies.review import Review
 from potion_cli.serving import listen
+from potion_cli.table import reviewing
 from potion_cli.table.session import Session
 from potion_cli.table.sessions import Sessions
 from potion_cli.table.web import GAME_HEADER, make_app
@@ -98,9 +101,88 @@ def test_a_new_game_is_one_from_the_menu(wrong):
 def test_the_review_comes_only_after_the_game():
     session, client = table(make_game("poison", edition="mini"))
     assert client.get("/review").status_code == 409
+    finished(client, session)
+    assert '"mistakes":[' in client.get("/review").text
+
+
+def finished(client, session):
     while session.view["legal"]:
         client.post("/move", json=first_move(session))
-    assert '"mistakes":[' in client.get("/review").text
+
+
+def test_a_review_tells_its_progress_is_made_once_and_outlasts_its_game(monkeypatch):
+    asked, begun, released = [], threading.Event(), threading.Event()
+
+    def slow_review(record, seat, on_progress):
+        asked.append(record)
+        on_progress(1, 3)
+        begun.set()
+        released.wait(60)
+        return Review("slow", [seat], [])
+
+    monkeypatch.setattr(reviewing, "review", slow_review)
+    session, client = table(make_game("poison", edition="mini"))
+    finished(client, session)
+    as_browser = {"Accept": "text/html"}
+    client.get("/review", headers=as_browser)
+    assert begun.wait(60)
+    waiting = client.get("/review?game=1", headers=as_browser)
+    assert (waiting.status_code, "1 of 3 weighed" in waiting.text) == (202, True)
+    assert client.post("/new", json=NEW | {"decision": session.decisions}).json()["reviews"] == [
+        "1"
+    ]
+    released.set()
+    assert "The agent slow" in client.get("/review?game=1").text == client.get("/review").text
+    assert (len(asked), client.get("/review?game=2").status_code) == (1, 409)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_review_that_fails_says_so_and_is_tried_again(monkeypatch):
+    session, client = table(make_game("poison", edition="mini"))
+    finished(client, session)
+    monkeypatch.setattr(reviewing, "review", lambda *_, **__: 1 / 0)
+    assert client.get("/review").status_code == 500
+    monkeypatch.setattr(reviewing, "review", lambda *_, **__: Review("second", [0], []))
+    assert "The agent second" in client.get("/review").text
+
+
+@pytest.mark.parametrize(("name", "options"), [("poison", {"rounds": 1}), ("parks", {"days": 1})])
+def test_moves_asked_for_one_by_one_are_those_that_come_together(name, options):
+    (session, client), (other, stepwise) = (table(make_game(name, **options)) for _ in range(2))
+    for _ in range(5):
+        move = first_move(session)
+        together = client.post("/move", json=move).json()
+        made = len(other.record.moves)
+        answers = [stepwise.post("/move", json=move | {"stepwise": True}).json()]
+        assert len(other.record.moves) == made + 1
+        while answers[-1]["thinking"]:
+            answers.append(stepwise.post("/next", json={"decision": other.decisions}).json())
+        # One answer a frame, so their number doesn't tell how many moves were made in secret.
+        assert [[step["lines"] for step in each["steps"]] for each in answers] == [
+            [step["lines"]] for step in together["steps"]
+        ]
+        assert answers[-1]["picture"] == together["picture"]
+    assert stepwise.post("/next", json={"decision": other.decisions}).status_code == 409
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "keeps"),
+    [
+        ("poison", {"players": 2}, {}),
+        ("poison", {"edition": "mini"}, {}),
+        ("poison", {"players": 2, "edition": "classic", "rounds": 1}, {"rounds": 1}),
+        ("parks", {"challenge": "biome-bias", "cards": "hard"}, {"cards": "hard"}),
+        ("parks", {"mode": "coop", "days": 2, "abilities": False}, {"days": 2, "abilities": False}),
+    ],
+)
+def test_playing_again_is_the_same_game(name, options, keeps):
+    sessions = Sessions(Session(make_game(name, **options), ["random"], adviser="random"))
+    menu = sessions.menu()
+    now, entry = menu["now"], menu["games"][name]
+    assert now["players"] in entry["modes"][now["mode"]]
+    assert entry["keeps"] == keeps
+    sessions.begin(now)
+    assert sessions.current.game.options == sessions.played[0].game.options
 
 
 def test_a_form_cannot_move():
@@ -156,19 +238,39 @@ def test_it_listens_on_loopback_and_names_a_port_that_is_taken():
             listen(port)
 
 
+# The command, with a review that never ends.
+ENDLESS_REVIEW = """
+import time
+from potion_cli.main import main
+from potion_cli.table import reviewing
+reviewing.review = lambda *_, **__: (print("reviewing", flush=True), time.sleep(9999))
+main()
+"""
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_the_command_serves_until_ctrl_c(tmp_path):
-    words = f"play poison --against random --web --seed 5 --save {tmp_path / 'game.json'}"
-    command = [sys.executable, "-m", "potion_cli", *words.split()]
+def test_the_command_serves_until_ctrl_c_which_waits_for_no_review(tmp_path):
+    words = "play poison --edition mini --against random --web --seed 5 --save"
+    command = [sys.executable, "-c", ENDLESS_REVIEW, *words.split(), tmp_path / "game.json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = next(word for word in server.stdout.readline().split() if "http" in word)
             with httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
-                move = client.get("/state").json()["choices"][0]["move"]
-                client.post("/move", json={"decision": 0, "move": move})
-            server.send_signal(signal.SIGINT)
-            assert "The seed was 5." in server.communicate(timeout=60)[0]
+                state = client.get("/state").json()
+                while state["choices"]:
+                    move = {"decision": state["decision"], "move": state["choices"][0]["move"]}
+                    state = client.post("/move", json=move).json()
+                client.post("/new", json=NEW | {"decision": state["decision"], "against": "random"})
+                waiting = threading.Thread(target=client.get, args=("/review",))
+                waiting.start()
+                assert server.stdout.readline() == "reviewing\n"
+                server.send_signal(signal.SIGINT)
+                farewell = server.communicate(timeout=60)[0]
+                waiting.join()
         finally:
             server.kill()
     assert server.returncode == 0
-    assert move in load_record(tmp_path / "game.json").moves
+    assert "The seed was 5." in farewell
+    assert farewell.endswith("game-2.json --web\n")
+    assert move["move"] in load_record(tmp_path / "game.json").moves

@@ -9,12 +9,16 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from potion_agents.studies.review import Review, WeighedMove
 from potion_cli.serving import listen, server_for
+from potion_cli.table import reviewing
+from potion_cli.table.mistakes import review_page
 from potion_cli.table.replay import replay_of, replay_page
 from potion_cli.table.session import Session
 from potion_cli.table.sessions import Sessions
 from potion_cli.table.web import make_app
 from potion_envs.catalogue import make_game
+from potion_envs.records import Record
 from tests.pictures.games import MARKUP, awkward_cards, played, views_on_turn
 
 QUIET = [
@@ -46,9 +50,20 @@ SMALLEST_TEXT_AND_OVERFLOW = """() => {
     return text.getAttribute("font-size") * Math.hypot(a, b);
   };
   const beyond = (svg) => svg.getBoundingClientRect().right > innerWidth;
+  const isShown = (text) => text.getBoundingClientRect().width > 0;
   const all = (selector) => [...document.querySelectorAll(selector)];
-  return [Math.min(...all("svg text").map(size)), all("svg").filter(beyond).length];
+  return [Math.min(...all("svg text").filter(isShown).map(size)), all("svg").filter(beyond).length];
 }"""
+IN_SIGHT = """(selector) => {
+  const things = [...document.querySelectorAll(selector)];
+  return things.length > 0 && things.every((thing) => {
+    const { x, width, top, bottom } = thing.getBoundingClientRect();
+    const panel = thing.closest("svg") ?? thing;
+    const shows = (y) => panel.contains(document.elementFromPoint(x + width / 2, y));
+    return shows(top + 8) && shows(bottom - 8);
+  });
+}"""
+PHONE = {"width": 390, "height": 844}
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +86,7 @@ def page(browser):
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     yield page
     page.close()
-    assert not faults
+    assert not [fault for fault in faults if "ERR_CONNECTION_REFUSED" not in str(fault)]
 
 
 @contextmanager
@@ -81,15 +96,18 @@ def seated(page, name, **options):
         yield session
 
 
-@contextmanager
-def seated_at(page, table, wanted, **options):
+def session_at(table, wanted, **options):
     """In one of the played games, on turn at the first view that is wanted."""
     moves, view = next(pair for pair in enumerate(views_on_turn(table)) if wanted(pair[1]))
     earlier = replace(played(table), moves=played(table).moves[:moves])
-    session = Session(
+    return Session(
         earlier.game, ["random"], adviser="random", seat=view["turn"], earlier=earlier, **options
     )
-    with serving(page, Sessions(session)):
+
+
+@contextmanager
+def seated_at(page, table, wanted, **options):
+    with serving(page, Sessions(session := session_at(table, wanted, **options))):
         yield session
 
 
@@ -267,6 +285,150 @@ def test_a_new_game_from_the_page(page):
     assert (sessions.current.game.variant, sessions.current.names) == ("draft", ["you", "easy"])
 
 
+def in_sight(page, *selectors):
+    """Whether all of these lie whole in the window, with nothing over them."""
+    return page.evaluate(IN_SIGHT, ", ".join(selectors))
+
+
+@pytest.mark.slow
+def test_a_card_leaves_at_once_the_last_move_is_announced_and_space_plays_nothing(page):
+    released = threading.Event()
+
+    def slow(view):
+        assert not view["plays"][1:] or released.wait(60)
+        return view["legal"][0]
+
+    game = make_game("poison", players=2, edition="classic")
+    dealer = next(Record(game, 3, 0, []).views())["dealer"]
+    session = Session(game, [slow], adviser="random", seed=3, seat=dealer)
+    with serving(page, Sessions(session)):
+        cards = page.locator("[data-spot^=card]")
+        held = cards.count()
+        click(page, '.live[data-spot="card:poison"]')
+        assert page.locator("#notice").text_content() == "Now click a glowing cauldron."
+        click(page, ".live[data-spot^=cauldron]")
+        expect(cards).to_have_count(held - 1)
+        expect(page.locator("#prompt")).to_have_text(f"Seat {1 - dealer} is thinking…")
+        released.set()
+        settle(page)
+        assert page.locator("#latest").text_content() == session.history[-1]
+        assert session.history[-1].startswith(f"Seat {1 - dealer} played")
+        for _ in range(2):
+            page.keyboard.press("Space")
+            settle(page)
+            assert page.locator(".picked").count() == 0
+            click(page, "#choices button")
+            settle(page)
+        assert session.decisions == 3
+
+
+@pytest.mark.slow
+def test_a_rounds_end_outlasts_a_reload_and_lets_a_new_game_begin(page):
+    sessions = Sessions(session_at("poison-6-classic", lambda view: sum(view["hand_sizes"]) == 1))
+    with serving(page, sessions):
+        click(page, "#choices button")
+        settle(page)
+        page.reload()
+        expect(page.locator("#go-on")).to_have_text("Next round")
+        page.click("#new")
+        expect(page.locator("#keeps")).to_have_text("It keeps your rules (rounds: 2).")
+        page.click("#begin")
+        assert "will be lost" in page.locator("#question").inner_text()
+        page.click("#no")
+        assert len(sessions.played) == 1
+
+        page.click("#go-on")
+        settle(page)
+        page.reload()
+        settle(page)
+        assert "Round 2 of 2" in page.locator("#table").text_content()
+        assert not page.locator("#rounds").is_visible()
+        page.click("summary")
+        assert "Round 1" in page.locator("#rounds").inner_text()
+
+        page.evaluate("sessionStorage.clear()")  # as in another tab
+        page.reload()
+        expect(page.locator("#go-on")).to_have_text("Next round")
+        for button in ("#new", "#begin", "#yes"):
+            page.click(button)
+        expect(page.locator("#table")).to_contain_text("Round 1 of 2")
+        settle(page)
+        assert len(sessions.played) == 2
+        assert page.locator("#choices button").count() == len(sessions.current.choices())
+    page.click("#new")
+    expect(page.locator("#notice")).to_contain_text("The table does not answer")
+
+
+@pytest.mark.slow
+def test_a_review_shows_its_progress_and_is_kept_after_playing_again(page, monkeypatch):
+    released = threading.Event()
+
+    def slow_review(record, seat, on_progress):
+        on_progress(1, 3)
+        released.wait(60)
+        return Review("slow", [seat], [])
+
+    monkeypatch.setattr(reviewing, "review", slow_review)
+    session = Session(make_game("poison", edition="mini"), ["random"], adviser="random", seed=3)
+    while session.view["legal"]:
+        session.play(session.view["legal"][0])
+    page.set_viewport_size(PHONE)
+    with serving(page, sessions := Sessions(session)):
+        assert in_sight(page, "#again", "#review", "#rounds", "#scoring li")
+        page.click("#again")
+        page.click("#begin")
+        link = page.get_by_text("Review game 1").get_attribute("href")
+        assert sessions.current.game.options == session.game.options
+        page.goto(page.url + link[1:])
+        expect(page.get_by_role("status")).to_contain_text("1 of 3 weighed", timeout=60_000)
+        released.set()
+        page.wait_for_selector("#preface")
+
+
+@pytest.mark.slow
+def test_with_five_seats_the_move_being_shown_is_in_sight(page):
+    def before_the_last_seat(view):
+        return view["phase"] == "refresh" and view["turn"] == 3 != (view["first"] - 1) % 5
+
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.clock.install()
+    with seated_at(page, "draft-5", lambda v: before_the_last_seat(v) and "done" in v["legal"]):
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+        click(page, "[data-move=done]")
+        expect(page.locator("#latest")).to_contain_text("You ended")
+        page.clock.run_for(500)
+        expect(page.locator("#latest")).to_contain_text("Seat 4")
+        assert in_sight(page, ".marked", '[data-spot^="card:4"]', "[data-spot^=field]")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("table", "phase", "together"),
+    [
+        ("poison-3", None, "[data-spot^=cauldron], [data-spot^=card]"),
+        (
+            "awkward-coop-5",
+            "gather",
+            '[data-spot^=die], [data-spot=done], [data-spot^="card:SEAT"]',
+        ),
+    ],
+    ids=["poison", "parks"],
+)
+def test_a_phone_keeps_the_cards_and_the_middle_in_sight(page, table, phase, together):
+    page.set_viewport_size(PHONE)
+    with seated_at(page, table, lambda view: view.get("phase") == phase) as session:
+        together = together.replace("SEAT", str(session.seat))
+        for button in ("#hint", "#choices button", "#hint", "#choices button", "#hint"):
+            click(page, button)
+            settle(page)
+            assert in_sight(page, together, "#prompt", "#hint", "#new", "button.hinted")
+            assert page.evaluate("document.scrollingElement.scrollHeight") == PHONE["height"]
+        heights = page.locator("button:visible, [data-spot=done], [data-spot=use]").evaluate_all(
+            "(buttons) => buttons.map((button) => button.getBoundingClientRect().height)"
+        )
+        assert min(heights) >= 44
+
+
 @pytest.mark.parametrize("table", ["poison-6-classic", "solo", "draft-5", "awkward-coop-5"])
 def test_text_is_legible_in_any_window_and_zoom_enlarges_it(page, table):
     sizes = {}
@@ -282,6 +444,7 @@ def test_the_replays_slider(page):
     replay = replay_of(replace(played("coop-2"), players=[MARKUP, "greedy"]))
     frames = replay.frames
     page.set_content(replay_page(replay))
+    page.wait_for_selector("svg")
     for key, place in (("ArrowRight", 1), ("End", len(frames) - 1)):
         page.locator("#slider").press(key)
         assert page.locator("#lines li").all_text_contents() == frames[place].lines
@@ -293,11 +456,23 @@ def test_the_replays_slider(page):
 
 
 def test_a_reviews_mistakes_are_listed_and_marked_in_the_replay(page):
-    record = played("solo")
-    page.set_content(replay_page(replay_of(record), {7: MARKUP, 2: "Less bad"}))
+    record = replace(played("base-2"), moves=played("base-2").moves[:12])
+    number, view = next(  # a take that follows the rival's secret ones
+        (n, v)
+        for n, v in enumerate(views_on_turn("base-2"), 1)
+        if v["dice"] and v["turn"] != v["first"] and record.moves[n - 1].startswith("take")
+    )
+    move = record.moves[number - 1]
+    found = Review(
+        MARKUP, [view["turn"]], [WeighedMove(number, view["turn"], move, "done", 2, 0, True)]
+    )
+    page.set_content(review_page(record, found))
     page.locator("#mistakes button").first.click()
-    assert page.locator("#place").text_content().startswith("Move 7 of")
-    assert page.locator("#lines .mistake").all_text_contents() == [MARKUP]
+    assert page.locator("#place").text_content().startswith("Before move")
+    assert page.locator("#lines .mistake").text_content().endswith("lost 2.0 ± 0.0 points.")
+    assert page.locator("svg .played title").text_content() == f"{move.split()[1]} die"
+    assert page.locator("svg .better").get_attribute("data-spot") == "done"
+    assert MARKUP in page.locator("#preface").text_content()
     page.locator("#next").click()
     assert page.locator("#lines .mistake").count() == 0
 

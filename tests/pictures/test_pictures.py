@@ -15,6 +15,7 @@ from potion_envs.drawing.lettering import width_of, wrapped
 from potion_envs.drawing.raster import rasterise
 from potion_envs.drawing.svg import document, text
 from potion_envs.parks.cards import COLOURS
+from potion_envs.parks.picture.cards import card_place
 from potion_envs.util import extras
 from tests.pictures.games import MARKUP, TABLES, played, views_on_turn
 
@@ -73,6 +74,17 @@ def test_a_cards_name_stays_text():
     titles = ElementTree.fromstring(display.picture(view, None)).iter(SVG + "title")
     assert any(MARKUP in title.text for title in titles)
     assert MARKUP in display.text(view, None)
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 8])
+@pytest.mark.parametrize("state", [[], ["SICK"], ["CRITICAL"]])
+def test_what_a_card_lacks_is_never_cut(state, count):
+    card = views_on_turn("coop-2")[0]["field"][0] | {"biome": None}
+    lacks = f"lacks {', '.join(['orange'] * count)}"
+    plain, marked = (card_place("card", card, [], marks) for marks in ([], [*state, lacks]))
+    chips = marked.count("<circle") - plain.count("<circle")
+    assert "…" not in marked
+    assert (lacks in words_in(document(1, 1, None, [marked]))) != (chips == count)
 
 
 def test_every_colour_has_its_own_symbol():

@@ -30,9 +30,8 @@ def test_every_move_can_be_told_from_what_a_spectator_sees(table):
     display = played(table).game.display
     for move, (before, after) in around_each_move(table):
         narration = display.narration(before, move, after)
-        assert (
-            narration == "" if after.get("payment") else narration.split()[0] in PAST_TENSES.split()
-        )
+        unfinished = after.get("payment") or after.get("swap")
+        assert narration == "" if unfinished else narration.split()[0] in PAST_TENSES.split()
         assert display.prompt(before).endswith(".")
         assert all(line.endswith(".") for line in display.news(before, after))
 
@@ -147,7 +146,7 @@ def test_the_cards_that_lack_nothing_are_those_that_can_be_completed(table):
     for view in views_on_turn(table):
         completions = [move for move in view["legal"] if move.startswith(("complete", "rescue"))]
         assert len(payable(view)) == len(completions)
-        asked = [choice.move for choice in display.choices(view) if choice.question]
+        asked = [c.move for c in display.choices(view) if "still pay" in c.question]
         assert asked == ["done"] * bool(completions and "done" in view["legal"])
         if view["phase"] == "refresh" and all(view["seats"][view["turn"] or 0]["hand"]):
             assert "Fill" not in display.prompt(view)
@@ -166,6 +165,51 @@ def test_what_a_card_lacks(ability, named, lacks):
     view = {"phase": "heal", "legal": ["done"], "turn": 0, "seats": [healer], "coop": None}
     card = {"potions": ["any-specialty", "red", "red", "any-primary"]}
     assert lacking(view, card, 0) == lacks
+
+
+def test_a_gift_warns_just_when_it_forces_a_swap_and_the_two_are_told_as_one():
+    table, warned = "awkward-coop-5", []
+    display = played(table).game.display
+    moves = zip(views_on_turn(table), around_each_move(table), strict=False)
+    for view, (move, (before, after)) in moves:
+        if move.startswith("give"):
+            choice = next(each for each in display.choices(view) if each.move == move)
+            warned.append("forces a swap" in choice.question and "forces a swap" in choice.words)
+            assert warned[-1] == bool(after["swap"])
+        if before["swap"]:
+            told = display.narration(before, move, after)
+            assert re.fullmatch(r"gave .\w+ to seat \d, and took .\w+ in return", told)
+    assert set(warned) == {True, False}
+
+
+@pytest.mark.parametrize(
+    "challenge", ["natural-mastery", "careful-conservationist", "natures-ally", "back-to-basics"]
+)
+def test_a_move_warns_just_when_it_loses_the_challenge(challenge):
+    env, adviser = parks_v0.env(challenge=challenge), load_agent("heuristic", "parks")
+    env.reset(0)
+    losing = set()
+    while not (view := env.view(0))["over"] and view["day"] < 3:
+        for choice in env.game.display.choices(view):
+            tried = env.clone()
+            tried.step(env.moves.index(choice.move))
+            loses = conditions(tried.view(0))[0].lost and not conditions(view)[0].lost
+            assert ("It loses" in choice.question) == ("(loses" in choice.words) == loses
+            losing |= {choice.move.split()[0]} if loses else set()
+        env.step(env.moves.index(adviser.choose(view)))
+    assert losing
+    if challenge == "natures-ally":
+        assert losing == {"replace", "clear"}
+        assert "field cleared" in env.game.display.text(view, None)
+
+
+def test_advanced_alchemists_needs_have_a_line_each():
+    env = parks_v0.env(challenge="advanced-alchemist")
+    env.reset(0)
+    needs = env.game.text(env.view(0)).partition("needs:\n")[2].partition("\n\n")[0].splitlines()
+    assert [line.split()[0] for line in needs] == ["one", "·", "·", "·"] * 3
+    assert needs[4].strip() == "one normal challenge (0 of 32 points)"
+    assert "…" not in env.picture(0)
 
 
 def test_a_draft_shows_the_order_of_picks():

@@ -21,7 +21,7 @@ FALSE_ALARMS = 0.05  # the chance that noise makes any mistake in a whole review
 # In points. The standard error leaves out the network's own errors, which are about this large.
 LEAST_MISTAKE = 0.5
 _CHECKS_A_BUDGET, _FEWEST_CHECKS = 4, 64
-_DECISIONS_AT_ONCE = 16
+_DECISIONS_AT_ONCE = 4  # more are no quicker, and progress is told this often
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class WeighedMove:
     seat: int
     move: str
     best: str  # the move itself, unless another did better
-    loss: float  # in points
+    loss: float  # in points; in co-op and challenges, in the training reward
     standard_error: float
     mistake: bool = False
 

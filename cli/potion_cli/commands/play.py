@@ -50,7 +50,7 @@ def play_command(
     """Play a game against agents, in the terminal or the browser."""
     with friendly(), compile_notice(), ExitStack() as stack:
         from potion_cli.table.session import Session
-        from potion_cli.table.sessions import Sessions, resumed
+        from potion_cli.table.sessions import Sessions, flags_to_resume, resumed
         from potion_cli.table.terminal import play_in_terminal, prepare_input, take_leave
         from potion_envs.catalogue import make_game
         from potion_envs.util.extras import require
@@ -79,6 +79,6 @@ def play_command(
                 play_in_terminal(session)
         finally:
             for each in sessions.played:
-                take_leave(each)
+                take_leave(each, flags_to_resume(each) + ["--web"] * web)
         if any(each.unsaved for each in sessions.played):
             raise SystemExit(FAILED)

@@ -16,6 +16,12 @@ class Frame(NamedTuple):
     moves: int = 0  # those told so far: a count of all would tell how many were made in secret
     marks: Sequence[str] = ()  # the spots of the picture that show what happened
     closes: bool = False  # it shows a round's final table
+    compared: Sequence[Sequence[str]] = ()  # in a review: the spots of a move, and of a better one
+
+    @property
+    def pauses(self) -> bool:
+        """Another round follows this one's end."""
+        return self.closes and not self.view["over"]
 
 
 class Commentary:
@@ -29,7 +35,7 @@ class Commentary:
         self._states = copied(start)
         self._public = self._view(None)
         self._held_back: list[str] = []
-        self._secret_moves = self._moves = 0
+        self._secret_moves = self.moves = 0  # the latter counts those that the seat knows of
         self.frames = [Frame(self._view(self._viewer), ["The game is set up."])]
 
     def tell(self, move: str, states: Array) -> bool:
@@ -39,7 +45,7 @@ class Commentary:
         self._states = copied(states)
         after = self._public = self._view(None)
         secret = stage is not None and mover != viewer
-        self._moves += not secret
+        self.moves += not secret
         self._secret_moves += secret
         if not (narration := display.narration(before, move, after)):
             return False
@@ -48,20 +54,20 @@ class Commentary:
         (self._held_back if secret else lines).append(f"{name} {narration}.")
         if self._secret_stage != stage:
             lines, self._held_back = lines + self._held_back, []
-            self._moves, self._secret_moves = self._moves + self._secret_moves, 0
+            self.moves, self._secret_moves = self.moves + self._secret_moves, 0
         if lines:
             view = self._view(viewer)
             closing = display.closing and display.closing(earlier_states, move, view)
             marks = display.changes(self.frames[-1].view, closing or view)
             lines += display.news(before, after)
-            self.frames.append(Frame(closing or view, lines, self._moves, marks, bool(closing)))
+            self.frames.append(Frame(closing or view, lines, self.moves, marks, bool(closing)))
         return True
 
     def tell_forfeit(self, states: Array) -> None:
         """The illegal move goes unnamed, as its name could tell what the seat holds."""
         line, viewer = f"Seat {self._public['turn']} made an illegal move.", self._viewer
         self._states = copied(states)
-        self.frames.append(Frame(self._view(viewer), [line], self._moves + 1))
+        self.frames.append(Frame(self._view(viewer), [line], self.moves + 1))
 
     @property
     def _viewer(self) -> int:

@@ -1,6 +1,8 @@
 """A record as a run of frames, and those as one HTML page."""
 
+import base64
 import json
+import zlib
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -19,6 +21,9 @@ class Replay(NamedTuple):
     record: Record
     frames: Sequence[Frame]
     viewpoint: str
+    # As each of the record's moves is chosen: how many frames there are, and how many moves known.
+    before: Sequence[tuple[int, int]]
+    preface: str = ""  # to a review's mistakes
 
     def frame_at(self, move: int) -> int:
         """The first frame that shows the move of this number."""
@@ -26,7 +31,7 @@ class Replay(NamedTuple):
         return min(place, len(self.frames) - 1)
 
 
-def replay_of(record: Record, seat: int | None = None) -> Replay:
+def replay_of(record: Record, seat: int | None = None, *, you: bool = False) -> Replay:
     """Through one seat's eyes. By default it follows the mover, unless some moves are secret."""
     game = record.game
     if seat is not None:
@@ -34,15 +39,16 @@ def replay_of(record: Record, seat: int | None = None) -> Replay:
     elif game.display.secret_stage is not None:
         seat = person_in(record) or 0
     positions = states_of(record)
-    commentary = Commentary(game, next(positions), seat)
+    commentary, before = Commentary(game, next(positions), seat, you=you), []
     for move, states in zip(record.moves, positions, strict=False):
+        before.append((len(commentary.frames), commentary.moves))
         commentary.tell(move, states)
     if record.forfeit is not None:
         commentary.tell_forfeit(next(positions))
     last, lines, *_ = commentary.frames[-1]
     lines += game.display.scoring(last) if last["over"] else ["The game was left unfinished."]
     viewer = "the seat that has just moved" if seat is None else f"seat {seat}"
-    return Replay(record, commentary.frames, f"As {viewer} saw it")
+    return Replay(record, commentary.frames, f"As {'you' if you else viewer} saw it", before)
 
 
 def check_page_path(page: Path, record: Path) -> None:
@@ -51,23 +57,27 @@ def check_page_path(page: Path, record: Path) -> None:
 
 
 def replay_page(replay: Replay, mistakes: Mapping[int, str] | None = None) -> str:
-    """`mistakes` is of a review: it says what was wrong with the moves of these numbers."""
-    game, drawings = replay.record.game, Drawings()
+    """`mistakes` is of a review: what to say of the frames in these places, the worst first."""
+    game, drawings, names = replay.record.game, Drawings(), replay.record.players
+    tables = [drawings.table(game.display.scene(frame.view, names)) for frame in replay.frames]
+    # One frame's SVG is much like the last's, so it packs to a small part of its size.
+    packed = zlib.compress(json.dumps({"drawings": drawings.all, "tables": tables}).encode(), 9)
     frames = [
         {
-            "table": drawings.table(game.display.scene(frame.view, replay.record.players)),
             "chapter": game.display.chapter(frame.view),
             "lines": frame.lines,
             "moves": frame.moves,
             "marks": frame.marks,
+            "compared": frame.compared,
         }
         for frame in replay.frames
     ]
-    noted = None if mistakes is None else [(replay.frame_at(m), n) for m, n in mistakes.items()]
-    data = {"drawings": drawings.all, "frames": frames, "mistakes": noted}
+    noted = None if mistakes is None else list(mistakes.items())
+    data = {"pictures": base64.b64encode(packed).decode(), "frames": frames, "mistakes": noted}
     return Template(page_file("replay.html")).substitute(
         title=escape(describe_game(game)),
         viewpoint=escape(replay.viewpoint),
+        preface=escape(replay.preface),
         style=page_file("style.css"),
         script=page_file("scene.js") + page_file("replay.js"),
         # Without a "<", nothing in the data can end its element.

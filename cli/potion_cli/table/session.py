@@ -1,6 +1,7 @@
 """One person's game among agents, whether it is shown in a terminal or in a browser."""
 
 import copy
+import math
 import os
 import secrets
 from collections.abc import Sequence
@@ -97,19 +98,23 @@ class Session:
     def choices(self) -> list[Choice]:
         return self.game.display.choices(self.view)
 
-    def play(self, move: str) -> None:
-        """Make the person's move, then the agents' until the person is on turn again, and save."""
+    def play(self, move: str, frames: float = math.inf) -> None:
+        """Make the person's move, and `go_on`."""
         if move not in self.view["legal"]:
             raise ValueError("that is not one of your legal moves")
         self._decide()
+        self._step(move)
+        self.go_on(frames)
+
+    def go_on(self, frames: float) -> None:
+        """Let the agents play for so many frames, or until the person is on turn, and save."""
         try:
-            self._step(move)
-            self._let_agents_play()
+            self._let_agents_play(frames)
         finally:
             self.save()
 
     def cancel(self) -> None:
-        """Take back the steps of an unfinished move, such as a payment."""
+        """Take back the steps of an unfinished move, such as a payment or a swap."""
         if self._unfinished is None:
             raise ValueError("there is nothing to cancel")
         self._decide()
@@ -167,8 +172,9 @@ class Session:
             return None
         return self._agents[turn].choose(self._batch.view(0), self._memories[turn])
 
-    def _let_agents_play(self) -> None:
-        while move := self._agents_move():
+    def _let_agents_play(self, frames: float = math.inf) -> None:
+        enough = len(self.frames) + frames
+        while len(self.frames) < enough and (move := self._agents_move()):
             self._step(move)
 
     def _step(self, move: str) -> None:

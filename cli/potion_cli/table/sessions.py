@@ -9,6 +9,7 @@ from potion_agents.levels import LEVELS
 from potion_agents.loading import BUILT_IN
 from potion_cli.table.session import Session, free_name
 from potion_envs.catalogue import env_id_of, game_names, make_game
+from potion_envs.game import Game
 from potion_envs.records import MAX_BYTES, load_record, person_in
 from potion_envs.util.checks import one_of, string, whole
 from potion_envs.util.files import read_limited
@@ -38,8 +39,7 @@ def resumed(
     if not against:
         against = [name for other, name in enumerate(record.players or ()) if other != seat]
         # A file never makes us run code or open another file.
-        known = all(re.sub(r":\d+$", "", name) in BUILT_IN for name in against)
-        if not known or len(against) < record.game.players - 1:
+        if not _are_built_in(against) or len(against) < record.game.players - 1:
             raise ValueError(
                 f"not all others in {path} are built-in agents: name them with --against"
             )
@@ -57,6 +57,17 @@ def resumed(
     )
 
 
+def flags_to_resume(session: Session) -> list[str]:
+    """For what its record cannot say."""
+    against = [] if _are_built_in(session.against) else session.against
+    flags = [word for name in against for word in ("--against", name)]
+    return flags + ["--hint", session.adviser] * (session.adviser != _ADVISER)
+
+
+def _are_built_in(agents: Sequence[str]) -> bool:
+    return all(re.sub(r":\d+$", "", name) in BUILT_IN for name in agents)
+
+
 class Sessions:
     """The games of one visit to the table. A new one keeps the cards and house rules."""
 
@@ -69,36 +80,53 @@ class Sessions:
 
     def menu(self) -> dict[str, Any]:
         """What `begin` may be asked for, and what is chosen now."""
-        games = {}
-        for name in game_names():
-            game = make_game(name)
-            modes = {
-                label: list(make_game(name, **options).table_sizes)
-                for label, options in game.display.modes.items()
-            }
-            games[name] = {"title": game.title, "modes": modes}
+        games = {name: self._entry(name) for name in game_names()}
         game, against = self.current.game, ", ".join(dict.fromkeys(self.current.against))
-        fitting = [
-            label for label, o in game.display.modes.items() if o.items() <= game.options.items()
-        ]
-        now = {"game": game.name, "mode": next(iter(fitting), ""), "players": game.players}
+        mode = next(label for label, o in self._modes(game.name).items() if _fits(game, o))
+        now = {"game": game.name, "mode": mode, "players": game.players}
         opponents = list(dict.fromkeys(filter(None, [*OPPONENTS, against])))
         return {"games": games, "opponents": opponents, "now": now | {"against": against}}
 
     def begin(self, asked: Mapping[str, Any]) -> None:
         menu, last = self.menu(), self.current
         name = game_names()[one_of(asked.get("game"), "game", game_names())]
-        modes = make_game(name).display.modes
+        modes = self._modes(name)
         mode = list(modes.values())[one_of(asked.get("mode"), "mode", list(modes))]
         one_of(against := string(asked.get("against"), "against"), "against", menu["opponents"])
-        kept = [s for s in self.played if s.game.name == name]
+        kept = self._played(name)
         options = (kept[-1].game.options if kept else {}) | dict(mode)
-        game = make_game(
-            name, **options | {"players": whole(asked.get("players"), "players", 1, 99)}
-        )
+        options["players"] = whole(asked.get("players"), "players", 1, 99)
+        game = make_game(name, **options)
         agents = [against] if against in OPPONENTS else last.against[: max(1, game.players - 1)]
         adviser = kept[-1].adviser if kept else _ADVISER
         seat = last.seat if last.seat < game.players else 0
         last.save()
         file = (first := self.played[0].save_to) and free_name(first)
         self.played.append(Session(game, agents, adviser=adviser, seat=seat, save_to=file))
+
+    def _played(self, name: str) -> list[Session]:
+        return [session for session in self.played if session.game.name == name]
+
+    def _modes(self, name: str) -> dict[str, Mapping[str, Any]]:
+        """The usual ones, and any other that has been played."""
+        modes = dict(make_game(name).display.modes)
+        for game in (session.game for session in self._played(name)):
+            if not any(_fits(game, options) for options in modes.values()):
+                modes[game.variant.capitalize()] = {game.variant_option: game.variant}
+        return modes
+
+    def _entry(self, name: str) -> dict[str, Any]:
+        """Each mode's numbers of players, and the options that a new game keeps."""
+        usual, modes = make_game(name), self._modes(name)
+        played, sizes = [session.game for session in self._played(name)], {}
+        for label, options in modes.items():
+            asked_for = [game.players for game in played if _fits(game, options)]
+            sizes[label] = sorted({*make_game(name, **options).table_sizes, *asked_for})
+        chosen = set().union(["players"], *modes.values())
+        last = played[-1].options if played else {}
+        keeps = {k: v for k, v in last.items() if k not in chosen and v != usual.options.get(k)}
+        return {"title": usual.title, "modes": sizes, "keeps": keeps}
+
+
+def _fits(game: Game, options: Mapping[str, Any]) -> bool:
+    return options.items() <= game.options.items()

@@ -58,7 +58,7 @@ def play_in_terminal(session: Session) -> None:
         view, lines = session.view, []
         for frame in session.frames[max(1, session.first_new_frame) :]:
             lines += frame.lines
-            if frame.closes and not frame.view["over"]:
+            if frame.pauses:
                 _show_position(session, frame.view, lines)
                 lines = []
                 if sys.stdin.isatty() and _ask("Enter for the next round: ") is None:
@@ -77,13 +77,14 @@ def play_in_terminal(session: Session) -> None:
             session.play(move)
 
 
-def take_leave(session: Session) -> None:
+def take_leave(session: Session, flags: Sequence[str] = ()) -> None:
+    """`flags` are those that the game needs to go on as it was."""
     session.save()
     saved = session.save_to is not None and not session.unsaved
     place = session.moved or f"The game is saved in {session.save_to}"
     show("", f"The seed was {session.seed}." + f" {place}" * saved)
     if saved and not session.view["over"]:
-        show(f"To go on: {command_line('potions', 'play', '--resume', session.save_to)}")
+        show(f"To go on: {command_line('potions', 'play', '--resume', session.save_to, *flags)}")
     if session.unsaved:
         say(session.unsaved)
 
@@ -148,7 +149,7 @@ def _show_hint(session: Session, choices: Sequence[Choice]) -> None:
 
 def replay_in_terminal(replay: Replay) -> None:
     """Step as asked. With nobody to ask, go on to the end."""
-    record, frames, viewpoint = replay
+    record, frames, viewpoint, *_ = replay
     tell, place = partial(show, palette=record.game.display.palette), 0
     asking = sys.stdout.isatty() or not sys.stdin.isatty()
     while place < len(frames):

@@ -1,5 +1,7 @@
 """The table in a browser: a server for one person's games, on this machine alone."""
 
+import asyncio
+import math
 import secrets
 import socket
 import sys
@@ -10,7 +12,6 @@ from contextlib import suppress
 from typing import Any
 
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -19,10 +20,9 @@ from starlette.routing import Route
 
 from potion_agents.bots.bot import AgentError
 from potion_agents.reports.console import say
-from potion_agents.studies.review import review
 from potion_cli.serving import LOOPBACK, Guard, json_of, local_hosts, server_for
-from potion_cli.table.mistakes import review_page
 from potion_cli.table.page import Drawings, page_file
+from potion_cli.table.reviewing import BackgroundReview
 from potion_cli.table.session import Session
 from potion_cli.table.sessions import Sessions
 from potion_cli.table.terminal import show
@@ -31,7 +31,7 @@ MAX_REQUEST_BYTES = 1_000
 # Names the game that a page shows, so that a tab left from another cannot move in this one.
 GAME_HEADER = "Potions-Game"
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
-_FILES = ("", "style.css", "table.js", "scene.js", "picking.js", "menu.js")
+_FILES = ("", "style.css", "table.js", "scene.js", "picking.js", "menu.js", "side.js", "focus.js")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -48,11 +48,12 @@ def play_in_browser(sessions: Sessions, listener: socket.socket) -> None:
         show(f"The table is at {url} until you press Ctrl-C.")
         if sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        server_for(make_app(sessions, port)).run([listener])
+        server = server_for(make_app(sessions, port, lambda: server.should_exit))
+        server.run([listener])
 
 
-def make_app(sessions: Sessions, port: int) -> Starlette:
-    table = _Table(sessions)
+def make_app(sessions: Sessions, port: int, is_stopping: Callable[[], bool] = bool) -> Starlette:
+    table = _Table(sessions, is_stopping)
     routes = [
         *(Route(f"/{name}", _file) for name in _FILES),
         Route("/state", table.state),
@@ -71,10 +72,13 @@ async def _file(request: Request) -> Response:
 class _Table:
     """No handler waits while it works on the session, so moves cannot interleave."""
 
-    def __init__(self, sessions: Sessions) -> None:
-        self._sessions, self._run = sessions, secrets.token_hex(8)
+    def __init__(self, sessions: Sessions, is_stopping: Callable[[], bool]) -> None:
+        self._sessions, self._is_stopping, self._run = sessions, is_stopping, secrets.token_hex(8)
+        self._reviews: dict[str, BackgroundReview] = {}
+        self._failed = False  # whether an agent did, at the last action
         self.actions: dict[str, Callable[[Session, dict[str, Any]], Response]] = {
             "/move": self._move,
+            "/next": self._next,
             "/hint": self._hint,
             "/cancel": self._cancel,
             "/new": self._new,
@@ -84,21 +88,45 @@ class _Table:
     def _game_id(self) -> str:
         return f"{self._run}-{len(self._sessions.played)}"
 
+    @property
+    def _thinking(self) -> bool:
+        view = self._sessions.current.view
+        return not (view["legal"] or view["over"] or self._failed)
+
+    @property
+    def _finished(self) -> dict[str, Session]:
+        """By their numbers in this visit."""
+        return {str(n): s for n, s in enumerate(self._sessions.played, 1) if s.view["over"]}
+
     async def state(self, request: Request) -> Response:
-        return self._reply(200, steps=self._sessions.current.decisions == 0)
+        """A reload shows the opening moves again, or a round's end that is still news."""
+        session = self._sessions.current
+        news = range(session.first_new_frame, len(session.frames))
+        shown = (n for n in news if not session.decisions or session.frames[n].pauses)
+        return self._reply(200, since=next(shown, None))
 
     async def menu(self, request: Request) -> Response:
         return JSONResponse(self._sessions.menu(), headers=_HEADERS)
 
     async def review(self, request: Request) -> Response:
-        session = self._sessions.current
-        if not session.view["over"]:
+        """A browser is shown the progress. Any other client waits for the page."""
+        finished = self._finished
+        number = request.query_params.get("game", max(finished, key=int, default=""))
+        if number not in finished:
             return PlainTextResponse("The review comes after the game.", 409, _HEADERS)
-        record = session.record
-        page = await run_in_threadpool(lambda: review_page(record, review(record, session.seat)))
+        if number not in self._reviews:
+            self._reviews[number] = BackgroundReview(finished[number])
+        work = self._reviews[number]
+        while work.is_alive():
+            if "text/html" in request.headers.get("accept", "") or self._is_stopping():
+                return HTMLResponse(work.progress_page(), 202, _HEADERS)
+            await asyncio.sleep(0.1)
+        if not work.page:
+            self._reviews.pop(number, None)  # so that a reload tries again
+            return PlainTextResponse(_FAILED, 500, _HEADERS)
         # The page brings its own policy, which allows its inline script.
         framing = {"Content-Security-Policy": "frame-ancestors 'none'"}
-        return HTMLResponse(page, headers=_HEADERS | framing)
+        return HTMLResponse(work.page, headers=_HEADERS | framing)
 
     async def act(self, request: Request) -> Response:
         asked = None
@@ -114,20 +142,29 @@ class _Table:
             return self._reply(409, "This tab showed another game. Here is the one being played.")
         # A second click, or a second tab, answers a question that is no longer being asked.
         session, path = self._sessions.current, request.url.path
-        if asked["decision"] != session.decisions or not (session.view["legal"] or path == "/new"):
+        is_due = {"/new": True, "/next": self._thinking}.get(path, session.view["legal"])
+        if asked["decision"] != session.decisions or not is_due:
             return self._reply(409, "The game had moved on. This is how it stands now.")
         try:
+            self._failed = False
             return self.actions[path](session, asked)
         except ValueError as error:
             # An agent's error may quote its hand, so it is not for the page.
             say(f"Error: {error}")
+            self._failed = True
             return self._reply(500, _FAILED)
 
     def _move(self, session: Session, asked: dict[str, Any]) -> Response:
         if asked.get("move") not in session.view["legal"]:
             return self._reply(400, "That is not one of your legal moves.")
-        session.play(asked["move"])
-        return self._reply(200, steps=True)
+        # The page sends "stepwise", shows the move at once, and asks for the others' with /next.
+        session.play(asked["move"], 0 if asked.get("stepwise") else math.inf)
+        return self._reply(200, since=session.first_new_frame)
+
+    def _next(self, session: Session, asked: dict[str, Any]) -> Response:
+        since = len(session.frames)
+        session.go_on(1)
+        return self._reply(200, since=since)
 
     def _hint(self, session: Session, asked: dict[str, Any]) -> Response:
         return self._reply(200, f"Hint: {session.hint().words}", session.hint().move)
@@ -145,28 +182,30 @@ class _Table:
             raise
         except (ValueError, OSError) as error:
             return self._reply(400, f"That game cannot begin: {error}")
-        return self._reply(200, steps=True)
+        return self._reply(200, since=0)
 
     def _reply(
-        self, status: int, notice: str = "", hint: str | None = None, *, steps: bool = False
+        self, status: int, notice: str = "", hint: str | None = None, *, since: int | None = None
     ) -> Response:
-        told = _state(self._sessions.current, steps) | {"notice": notice, "hint": hint}
+        told = _state(self._sessions.current, since, self._thinking)
+        told |= {"notice": notice, "hint": hint, "reviews": list(self._finished)}
         return JSONResponse(told, status, _HEADERS | {GAME_HEADER: self._game_id})
 
 
-def _state(session: Session, with_steps: bool) -> dict[str, Any]:
-    """All that the page is ever told."""
+def _state(session: Session, since: int | None, thinking: bool) -> dict[str, Any]:
+    """All that the page is told of the game. Its steps are the frames from `since` on."""
     view, display, drawings = session.view, session.game.display, Drawings()
-    scene, frames = display.scene(view, session.names), session.frames
+    scene, frames, last = display.scene(view, session.names), session.frames, session.frames[-1]
     waiting = "Game over" if view["over"] else "An agent has failed. The terminal says why."
+    waiting = f"Seat {view['turn']} is thinking…" if thinking else waiting
     steps = [
         {
             "table": drawings.table(display.scene(frame.view, session.names)),
             "lines": frame.lines,
             "marks": frame.marks,
-            "pause": frame.closes and not frame.view["over"],
+            "pause": frame.pauses,
         }
-        for frame in (frames[session.first_new_frame :] if with_steps else ())
+        for frame in ([] if since is None else frames[since:])
     ]
     return {
         "title": session.game.title,
@@ -176,6 +215,8 @@ def _state(session: Session, with_steps: bool) -> dict[str, Any]:
         "steps": steps,
         "drawings": drawings.all,
         "prompt": display.prompt(view) if view["legal"] else waiting,
+        "thinking": thinking,
+        "latest": {"lines": last.lines, "marks": last.marks, "pause": last.pauses},
         "choices": [choice._asdict() for choice in display.choices(view)],
         "can_cancel": session.can_cancel,
         "history": session.history,
@@ -183,4 +224,5 @@ def _state(session: Session, with_steps: bool) -> dict[str, Any]:
         "scoring": display.scoring(view) if view["over"] else [],
         "rounds": session.rounds,
         "unsaved": session.unsaved or session.moved,
+        "saved": session.save_to is not None and not session.unsaved,
     }

@@ -47,6 +47,7 @@ class Display(NamedTuple):
     secret_stage: Callable[[View], Hashable | None] | None = None
     # From the state before a move and a view after it: if a round ended, its final table.
     closing: Callable[[Array, str, View], View | None] | None = None
+    is_for_points: Callable[[View], bool] = lambda view: True
 
     def picture(self, view: View, names: Names = None) -> str:
         return self.scene(view, names).svg()

@@ -12,6 +12,7 @@ BOARD, LIT_BOARD = "#e6dcc4", PAPER
 HEADING_HEIGHT = 34
 _MIDDLE = HEADING_HEIGHT / 2
 _WIDEST_NOTE = 384
+_THUMB = 46
 
 
 def heading(title: str, time: str, status: str, *more: Panel) -> Row:
@@ -26,9 +27,11 @@ def notes(
 ) -> Row:
     """Sentences side by side, each with its colour."""
     width = min(_WIDEST_NOTE, ROW_WIDTH / len(sentences))
-    panels = []
+    panels, most = [], int(height / (size + 2))
     for words, colour in sentences:
-        lines = wrapped(words, size, width - 12, int(height / (size + 2)))
+        lines = [
+            line for part in words.split("\n") for line in wrapped(part, size, width - 12, most)
+        ]
         panels.append(Panel(width, paragraph(width / 2, height / 2, lines, size, size + 2, colour)))
     return Row(height, panels)
 
@@ -66,9 +69,9 @@ def pill(
 
 
 def button(name: str, right: float, y: float, words: str) -> str:
-    """For a move that has no piece to click."""
-    width = pill_width(words, 14) + 6
-    face = rect(right - width, y - 11, width, 22, PAPER, 5, stroke=INK)
+    """For a move that has no piece to click. It suits a thumb."""
+    width = max(_THUMB, pill_width(words, 14) + 6)
+    face = rect(right - width, y - _THUMB / 2, width, _THUMB, PAPER, 7, stroke=INK)
     return spot(
         name, words, face, text(right - width / 2, y, words, 14, anchor="middle", bold=True)
     )

@@ -25,6 +25,8 @@ class Row(NamedTuple):
     lit: bool = False  # as the board of the seat on turn is
     spread: bool = False  # or else the panels touch
     distant: bool = False  # a page that must scroll shows the other rows first
+    # A phone shows the panels from this one on after the rest, which are what a move needs most.
+    later: int | None = None
 
 
 class Scene(NamedTuple):

@@ -52,4 +52,5 @@ DISPLAY = Display(
     scoring,
     _MODES,
     secret_stage,
+    is_for_points=lambda view: not (view["coop"] or view["options"]["challenge"]),
 )

@@ -50,11 +50,11 @@ def scene(view: View, names: Names = None) -> Scene:
     holder = text(100, 7, hand_title(view) if view["hand"] else "", 13, CHALK, anchor="middle")
     rows = [
         heading("Poison", f"Round {view['round'] + 1} of {view['rounds']}", status(view)),
-        Row(_SEAT_HEIGHT + 14, seats, spread=True),
+        Row(_SEAT_HEIGHT + 14, seats, spread=True, later=0),
         Row(322, cauldrons, spread=True),
         Row(14, [Panel(200, holder)]),
         Row(102, list(_hand(view)), WELL),
-        notes([(rule.format(limit=view["limit"]), CHALK) for rule in _RULES]),
+        notes([(rule.format(limit=view["limit"]), CHALK) for rule in _RULES])._replace(later=0),
     ]
     return Scene("A game of Poison", _FELT, rows)
 
@@ -150,4 +150,4 @@ def _hand(view: View) -> Iterator[Panel]:
         yield Panel(300, text(150, 51, words, 22, CHALK, anchor="middle"))
     for card in hand or ():
         # A card could shrink further and stay legible, but would be hard to touch.
-        yield Panel(_CARD_WIDTH + 5, at(33.5, 51, spot(f"card:{card}", card, _card(card))), 13)
+        yield Panel(_CARD_WIDTH + 5, at(33.5, 51, spot(f"card:{card}", card, _card(card))), 13.5)

@@ -1,4 +1,16 @@
 // The clicks so far towards a move. The page knows no rules: each choice lists its ways of clicking.
+const SECOND_CLICKS = {
+  cauldron: "a glowing cauldron",
+  potion: "another potion (to mix or trade)",
+  supply: "a colour in the supply",
+  seat: "a team-mate's name (to give it)",
+  bin: "the bin (to discard it)",
+  deck: "the deck (to replace it)",
+  field: "a card in the field (to swap)",
+  card: "a card of yours (to swap)",
+  use: "the Use button",
+};
+
 export class Picking {
   #picked = []; // elements, as two potions of one colour share their spot's name
 
@@ -19,6 +31,12 @@ export class Picking {
     return this.choices.flatMap((choice) => choice.clicks
       .filter((clicks) => picked.every((spot, place) => clicks[place] === spot.dataset.spot))
       .map((clicks) => ({ choice, rest: clicks.slice(picked.length) })));
+  }
+
+  // What to click next, in words.
+  get next() {
+    const kinds = this.ways().map(({ rest }) => SECOND_CLICKS[rest[0].split(":")[0]] ?? "something that glows");
+    return new Intl.ListFormat("en", { type: "disjunction" }).format(new Set(kinds));
   }
 
   // Returns the move that this click completes, if any. A second click unselects.

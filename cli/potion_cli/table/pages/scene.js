@@ -1,6 +1,7 @@
 // A scene on a page. Its panels wrap to the window, and shrink only while their text stays legible.
 const SMALLEST_TEXT = 11.05;
 const LARGEST_SMALL_TEXT = 16.5;
+const PHONE = matchMedia("(max-width: 800px) and (min-height: 600px)"); // as in style.css
 
 export const byId = (id) => document.getElementById(id);
 
@@ -18,20 +19,56 @@ function panel([markup, smallestText]) {
   return svg;
 }
 
-export function drawTable({ title, felt, rows }, drawings, marks = []) {
+// `marks` gives, for each class, the spots that have it.
+export function drawTable({ title, felt, rows }, drawings, marks) {
   const table = byId("table");
   const { scrollTop } = table;
   table.ariaLabel = title;
-  table.style.background = felt;
+  table.style.setProperty("--felt", felt);
   const near = rows.filter((row) => !row.distant);
   table.replaceChildren(...[...near, ...rows.filter((row) => row.distant)].map((row) => {
     const section = element("section");
-    section.style.background = row.fill;
+    section.style.setProperty("--fill", row.fill);
     section.classList.toggle("lit", row.lit);
     section.classList.toggle("spread", row.spread);
     section.append(...row.panels.map((number) => panel(drawings[number])));
+    section.classList.toggle("distant", row.distant);
+    section.classList.toggle("later", row.distant || row.later === 0);
+    section.classList.toggle("split", row.later > 0);
+    if (row.later > 0) for (const svg of [...section.children].slice(row.later)) svg.classList.add("later");
     return section;
   }));
   table.scrollTop = scrollTop;
-  for (const spot of spots()) spot.classList.toggle("marked", marks.includes(spot.dataset.spot));
+  for (const [style, names = []] of Object.entries(marks)) {
+    // Of three red potions, only as many as are named.
+    for (const name of names) table.querySelector(`[data-spot="${name}"]:not(.${style})`)?.classList.add(style);
+  }
+}
+
+// Scrolls the table, and never the page, just enough. If not all fit, the last wins.
+export function reveal(...things) {
+  const table = byId("table");
+  for (const thing of things.filter(Boolean)) {
+    const { top, bottom } = thing.getBoundingClientRect();
+    const pane = table.getBoundingClientRect();
+    const covered = thing.closest(".split") ? 0 : parseFloat(getComputedStyle(table).scrollPaddingTop) || 0;
+    table.scrollTop += Math.min(top - pane.top - covered, Math.max(0, bottom - pane.bottom));
+  }
+}
+
+// To the player's own cards with the dice or cauldrons; or with the field, if that is on offer.
+export function goHome() {
+  byId("table").scrollTop = 0;
+  if (!PHONE.matches) return;
+  reveal([...document.querySelectorAll("section:not(.later, .split)")].at(-1));
+  reveal([...document.querySelectorAll(".split > .later:has(.live)")].at(-1));
+}
+
+// Brings the others' boards into view, if they moved, and says whether that scrolled.
+// A phone would lose all else from view, so there the words must do.
+export function followMove([mover]) {
+  const { scrollTop } = byId("table");
+  const marked = [...document.querySelectorAll(".distant:has(.marked)")];
+  if (!PHONE.matches) reveal(marked.at(-1), marked.find((row) => row.querySelector(`[data-spot="${mover}"]`)));
+  return byId("table").scrollTop !== scrollTop;
 }

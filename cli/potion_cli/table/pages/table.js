@@ -1,113 +1,140 @@
-import { offerNewGame } from "./menu.js";
+import { dropFocus, keepFocus, moveFocus } from "./focus.js";
+import { confirmFirst, offerNewGame } from "./menu.js";
 import { Picking } from "./picking.js";
-import { byId, drawTable, element, spots } from "./scene.js";
+import { byId, drawTable, followMove, goHome, reveal, spots } from "./scene.js";
+import { listHistory, listMoves, listResults, listReviews } from "./side.js";
 
 const GAME_HEADER = "Potions-Game";
+const GONE = "The table does not answer. Is potions play still running?";
 const STEP_MILLISECONDS = 900;
 const OWN_STEP_MILLISECONDS = 450;
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const ALWAYS_LIVE = "dialog, #new, summary, a"; // even while the others move, or a round's end waits
+const WAITING = { "/hint": "Thinking of a hint…", "/new": "Setting the table…" };
 let state = null;
-let gameId = "";
 let picking = null;
 let busy = false;
 let lastClickMoved = false;
-let goOn = null; // while the others' moves are being shown: ends the wait
+let showing = null; // the answer being shown: whether it is skipping or pausing, and what wakes it
 
 function setBusy(value) {
   busy = value;
   document.body.ariaBusy = `${value}`;
 }
 
-async function ask(path, body) {
-  if (busy) return;
-  const focused = focusNow();
-  setBusy(true);
+function notify(words, usual = false) {
+  byId("notice").textContent = words;
+  byId("notice").classList.toggle("usual", usual);
+}
+
+// The server's answer, or null if it has gone.
+async function request(path, body) {
   try {
     const response = await fetch(path, body && {
       method: "POST",
-      headers: { "Content-Type": "application/json", [GAME_HEADER]: gameId },
+      headers: { "Content-Type": "application/json", [GAME_HEADER]: state.gameId },
       body: JSON.stringify({ decision: state.decision, ...body }),
     });
-    state = await response.json();
-    gameId = response.headers.get(GAME_HEADER);
+    return { ...await response.json(), gameId: response.headers.get(GAME_HEADER) };
   } catch {
-    byId("notice").textContent = "The table does not answer. Is potions play still running?";
-    return setBusy(false);
+    return null;
   }
-  document.title = state.title;
-  byId("unsaved").textContent = state.unsaved;
-  await showSteps();
+}
+
+// Only a new game may break into an answer that is still being shown.
+async function ask(path, body) {
+  if (busy && path !== "/new") return;
+  const show = showing = { time: path === "/move" ? OWN_STEP_MILLISECONDS : STEP_MILLISECONDS };
+  const restoreFocus = keepFocus();
+  setBusy(true);
+  notify(WAITING[path] ?? "");
+  for (let coming = request(path, body); coming;) {
+    const answer = await coming;
+    if (show !== showing) return;
+    if (!answer && !state) return notify(GONE);
+    state = answer ?? { ...state, steps: [], thinking: false, notice: GONE };
+    // The next agent thinks while this move is shown.
+    coming = state.thinking && request("/next", {});
+    document.title = state.title;
+    byId("unsaved").textContent = state.unsaved;
+    listReviews(state);
+    await showSteps(show);
+    if (show !== showing) return;
+  }
   draw();
-  restoreFocus(focused);
+  if (path !== "/hint") goHome();
+  restoreFocus();
   setBusy(false);
 }
 
-// Each move in turn. Skipping stops at the end of a round.
-async function showSteps() {
-  const lastPauses = state.steps.at(-1)?.pause;
-  const steps = lastPauses ? state.steps : state.steps.slice(0, -1);
-  const scrolled = [byId("table"), document.scrollingElement].map((box) => [box, box.scrollTop]);
-  let told = state.history.length - state.steps.reduce((sum, step) => sum + step.lines.length, 0);
-  let skipping = false;
-  for (const [place, step] of steps.entries()) {
+// Each move in turn. Skipping stops at the end of a round, which waits until it has been seen.
+async function showSteps(show) {
+  const { steps, thinking } = state;
+  const round = `${state.gameId} ${state.rounds.length}`;
+  if (steps[0]?.pause && sessionStorage.seen === round) return;
+  let told = state.history.length - steps.reduce((sum, step) => sum + step.lines.length, 0);
+  for (const step of steps) {
     told += step.lines.length;
-    if (skipping && !step.pause) continue;
+    const isLast = step === steps.at(-1);
+    if (show.skipping && !step.pause && !isLast) continue;
     drawStep(step, told);
-    const time = place ? STEP_MILLISECONDS : OWN_STEP_MILLISECONDS;
+    const scrolled = followMove(step.marks);
+    // The last move stays announced and marked, so it needs time only if it is out of sight.
+    if (!step.pause && (show.skipping || (isLast && !thinking && !scrolled))) continue;
+    show.pausing = step.pause;
     document.body.ariaBusy = `${!step.pause}`;
-    const asked = await new Promise((resolve) => {
-      goOn = () => resolve(true);
-      if (!step.pause) setTimeout(resolve, time, false);
+    await new Promise((resolve) => {
+      show.wake = resolve;
+      if (!step.pause) setTimeout(resolve, show.time);
     });
-    skipping = asked && !step.pause;
+    if (show !== showing) return;
+    if (step.pause) sessionStorage.seen = round;
+    Object.assign(show, { pausing: false, time: STEP_MILLISECONDS });
+    setBusy(true);
   }
-  goOn = null;
-  if (steps.length) for (const [box, top] of scrolled) box.scrollTop = top;
+}
+
+function goOn() {
+  if (byId("go-on").hidden) return;
+  showing.skipping = !showing.pausing;
+  showing.wake?.();
 }
 
 function drawStep({ table, lines, marks, pause }, told) {
-  drawTable(table, state.drawings, marks);
-  document.querySelector(".marked")?.scrollIntoView({ block: "nearest" });
-  byId("prompt").textContent = pause ? "The round is over" : lines[0];
-  byId("notice").textContent = "";
+  drawTable(table, state.drawings, { marked: marks });
+  const others = state.thinking ? state.prompt : "The others are moving…";
+  byId("prompt").textContent = pause ? "The round is over" : others;
+  announce(lines, pause);
+  notify("");
   byId("choices").replaceChildren();
   byId("controls").hidden = byId("ending").hidden = true;
   byId("go-on").hidden = false;
   byId("go-on").textContent = pause ? "Next round" : "Skip";
-  byId("go-on").focus({ preventScroll: true });
-  listResults(pause ? lines : [], pause);
-  listHistory(told);
+  if (!document.activeElement.closest(ALWAYS_LIVE)) byId("go-on").focus({ preventScroll: true });
+  listResults(pause ? lines.slice(1) : [], state.rounds);
+  listHistory(state, told);
+  if (pause) goHome();
 }
 
 function draw() {
-  const last = state.steps.at(-1);
-  drawTable(state.table, state.drawings, last && !last.pause ? last.marks : []);
+  const { lines, marks, pause } = state.latest;
+  drawTable(state.table, state.drawings, { marked: pause ? [] : marks });
   byId("prompt").textContent = state.prompt;
+  announce(lines, pause);
   byId("go-on").hidden = true;
   byId("controls").hidden = !state.choices.length;
   byId("ending").hidden = !state.scoring.length;
   byId("number").value = "";
-  listResults(state.scoring, state.scoring.length > 0);
+  listResults(state.scoring, state.rounds);
   unpick();
-  listHistory(state.history.length);
-  byId("choices").scrollTop = 0;
+  listHistory(state, state.history.length);
 }
 
-function listResults(lines, withRounds) {
-  byId("scoring").replaceChildren(...lines.map((line) => element("li", line)));
-  byId("rounds").replaceChildren(...(withRounds ? state.rounds : []).map((cells, place) => {
-    const row = element("tr");
-    row.append(...cells.map((cell, column) => element(place && column ? "td" : "th", cell)));
-    return row;
-  }));
-  byId("results").hidden = !lines.length;
-}
-
-function listHistory(told) {
-  const history = byId("history");
-  history.replaceChildren(...state.history.slice(0, Math.max(0, told)).map(
-    (line, place) => element("li", line, { className: place < state.already_told ? "" : "new" })));
-  history.scrollTop = history.scrollHeight;
+// A round's scoring has its own place.
+function announce(lines, pause) {
+  const words = pause ? lines[0] : lines.join(" ");
+  // Or else a screen reader would say them again.
+  if (byId("latest").textContent !== words) byId("latest").textContent = words;
 }
 
 function unpick() {
@@ -129,91 +156,69 @@ function offer(remark = "") {
     if (live || picked) spot.tabIndex = 0;
     else spot.removeAttribute("tabindex");
   }
-  listMoves(picking.begun ? [...new Set(ways.map((way) => way.choice))] : state.choices);
+  listMoves(state, picking.begun ? [...new Set(ways.map((way) => way.choice))] : state.choices, play);
   byId("cancel").hidden = !picking.begun && !state.can_cancel;
-  const usual = document.querySelector(".live") ? "Click something that glows, or choose from the list." : "";
-  byId("notice").textContent = picking.begun
-    ? "Now click what goes with it, or click it again to let go."
-    : remark || state.notice || usual;
-}
-
-function listMoves(choices) {
-  byId("choices").replaceChildren(...choices.flatMap((choice, place) => {
-    const button = element("button", choice.words, { onclick: () => play(choice) });
-    button.classList.toggle("hinted", choice.move === state.hint);
-    button.prepend(element("b", state.choices.indexOf(choice) + 1));
-    button.dataset.move = choice.move;
-    const sameGroup = choices[place - 1]?.heading === choice.heading;
-    return sameGroup ? [button] : [element("h2", choice.heading), button];
-  }));
+  const live = document.querySelector(".live");
+  if (picking.begun) {
+    notify(`Now click ${picking.next}.`);
+    reveal(live);
+  } else if (remark || state.notice) notify(remark || state.notice);
+  else notify(live ? "Click something that glows, or choose from the list." : "", true);
 }
 
 function pick(spot) {
+  const { begun } = picking;
   const choice = picking.click(spot);
-  if (choice) play(choice);
-  else offer(spot && !spot.role ? spot.querySelector("title").textContent : "");
+  if (choice) return play(choice);
+  offer(spot && !spot.role ? spot.querySelector("title").textContent : "");
+  if (begun && !picking.begun) goHome();
 }
 
 function play(choice) {
   lastClickMoved = true;
-  const send = () => ask("/move", { move: choice.move });
-  if (!choice.question) return send();
-  unpick();
-  byId("question").textContent = choice.question;
-  byId("yes").onclick = () => {
-    byId("question-dialog").close();
-    send();
-  };
-  byId("question-dialog").showModal();
+  if (choice.question) unpick();
+  confirmFirst(choice.question, () => ask("/move", { move: choice.move, stepwise: true }));
+}
+
+async function newGame() {
+  const menu = await request("/menu");
+  if (!menu || !state) return notify(GONE);
+  offerNewGame(menu, (chosen) => {
+    lastClickMoved = true;
+    const fate = state.saved ? "It stays saved, and can be resumed." : "It is not saved, and will be lost.";
+    const underWay = (state.decision || state.already_told) && !state.scoring.length;
+    confirmFirst(underWay && `Leave the game in progress? ${fate}`, () => ask("/new", chosen));
+  });
 }
 
 function cancel() {
-  if (!picking.begun && state.can_cancel) ask("/cancel", {});
-  else unpick();
+  if (!picking.begun && state.can_cancel) return ask("/cancel", {});
+  unpick();
+  goHome();
 }
 
 function playTypedNumber() {
   const choice = state.choices[Number(byId("number").value) - 1];
   if (choice) return play(choice);
-  byId("notice").textContent = `Type a number from 1 to ${state.choices.length}.`;
+  notify(`Type a number from 1 to ${state.choices.length}.`);
   byId("number").value = "";
-}
-
-// What has the keyboard's focus, in terms that outlast a redraw.
-function focusNow() {
-  const { activeElement } = document;
-  const part = activeElement.closest("#table, #choices")?.id;
-  return { part, element: activeElement, spot: activeElement.dataset.spot, move: activeElement.dataset.move };
-}
-
-function restoreFocus({ part, element: before, spot, move }) {
-  const stops = [...document.querySelectorAll(part === "table" ? "#table [tabindex]" : "#choices button")];
-  const same = stops.find(({ dataset }) => dataset.spot === spot && dataset.move === move);
-  const kept = before === document.body || before.checkVisibility() ? before : stops[0];
-  const target = document.querySelector("button.hinted") ?? (part ? same ?? stops[0] : kept);
-  (target ?? byId("again")).focus({ preventScroll: !state.hint });
-}
-
-function moveFocus(step) {
-  const stops = [...document.querySelectorAll("#table [tabindex], #choices button")];
-  const place = stops.indexOf(document.activeElement);
-  stops.at(place < 0 ? 0 : (place + step) % stops.length)?.focus();
 }
 
 // The second half of a double click would land on the next position.
 document.addEventListener("click", (event) => {
   const repeated = event.detail > 1 && lastClickMoved;
-  const pausing = document.body.ariaBusy === "false";
-  if (goOn && !repeated && (!pausing || event.target.id === "go-on")) goOn();
-  if (busy || repeated) event.stopPropagation();
-  lastClickMoved = busy || repeated;
+  const blocked = busy && !event.target.closest(ALWAYS_LIVE);
+  if (blocked && !repeated && (!showing.pausing || event.target.id === "go-on")) goOn();
+  if (blocked || repeated) event.stopPropagation();
+  lastClickMoved = blocked || repeated;
 }, { capture: true });
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || target.closest("dialog")) return;
   const presses = key === "Enter" || key === " ";
-  if (goOn && !event.repeat && (presses || key === "Escape")) goOn();
+  if (presses && target.closest(ALWAYS_LIVE)) return;
+  if (busy && !event.repeat && (presses || key === "Escape")) goOn();
   if (presses && (event.repeat || busy)) return event.preventDefault();
   if (busy || !state?.choices.length) return;
   if (/^\d$/.test(key)) return byId("number").focus();
@@ -226,11 +231,13 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-byId("table").onclick = (event) => pick(event.target.closest("[data-spot]"));
+byId("table").onclick = (event) => {
+  dropFocus();
+  pick(event.target.closest("[data-spot]"));
+};
 byId("hint").onclick = () => ask("/hint", {});
 byId("cancel").onclick = cancel;
-byId("no").onclick = () => byId("question-dialog").close();
 byId("controls").onsubmit = (event) => event.preventDefault();
-byId("new").onclick = byId("again").onclick = () => offerNewGame((chosen) => ask("/new", chosen));
+byId("new").onclick = byId("again").onclick = newGame;
 
 ask("/state");

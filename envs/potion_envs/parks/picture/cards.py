@@ -11,7 +11,7 @@ from potion_envs.drawing.tokens import FLASK, chip
 from potion_envs.engine.structs import View
 from potion_envs.parks.cards import ICONS
 from potion_envs.parks.words.colours import PALETTE
-from potion_envs.parks.words.things import CAN_PAY, covered
+from potion_envs.parks.words.things import CAN_PAY, LACKS, covered
 
 CARD_WIDTH, CARD_HEIGHT = 184, 116
 CARD_STEP = CARD_WIDTH + 8
@@ -40,7 +40,7 @@ _MARK_COLOURS = {
     CAN_PAY: (_PAYABLE, "#fff"),
 }
 _TOES = ((-8, -1), (-3.2, -6.5), (3.2, -6.5), (8, -1))
-_NAME_ROOM = CARD_WIDTH - 16
+_NAME_ROOM, _LACKS_WIDTH = CARD_WIDTH - 16, 41
 
 
 @cache
@@ -118,10 +118,19 @@ def _marks(marks: Sequence[str]) -> Iterator[str]:
     if {CAN_PAY, "URGENT", "CRITICAL"} & set(marks):
         edge = _PAYABLE if CAN_PAY in marks else ALARM
         yield rect(0, 0, CARD_WIDTH, CARD_HEIGHT, "none", stroke=edge, stroke_width=5)
-    room = CARD_WIDTH - 16 if len(marks) == 1 else CARD_WIDTH - 84
-    widths = [pill_width(mark, 12, room) + 3 for mark in marks]
-    x = (CARD_WIDTH - sum(widths)) / 2
+    widths = [pill_width(mark, 12) + 3 for mark in marks]
+    # What a card lacks is the last mark. Where its words have no room, chips stand for them.
+    lacks = marks[-1].removeprefix(LACKS).split(", ") if sum(widths) > CARD_STEP else []
+    if lacks:
+        widths[-1] = min(CARD_STEP - sum(widths[:-1]), _LACKS_WIDTH + 17 * len(lacks) + 6)
+    x, y = (CARD_WIDTH - sum(widths)) / 2, CARD_HEIGHT - 1
     for mark, width in zip(marks, widths, strict=True):
-        colours = _MARK_COLOURS.get(mark, (GOLD, INK))
-        yield pill(x + width / 2, CARD_HEIGHT - 1, mark, 12, *colours, room=room)
+        if lacks and mark.startswith(LACKS):
+            yield rect(x + 1.5, y - 9.6, width - 3, 19.2, GOLD, 9.6)
+            yield text(x + 8, y, LACKS.strip(), 12, bold=True)
+            step = (width - _LACKS_WIDTH - 6) / len(lacks)
+            for place, symbol in enumerate(lacks):
+                yield requirement(symbol, x + _LACKS_WIDTH + step * (place + 0.5), y, 8)
+        else:
+            yield pill(x + width / 2, y, mark, 12, *_MARK_COLOURS.get(mark, (GOLD, INK)))
         x += width

@@ -31,6 +31,7 @@ from potion_envs.parks.words.things import (
 
 _BAND_HEIGHT, _CRITICAL_HEIGHT = 152, 138
 _TRAY_WIDTH, _MIDDLE = PLATE_WIDTH, PLATE_WIDTH / 2
+_BESIDE_BUTTON = 304  # the tray's width, less its button's
 _CRITICAL_SHOWN = 5
 
 
@@ -38,7 +39,7 @@ def band(view: View) -> Row:
     tray, coop = list(_tray(view)), view["coop"]
     if "done" in view["legal"]:
         words = "Pass" if view["phase"] in ("gather", "draft") else "End turn"
-        tray.append(button("done", _TRAY_WIDTH - 10, 16, words))
+        tray.append(button("done", _TRAY_WIDTH - 6, 27, words))
     panels = [Panel(_TRAY_WIDTH, "".join(tray))]
     for slot, card in enumerate(view["field"]):
         pile = f" · pile of {coop['pile_sizes'][slot]}" if coop else ""
@@ -50,8 +51,8 @@ def band(view: View) -> Row:
     else:
         stack = spot("deck", "The deck", _stack("Deck", view["deck_size"], "card"))
     if "clear field" in view["legal"]:
-        stack += button("clear", 166, -15, "Clear field")
-    return Row(_BAND_HEIGHT, [*panels, Panel(TALLY_WIDTH, at(8, 30, stack))], WELL)
+        stack += button("clear", 166, -3, "Clear field")
+    return Row(_BAND_HEIGHT, [*panels, Panel(TALLY_WIDTH, at(8, 30, stack))], WELL, later=1)
 
 
 def _stack(label: str, size: int, thing: str) -> str:
@@ -87,7 +88,7 @@ def _title(words: str) -> str:
 
 def _notice(title: str, words: str) -> Iterator[str]:
     yield _title(title)
-    yield paragraph(_MIDDLE, 88, wrapped(words, 18, _TRAY_WIDTH - 40, 4), 18, 25, PAPER)
+    yield paragraph(_MIDDLE, 98, wrapped(words, 18, _TRAY_WIDTH - 40, 4), 18, 24, PAPER)
 
 
 def _dice(view: View) -> Iterator[str]:
@@ -97,18 +98,18 @@ def _dice(view: View) -> Iterator[str]:
     for die, face in enumerate(view["dice"]):
         cube = rect(-34, -31, 68, 68, "#b9ae96", 14) + rect(-34, -35, 68, 68, PAPER, 14)
         body = at(0, 0, cube, requirement(face, 0, -1, 24), turn=(-6, 4, -2, 7)[die])
-        label = text(0, 55, face, 13, CHALK, anchor="middle", room=90)
-        yield at(centred(_MIDDLE, 4, 94)[die], 78, spot(f"die:{die}", f"{face} die", body, label))
+        label = text(0, 50, face, 13, CHALK, anchor="middle", room=90)
+        yield at(centred(_MIDDLE, 4, 94)[die], 90, spot(f"die:{die}", f"{face} die", body, label))
 
 
 def _pot(view: View) -> Iterator[str]:
     picks = picks_in_order(view)
     yield _title(f"Pot: pick {view['pick'] + 1} of {len(picks)}. The seats pick in this order:")
     for pick, seat in enumerate(picks):
-        x, now = centred(_MIDDLE, len(picks), 37)[pick], pick == view["pick"]
+        x, now = centred(_BESIDE_BUTTON / 2 + 8, len(picks), 30)[pick], pick == view["pick"]
         gone = pick < view["pick"] or view["seats"][seat]["acted"]
         label = "you" if is_reader(view, seat) else seat
-        yield rect(x - 17, 31, 34, 20, GOLD if now else "#1f4533" if gone else CHALK, 10)
+        yield rect(x - 14, 31, 28, 20, GOLD if now else "#1f4533" if gone else CHALK, 10)
         yield text(x, 41, label, 13, CHALK if gone and not now else INK, anchor="middle", bold=now)
     yield path("M22 57H374V110q0 38-42 38H64q-42 0-42-38Z", "#d9c49a", stroke="#6b4426")
     rows = [row for row in (view["pot"][:5], view["pot"][5:]) if row]
@@ -149,10 +150,10 @@ def _biomes(view: View) -> Iterator[str]:
         yield spot(
             f"biome:{number}",
             biome,
-            rect(10, y - step / 2 + 1, _TRAY_WIDTH - 20, step - 3, BIOME_SHADES[number][1]),
+            rect(10, y - step / 2 + 1, _BESIDE_BUTTON - 4, step - 3, BIOME_SHADES[number][1]),
             paw(28, y, BIOME_SHADES[number][0], 0.8),
-            text(46, y, biome, 15, bold=True, room=180),
-            text(_TRAY_WIDTH - 20, y, in_a_row(visitors), 13, anchor="end"),
+            text(46, y, biome, 15, bold=True, room=130),
+            text(_BESIDE_BUTTON, y, in_a_row(visitors), 13, anchor="end"),
         )
 
 
@@ -172,4 +173,4 @@ def critical_row(view: View) -> Row:
             f"critical:{place}", card, view["biomes"], marks, remark(view, card, None)
         )
         panels.append(Panel(CARD_STEP, at(4, 9, drawn)))
-    return Row(_CRITICAL_HEIGHT, panels, WELL, distant=not cases)
+    return Row(_CRITICAL_HEIGHT, panels, WELL, distant=not cases, later=0)

@@ -10,6 +10,7 @@ from potion_envs.engine.structs import View
 from potion_envs.parks.picture.middle import band, critical_row
 from potion_envs.parks.picture.seats import seat_row
 from potion_envs.parks.picture.supply import supply
+from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import ROLLS_A_DAY
 from potion_envs.parks.words import challenges
 from potion_envs.parks.words.scores import goals
@@ -30,7 +31,7 @@ def scene(view: View, names: Names = None) -> Scene:
     if view["coop"]:
         rows.append(critical_row(view))
     rows += [seat_row(view, seat, names) for seat in range(len(view["seats"]))]
-    rows += [supply(), notes([(words, CHALK) for words in goals(view)])]
+    rows += [supply(), notes([(words, CHALK) for words in goals(view)])._replace(later=0)]
     return Scene("A game of Parks & Potions", _FELT, rows)
 
 
@@ -55,5 +56,5 @@ def _progress(view: View) -> Row:
     sentences = [(f"{challenges.standing(view)}:", _LOST if any(failed) else GOLD)]
     for condition, fails in zip(conditions, failed, strict=True):
         sentences.append((condition.words, _LOST if fails else _MET if condition.met else CHALK))
-    fits = all(len(words) < 60 for words, _ in sentences)
-    return notes(sentences, 17 if fits else 12, height=44)
+    by_level = view["options"]["challenge"] == CHALLENGES[-1]
+    return notes(sentences, 12, height=72) if by_level else notes(sentences, 17, height=44)

@@ -63,10 +63,10 @@ def _inventory(seat: View, number: int) -> Iterator[str]:
     yield spot(
         f"extract:{number}",
         counted(seat["extracts"], "extract"),
-        rect(318, -22, 60, 46, _HOLLOW),
-        extract(334, -4),
-        text(360, -5, seat["extracts"], 19, anchor="middle", bold=True, room=32),
-        text(348, 15, "extracts", 12, anchor="middle"),
+        rect(318, -29, 60, 46, _HOLLOW),
+        extract(334, -11),
+        text(360, -12, seat["extracts"], 19, anchor="middle", bold=True, room=32),
+        text(348, 8, "extracts", 12, anchor="middle"),
     )
 
 
@@ -87,7 +87,7 @@ def _ability(view: View, number: int) -> Iterator[str]:
         text(94, 110, words, 13, ink, room=228 if has_button else 276),
     )
     if has_button:
-        yield button("use", 378, 110, "Use")
+        yield button("use", 378, 108, "Use")
 
 
 def _tally(view: View, seat: View) -> Iterator[str]:

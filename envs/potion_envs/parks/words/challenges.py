@@ -15,10 +15,17 @@ TITLES = {name: name.replace("-", " ").title() for name in solo.CHALLENGES} | {
 _LEVELS = {"easy": solo.EASY_POINTS, "normal": solo.NORMAL_POINTS, "hard": solo.HARD_POINTS}
 _PER_LEVEL = 3
 _LAST = solo.CHALLENGES[-1]
+_RENEWAL = "card replaced or field cleared"
+_FORBIDDEN = {
+    "natural-mastery": ("conjure", "resourceful", "efficiency", "wild"),
+    "careful-conservationist": ("discard",),
+    "natures-ally": ("replace", "clear"),
+    "back-to-basics": ("bottle",),
+}
 
 
 class Condition(NamedTuple):
-    words: str
+    words: str  # any further lines list the ways to meet it
     met: bool  # if the game ended now
     lost: bool = False  # whatever happens from now on
 
@@ -33,6 +40,13 @@ def conditions(view: View) -> list[Condition]:
     return _of_challenge(view, solo.CHALLENGES.index(challenge))
 
 
+def lost_by(view: View, move: str) -> str:
+    """The challenge's title, if this move breaks a condition of it that has been kept so far."""
+    challenge = view["options"]["challenge"]
+    breaks = move.startswith(_FORBIDDEN.get(challenge, ())) and conditions(view)[0].met
+    return TITLES[challenge] if breaks else ""
+
+
 def standing(view: View) -> str:
     """Whether the challenge can still be met, to stand before its conditions."""
     title = TITLES.get(view["options"]["challenge"], "The solo game")
@@ -42,12 +56,15 @@ def standing(view: View) -> str:
 
 
 def progress(view: View) -> str:
-    return f"{standing(view)}: {', '.join(each.words for each in conditions(view))}."
+    if view["options"]["challenge"] != _LAST:
+        return f"{standing(view)}: {', '.join(each.words for each in conditions(view))}."
+    lines = [each.words.replace("\n", "\n        ") for each in conditions(view)]
+    return "\n    ".join([f"{standing(view)}:", *lines])
 
 
 def result(view: View) -> str:
     """Of a finished game, with the conditions that failed."""
-    failed = [each.words for each in conditions(view) if not each.met]
+    failed = [each.words.partition("\n")[0] for each in conditions(view) if not each.met]
     return f"{standing(view)}: {in_a_row(failed)}." if failed else f"{standing(view)}."
 
 
@@ -62,18 +79,18 @@ def _of_challenge(view: View, number: int) -> list[Condition]:
 
 
 def _one_of_level(view: View, level: int) -> Condition:
-    """Shown by whichever of the level's challenges is nearest to being met."""
+    """Its ways are the level's challenges that can still be met."""
     numbers = range(level * _PER_LEVEL, (level + 1) * _PER_LEVEL)
     each = {solo.CHALLENGES[number]: _of_challenge(view, number) for number in numbers}
     alive = {name: parts for name, parts in each.items() if not any(c.lost for c in parts)}
     label = list(_LEVELS)[level]
     if not alive:
         return Condition(f"no {label} challenge left", met=False, lost=True)
-    met = [name for name, parts in alive.items() if all(c.met for c in parts)]
-    feats = " or ".join(parts[0].words for parts in alive.values())
-    points = _count(view["scores"][0], _LEVELS[label], "points").words
-    words = f"{TITLES[met[0]]} met" if met else f"{points} and {feats}"
-    return Condition(f"{label} ({words})", bool(met))
+    if met := [name for name, parts in alive.items() if all(c.met for c in parts)]:
+        return Condition(f"one {label} challenge ({TITLES[met[0]]} met)", met=True)
+    points = _count(view["scores"][0], _LEVELS[label], "points")
+    ways = [in_a_row([c.words for c in parts if c != points]) for parts in alive.values()]
+    return Condition("\n· ".join([f"one {label} challenge ({points.words})", *ways]), met=False)
 
 
 def _feats(view: View) -> list[Condition]:
@@ -84,7 +101,7 @@ def _feats(view: View) -> list[Condition]:
     return [
         _habit(seat["ability_used"], "ability unused", "ability used"),
         _habit(habits["discarded"], "no potion discarded", "a potion discarded"),
-        _habit(habits["replaced"], "no card replaced", "a card replaced"),
+        _habit(habits["replaced"], f"no {_RENEWAL}", f"a {_RENEWAL}"),
         _count(*in_every_biome, f"animals at {each} a biome", to_come),
         _count(seat["parts"]["experiments"], solo.MAD_SCIENTIST_POINTS, "experiment points"),
         _habit(habits["bottled"], "no extract bottled", "an extract bottled"),

@@ -9,6 +9,7 @@ from potion_envs.parks.cards import COLOURS
 from potion_envs.parks.moves import INGREDIENTS, MOVES, PRODUCT
 from potion_envs.parks.potions import unpacked
 from potion_envs.parks.state import RESOURCEFUL_ROOM
+from potion_envs.parks.words.challenges import lost_by
 from potion_envs.parks.words.colours import signed
 from potion_envs.parks.words.payments import card_being_paid, payable
 from potion_envs.parks.words.things import covered, is_conjuring, potions_in_words, time_of_day
@@ -36,13 +37,28 @@ def choices(view: View) -> list[Choice]:
         words, heading, clicks = _phrase(view, move)
         unpaid = payable(view) if move == "done" else []
         question = f"You can still pay for {in_a_row(unpaid)}. End your turn?" if unpaid else ""
-        offered.append(Choice(move, words[0].upper() + words[1:], heading, clicks, question))
+        words = words[0].upper() + words[1:]
+        if catch := _catch(view, move):
+            words, question = f"{words} ({catch})", f"{words}? It {catch}."
+        offered.append(Choice(move, words, heading, clicks, question))
     return sorted(offered, key=lambda each: (_HEADINGS.index(each.heading), each.move == "done"))
 
 
+def _catch(view: View, move: str) -> str:
+    """What a move brings that its name doesn't say."""
+    if move.startswith("give") and "extract" not in move:
+        receiver = view["seats"][_neighbour(view, move.split()[-1])]
+        if len(receiver["potions"]) >= receiver["limit"]:
+            return "forces a swap, as that seat is full"
+    return f"loses {title}" if (title := lost_by(view, move)) else ""
+
+
 def narration(before: View, move: str, after: View) -> str:
-    if after["payment"]:
+    if after["payment"] or after["swap"]:
         return ""
+    if swap := before["swap"]:
+        gift = f"{signed(swap['colour'])} to {seat_name(before, swap['receiver'])}"
+        return f"gave {gift}, and took {signed(move.split()[-1])} in return"
     old, new = (view["seats"][before["turn"]] for view in (before, after))
     payment = before["payment"]
     phrase = (

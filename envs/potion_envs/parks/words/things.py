@@ -21,7 +21,7 @@ from potion_envs.parks.words.challenges import standing
 from potion_envs.parks.words.colours import signed
 from potion_envs.parks.words.payments import card_being_paid, lacking, payable
 
-CAN_PAY = "can pay"
+CAN_PAY, LACKS = "can pay", "lacks "
 MODE_TITLES = {"base": "base game", "solo": "solo", "coop": "co-op", "draft": "drafting"}
 _ABILITIES = {
     "conjurer": "take any two potions at one roll",
@@ -102,7 +102,7 @@ def payment_marks(view: View, card: View, owner: int | None, slot: int) -> list[
     if payment := view["payment"]:
         return ["paying"] * ((payment["owner"], payment["slot"]) == (owner, slot))
     lacks = lacking(view, card, owner)
-    return [] if lacks is None else [f"lacks {', '.join(lacks)}" if lacks else CAN_PAY]
+    return [] if lacks is None else [LACKS + ", ".join(lacks) if lacks else CAN_PAY]
 
 
 def chapter(view: View) -> str:
