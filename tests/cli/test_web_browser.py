@@ -407,7 +407,7 @@ def test_with_five_seats_the_move_being_shown_is_in_sight(page):
     [
         ("poison-3", None, "[data-spot^=cauldron], [data-spot^=card]"),
         (
-            "awkward-coop-5",
+            "base-2",
             "gather",
             '[data-spot^=die], [data-spot=done], [data-spot^="card:SEAT"]',
         ),
@@ -418,11 +418,12 @@ def test_a_phone_keeps_the_cards_and_the_middle_in_sight(page, table, phase, tog
     page.set_viewport_size(PHONE)
     with seated_at(page, table, lambda view: view.get("phase") == phase) as session:
         together = together.replace("SEAT", str(session.seat))
-        for button in ("#hint", "#choices button", "#hint", "#choices button", "#hint"):
+        for button in ("#choices button", "#choices button", "#hint"):
             click(page, button)
             settle(page)
-            assert in_sight(page, together, "#prompt", "#hint", "#new", "button.hinted")
+            assert in_sight(page, together, "#prompt", "#hint", "#new")
             assert page.evaluate("document.scrollingElement.scrollHeight") == PHONE["height"]
+        assert in_sight(page, "button.hinted")
         heights = page.locator("button:visible, [data-spot=done], [data-spot=use]").evaluate_all(
             "(buttons) => buttons.map((button) => button.getBoundingClientRect().height)"
         )

@@ -163,7 +163,7 @@ class _Table:
 
     def _next(self, session: Session, asked: dict[str, Any]) -> Response:
         since = len(session.frames)
-        session.go_on(1)
+        session.go_on(math.inf if asked.get("skip") else 1)
         return self._reply(200, since=since)
 
     def _hint(self, session: Session, asked: dict[str, Any]) -> Response:
@@ -194,13 +194,15 @@ class _Table:
 
 def _state(session: Session, since: int | None, thinking: bool) -> dict[str, Any]:
     """All that the page is told of the game. Its steps are the frames from `since` on."""
-    view, display, drawings = session.view, session.game.display, Drawings()
-    scene, frames, last = display.scene(view, session.names), session.frames, session.frames[-1]
+    view, display, names, drawings = session.view, session.game.display, session.names, Drawings()
+    scene, frames, last = display.scene(view, names), session.frames, session.frames[-1]
     waiting = "Game over" if view["over"] else "An agent has failed. The terminal says why."
     waiting = f"Seat {view['turn']} is thinking…" if thinking else waiting
     steps = [
         {
-            "table": drawings.table(display.scene(frame.view, session.names)),
+            "table": drawings.table(
+                scene if frame.view == view else display.scene(frame.view, names)
+            ),
             "lines": frame.lines,
             "marks": frame.marks,
             "pause": frame.pauses,

@@ -15,7 +15,7 @@ let state = null;
 let picking = null;
 let busy = false;
 let lastClickMoved = false;
-let showing = null; // the answer being shown: whether it is skipping or pausing, and what wakes it
+let showing = null; // the answer being shown: whether it is one's own move, skipping or pausing, and what wakes it
 
 function setBusy(value) {
   busy = value;
@@ -44,7 +44,7 @@ async function request(path, body) {
 // Only a new game may break into an answer that is still being shown.
 async function ask(path, body) {
   if (busy && path !== "/new") return;
-  const show = showing = { time: path === "/move" ? OWN_STEP_MILLISECONDS : STEP_MILLISECONDS };
+  const show = showing = { own: path === "/move" };
   const restoreFocus = keepFocus();
   setBusy(true);
   notify(WAITING[path] ?? "");
@@ -54,7 +54,7 @@ async function ask(path, body) {
     if (!answer && !state) return notify(GONE);
     state = answer ?? { ...state, steps: [], thinking: false, notice: GONE };
     // The next agent thinks while this move is shown.
-    coming = state.thinking && request("/next", {});
+    coming = state.thinking && request("/next", { skip: show.skipping });
     document.title = state.title;
     byId("unsaved").textContent = state.unsaved;
     listReviews(state);
@@ -75,21 +75,22 @@ async function showSteps(show) {
   let told = state.history.length - steps.reduce((sum, step) => sum + step.lines.length, 0);
   for (const step of steps) {
     told += step.lines.length;
-    const isLast = step === steps.at(-1);
-    if (show.skipping && !step.pause && !isLast) continue;
+    // The last move stays announced and marked, so it needs time only if it is out of sight.
+    const stays = step === steps.at(-1) && !thinking && !step.pause;
+    if (stays && show.own) return;
+    if (show.skipping && !step.pause && !thinking) continue;
     drawStep(step, told);
     const scrolled = followMove(step.marks);
-    // The last move stays announced and marked, so it needs time only if it is out of sight.
-    if (!step.pause && (show.skipping || (isLast && !thinking && !scrolled))) continue;
+    if (stays ? !scrolled : show.skipping && !step.pause) continue;
     show.pausing = step.pause;
     document.body.ariaBusy = `${!step.pause}`;
     await new Promise((resolve) => {
       show.wake = resolve;
-      if (!step.pause) setTimeout(resolve, show.time);
+      if (!step.pause) setTimeout(resolve, show.own ? OWN_STEP_MILLISECONDS : STEP_MILLISECONDS);
     });
     if (show !== showing) return;
     if (step.pause) sessionStorage.seen = round;
-    Object.assign(show, { pausing: false, time: STEP_MILLISECONDS });
+    Object.assign(show, { pausing: false, own: false });
     setBusy(true);
   }
 }
