@@ -386,6 +386,21 @@ def test_a_review_shows_its_progress_and_is_kept_after_playing_again(page, monke
 
 
 @pytest.mark.slow
+def test_a_swap_is_asked_about_shown_and_can_be_cancelled(page):
+    views, moves = views_on_turn("awkward-coop-5"), played("awkward-coop-5").moves
+    gift = next(number for number, view in enumerate(views) if view["swap"]) - 1
+    with seated_at(page, "awkward-coop-5", lambda view: view is views[gift]) as session:
+        click(page, f'[data-move="{moves[gift]}"]')
+        assert "It forces a swap" in page.locator("#question").inner_text()
+        click(page, "#yes")
+        settle(page)
+        assert in_sight(page, ".live")
+        click(page, "#cancel")
+        settle(page)
+        assert session.record.moves == moves[:gift]
+
+
+@pytest.mark.slow
 def test_with_five_seats_the_move_being_shown_is_in_sight(page):
     def before_the_last_seat(view):
         return view["phase"] == "refresh" and view["turn"] == 3 != (view["first"] - 1) % 5

@@ -59,9 +59,9 @@ export function reveal(...things) {
 // To the player's own cards with the dice or cauldrons; or with the field, if that is on offer.
 export function goHome() {
   byId("table").scrollTop = 0;
-  if (!PHONE.matches) return;
-  reveal([...document.querySelectorAll("section:not(.later, .split)")].at(-1));
-  reveal([...document.querySelectorAll(".split > .later:has(.live)")].at(-1));
+  const last = (selector) => [...document.querySelectorAll(selector)].at(-1);
+  if (PHONE.matches) reveal(last("section:not(.later, .split)"), last(".split > .later:has(.live)"));
+  if (!last("section:not(.distant) .live")) reveal(last(".live")); // as in a swap
 }
 
 // Brings the others' boards into view, if they moved, and says whether that scrolled.
