@@ -63,8 +63,8 @@ PPO = {
 }
 
 # The evaluation: against the judge as it trains, and then against one agent or, for None, each
-# scripted baseline.
-JUDGE = {"judge": "champion-v1", "evaluations": 6, "eval_games": 600}
+# scripted baseline. Without a `judge` it is champion-v1, or under house rules heuristic.
+JUDGE = {"judge": None, "evaluations": 6, "eval_games": 600}
 FINAL_OPPONENT, FINAL_GAMES = None, 1000
 
 

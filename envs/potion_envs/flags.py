@@ -39,14 +39,15 @@ def given(flags: Any) -> dict[str, Any]:
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Turn each parameter that is a dataclass into a flag for each of its fields.
 
-    The dataclass's docstring begins with the title of its panel in the help.
+    The dataclass's docstring begins with the title of its panel in the help. Its `headings`, if
+    it has any, put the fields that they name first, and in other panels.
     """
     signature = inspect.signature(command)
     groups: dict[str, Any] = {
         n: p.annotation for n, p in signature.parameters.items() if is_dataclass(p.annotation)
     }
     parameters = [p for name, p in signature.parameters.items() if name not in groups]
-    parameters += [_parameter(group, each) for group in groups.values() for each in fields(group)]
+    parameters += [each for group in groups.values() for each in _parameters(group)]
 
     @wraps(command)
     def run(**values: Any) -> None:
@@ -59,12 +60,18 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def _parameter(group: Any, each: Any) -> inspect.Parameter:
+def _parameters(group: Any) -> list[inspect.Parameter]:
+    headings, title = getattr(group, "headings", {}), group.__doc__.splitlines()[0]
+    by_name = dict.fromkeys(headings) | {each.name: each for each in fields(group)}
+    return [_parameter(each, headings.get(name, title)) for name, each in by_name.items()]
+
+
+def _parameter(each: Any, heading: str) -> inspect.Parameter:
     name = each.name.replace("_", "-")
     flag = typer.Option(
         each.metadata["flag"] or f"--{name}" + f"/--no-{name}" * (each.type == bool | None),
         help=each.metadata["meaning"],
-        rich_help_panel=group.__doc__.splitlines()[0],
+        rich_help_panel=heading,
     )
     return inspect.Parameter(
         each.name,

@@ -14,7 +14,7 @@ from potion_training.settings import Settings
 
 __all__ = ["FolderFlags", "print_results", "train_from_flags"]
 
-_OPEN_TO_RESUME = ("resume", "workers", "network", "shaping", "loss")
+_OPEN_TO_RESUME = ("resume", "minutes", "steps", "workers", "network", "shaping", "loss")
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,10 @@ class FolderFlags:
     """Run folder"""
 
     out: Path | None = option("A new folder for the run; by default, the next one in runs/.")
-    resume: Path | None = option("Go on with this run. It imports the Python files that it names.")
+    resume: Path | None = option(
+        "Go on with this run, to any new --steps or --minutes. It imports the Python files that it "
+        "names."
+    )
     seeds: int | None = option("Train this many runs, from --seed up, in folders inside --out.")
 
 

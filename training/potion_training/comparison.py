@@ -117,7 +117,8 @@ def _read(folder: Path) -> _Run:
 def _by_method(runs: list[_Run]) -> dict[str, list[_Run]]:
     """A group is named for the settings in which the groups differ."""
     methods = [run.method for run in runs]
-    names = [name for name in methods[0] if any(m.get(name) != methods[0][name] for m in methods)]
+    every_name = dict.fromkeys(name for method in methods for name in method)
+    names = [n for n in every_name if any(m.get(n) != methods[0].get(n) for m in methods)]
     groups: dict[str, list[_Run]] = {}
     for run, method in zip(runs, methods, strict=True):
         words = [

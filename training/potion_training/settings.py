@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import Field, dataclass, fields
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
 from potion_envs.util.checks import any_list, flag, number, one_of, string, whole
 from potion_envs.util.options import as_flags, kind_of, option
@@ -15,6 +15,15 @@ OPTIMISERS = ("adam", "soap")
 MAX_ROLLOUT_SAMPLES = 2**20
 MAX_WORKERS = 1024
 _SHARE = (0, 1)
+# The panels of --help, in this order. PPO's, which follows, has all that is not named here.
+_HEADINGS = {
+    "Everyday": "minutes steps seed workers against start_from preset",
+    "Opponents and games": "self_play league mixed_seats mixed_tables mix",
+    "Imitation": "imitate imitate_share guidance guidance_share demonstrations demonstrator",
+    "Evaluation": "judge evaluations eval_games tensorboard",
+    "Network, reward and loss": "network width item_width symmetry reward win_bonus shaping loss",
+    "Machine": "device threads bfloat16",
+}
 
 
 @dataclass(frozen=True)
@@ -84,6 +93,12 @@ class RunSettings:
         "The share of PPO's part of the run over which guidance falls to nothing.",
         limits=(0.001, 1),
     )
+    anneal: bool = option("Lower the rate, entropy bonus and guidance as the run goes.", True)
+    value_coefficient: float = option("The value loss's weight.", 0.5, limits=(0, 1000))
+    demonstrations: str | None = option(
+        "Begin by cloning recorded games: a tournament's folder, Parquet files or saved games."
+    )
+    demonstrator: str | None = option("Whose recorded moves to clone; by default, everyone's.")
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -99,8 +114,16 @@ class RunSettings:
             raise ValueError("mix has more parts than batch_games has places for")
         if self.guidance and not self.imitate:
             raise ValueError("guidance needs an agent to imitate")
+        if self.demonstrator is not None and self.demonstrations is None:
+            raise ValueError("a demonstrator needs demonstrations to be found in")
+        if self.demonstrations is not None and not self.imitate_share:
+            raise ValueError("demonstrations need an imitate_share above 0")
         if self.self_play + self.league > 1:
             raise ValueError("self_play and league are shares of the games: together at most 1")
+
+    @property
+    def imitation_share(self) -> float:
+        return self.imitate_share if self.imitate or self.demonstrations else 0.0
 
 
 def _checked(setting: Field[Any], value: Any) -> Any:
@@ -131,7 +154,9 @@ def _help(setting: Field[Any]) -> str:
 
 @dataclass(frozen=True)
 class Settings(as_flags({each: _help(each) for each in fields(RunSettings)})):  # type: ignore[misc]
-    """Training
+    """PPO
 
     The settings that the user chose, as a command's flags. None leaves one to the game's recipe.
     """
+
+    headings: ClassVar = {name: title for title in _HEADINGS for name in _HEADINGS[title].split()}

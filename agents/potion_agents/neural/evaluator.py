@@ -14,17 +14,14 @@ _MOST_KNOWN = 500_000
 
 
 class Evaluator:
-    def __init__(self, policy: Policy, observation_size: int) -> None:
+    def __init__(self, policy: Policy) -> None:
         self._policy = policy
-        network = policy.network
-        self._inputs = (
-            network.inputs if isinstance(network, Network) else np.arange(observation_size)
-        )
+        self._inputs = policy.network.inputs if isinstance(policy.network, Network) else None
         self._known: dict[int, tuple[int, float]] = {}
 
     def logits(self, batch: Batch, rows: Array) -> Array:
         """For the seats on turn, with -inf for illegal moves."""
-        return self._run(*batch.observe(rows)[:2])[0]
+        return self._run(*self._policy.inputs(batch, rows))[0]
 
     def moves_and_values(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
         """The likeliest move of each seat on turn, and the training reward that it expects."""
@@ -32,23 +29,26 @@ class Evaluator:
             self._known.clear()
         found: list[tuple[int, float]] = []
         for start in range(0, len(rows), _ROWS_AT_ONCE):
-            found += self._look_up(*batch.observe(rows[start : start + _ROWS_AT_ONCE])[:2])
+            found += self._look_up(*self._policy.inputs(batch, rows[start : start + _ROWS_AT_ONCE]))
         both = np.array(found).reshape(-1, 2)
         return both[:, 0].astype(np.int64), both[:, 1]
 
-    def _look_up(self, observations: Array, masks: Array) -> list[tuple[int, float]]:
-        hashes = np.empty(len(masks), np.int64)
-        _hash_inputs(observations.view(np.uint32), self._inputs, masks, hashes)
+    def _look_up(self, observations: Array, masks: Array, *plays: Array) -> list[tuple[int, float]]:
+        hashes, bits = np.empty(len(masks), np.int64), observations.view(np.uint32)
+        if plays:  # the same table may have been reached in another order
+            bits = np.hstack([bits, plays[0].reshape(len(bits), -1).astype(np.uint32)])
+        read = np.arange(bits.shape[1]) if self._inputs is None else self._inputs
+        _hash_inputs(bits, read, masks, hashes)
         keys, known = hashes.tolist(), self._known
         if new := {key: row for row, key in enumerate(keys) if key not in known}:
             rows = list(new.values())
-            logits, values = self._run(observations[rows], masks[rows])
+            logits, values = self._run(*(each[rows] for each in (observations, masks, *plays)))
             results = zip(logits.argmax(axis=1).tolist(), values.tolist(), strict=True)
             known.update(zip(new, results, strict=True))
         return [known[key] for key in keys]
 
-    def _run(self, observations: Array, masks: Array) -> tuple[Array, Array]:
-        logits, values = self._policy.network(observations, masks)
+    def _run(self, observations: Array, masks: Array, *plays: Array) -> tuple[Array, Array]:
+        logits, values = self._policy.network(observations, masks, *plays)
         return np.where(masks, logits, -np.inf), values * self._policy.value_unit
 
 

@@ -14,6 +14,7 @@ from potion_envs.util.files import check_readable
 
 FORMAT_VERSION = 1
 INPUTS = ("observation", "action_mask")
+PLAYS = "plays"  # a third input, for a model that wants it
 OUTPUTS = ("logits", "probabilities", "value")
 _USED_OUTPUTS = ("logits", "value")
 _MASK_TYPES = {"tensor(float)": "float32", "tensor(double)": "float64"}
@@ -34,11 +35,12 @@ class OnnxNetwork:
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         inputs = {each.name: each for each in self._session.get_inputs()}
         outputs = [each.name for each in self._session.get_outputs()]
-        if set(inputs) != set(INPUTS) or not set(_USED_OUTPUTS) <= set(outputs):
+        if set(inputs) - {PLAYS} != set(INPUTS) or not set(_USED_OUTPUTS) <= set(outputs):
             raise ValueError(
                 f"{name} must take {' and '.join(INPUTS)}, and give {' and '.join(_USED_OUTPUTS)}; "
                 f"it takes {', '.join(inputs)}, and gives {', '.join(outputs)}"
             )
+        self.reads_plays = PLAYS in inputs
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
         rows, *_, self.observation_size = [*inputs["observation"].shape, None, None][:2]
         self._fixed_rows = rows if isinstance(rows, int) and rows > 0 else None
@@ -48,20 +50,22 @@ class OnnxNetwork:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.model, self.name)
 
-    def __call__(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+    def __call__(self, observations: Array, masks: Array, *plays: Array) -> tuple[Array, Array]:
         """Logits and values. A model for a fixed number of rows gets them padded, in parts."""
         count = len(observations)
         size = self._fixed_rows or count
         parts = [np.arange(start, start + size) % count for start in range(0, count, size)]
-        results = [self._run(observations[rows], masks[rows]) for rows in parts]
+        inputs = observations, masks, *plays
+        results = [self._run(*(each[rows] for each in inputs)) for rows in parts]
         logits, values = (np.concatenate(each)[:count] for each in zip(*results, strict=True))
         if not np.isfinite(logits[masks != 0]).all():
             raise ValueError(f"{self.name} gave a legal move a logit that is not finite")
         return logits, values
 
-    def _run(self, observations: Array, masks: Array) -> tuple[Array, Array]:
+    def _run(self, observations: Array, masks: Array, *plays: Array) -> tuple[Array, Array]:
         with _blamed(self.name, f"fails on observations of shape {observations.shape}"):
-            given = dict(zip(INPUTS, (observations, masks.astype(self._mask_type)), strict=True))
+            inputs = observations, masks.astype(self._mask_type), *plays
+            given = dict(zip((*INPUTS, PLAYS), inputs, strict=False))
             logits, values = map(np.asarray, self._session.run(_USED_OUTPUTS, given))
         if logits.shape != masks.shape or values.size != len(masks):
             raise ValueError(

@@ -9,11 +9,14 @@ import numpy as np
 
 from potion_agents.catalogue import strategies_of
 from potion_agents.kit.objective import Objective, Training
+from potion_agents.kit.plays import plays_from_mover
 from potion_agents.neural.array_file import read_arrays, write_arrays
 from potion_agents.neural.network import Arrays, Network
 from potion_agents.neural.onnx_network import FORMAT_VERSION as ONNX_VERSION
 from potion_agents.neural.onnx_network import OnnxNetwork, read_onnx
-from potion_envs.catalogue import GAMES, env_id_of, game_class
+from potion_envs.batch import Batch
+from potion_envs.catalogue import GAMES, env_id_of, game_class, make_game
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.util.checks import keyed
 from potion_envs.util.files import StrPath, write_atomically
@@ -46,6 +49,13 @@ class Policy:
     @property
     def suffix(self) -> str:
         return _ONNX if isinstance(self.network, OnnxNetwork) else _OURS
+
+    def inputs(self, batch: Batch, rows: Array) -> tuple[Array, ...]:
+        """The network's arguments for the seats on turn: observations, masks and perhaps plays."""
+        observations, masks, _ = batch.observe(rows)
+        if isinstance(self.network, OnnxNetwork) and self.network.reads_plays:
+            return observations, masks, plays_from_mover(batch, rows)
+        return observations, masks
 
     def save(self, path: StrPath) -> None:
         if isinstance(self.network, OnnxNetwork):
@@ -104,7 +114,11 @@ def _load_onnx(file: Path, wanted: list[str]) -> Policy:
         training = json.loads(network.metadata.get("training", "null"))
     except (ValueError, RecursionError):
         raise ValueError(f"{file} is damaged: its metadata's options are no JSON object") from None
-    network(np.zeros((2, game.layout.size), np.float32), np.zeros((2, len(game.moves)), np.int8))
+    blank = [np.zeros((2, game.layout.size), np.float32), np.zeros((2, len(game.moves)), np.int8)]
+    if network.reads_plays:
+        rules = make_game(game.env_id)
+        blank.append(rules.plays(rules.blank().repeat(2)))
+    network(*blank)
     return Policy(game.env_id, options, network, training=_training_from(training, file))
 
 

@@ -26,7 +26,7 @@ class Rollouts:
         self.lookahead = lookahead
         self._game, self._objective = batch.game, policy.objective
         self._states, self._noise = copied(batch.states, rows), noise
-        self._network = Evaluator(policy, batch.layout.size)
+        self._network = Evaluator(policy)
         self._knows_value = lookahead.knows_value(policy.trained_on, policy.training, self._states)
         self.logits = self._network.logits(batch, rows)
         # The game's own points in one of a return.

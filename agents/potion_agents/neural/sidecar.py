@@ -8,9 +8,10 @@ import numpy as np
 
 from potion_agents.neural.network import ILLEGAL_LOGIT
 from potion_agents.neural.onnx_export import named_layout
+from potion_agents.neural.onnx_network import INPUTS, PLAYS
 from potion_agents.neural.policy import Policy
 from potion_agents.neural.trained import Trained
-from potion_envs.batch import Batch
+from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.catalogue import game_from_json, make_game
 from potion_envs.game import Game
 from potion_envs.util.files import read_limited
@@ -59,13 +60,12 @@ def _spread_through_a_game(policy: Policy, game: Game) -> list[Batch]:
 
 
 def _test_vector(policy: Policy, position: Batch) -> dict[str, Any]:
-    observations, masks, _ = position.observe()
-    logits = np.where(masks, policy.network(observations, masks)[0], ILLEGAL_LOGIT)[0]
+    inputs = policy.inputs(position, ONLY_ROW)
+    logits = np.where(inputs[1], policy.network(*inputs)[0], ILLEGAL_LOGIT)[0]
     (probabilities,), (value,) = Trained("the policy", policy).assess(position)
     return {
         "view": position.view(0),
-        "observation": observations[0].tolist(),
-        "action_mask": masks[0].tolist(),
+        **{name: each[0].tolist() for name, each in zip((*INPUTS, PLAYS), inputs, strict=False)},
         "logits": logits.tolist(),
         "probabilities": probabilities.tolist(),
         "value": float(value),

@@ -4,7 +4,7 @@ import copy
 import io
 import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
 from typing import Any
 
@@ -13,14 +13,16 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from potion_agents.bots.code import blamed
 from potion_agents.neural.network import ILLEGAL_LOGIT, Arrays
 from potion_agents.neural.onnx_export import describe_model
-from potion_agents.neural.onnx_network import INPUTS, OUTPUTS, OnnxNetwork
+from potion_agents.neural.onnx_network import INPUTS, OUTPUTS, PLAYS, OnnxNetwork
 from potion_training.network.origin import Origin
 
 _OPSET = 18  # the oldest that torch's exporter writes
 _PREFIX = "network."
-_TOLERANCE = 1e-3
+_FIXED_ROWS = 8
+_TOLERANCE, _TOLERANCE_ON_A_GPU = 1e-3, 5e-2  # which may round its products
 
 
 class _Masked(nn.Module):
@@ -30,24 +32,27 @@ class _Masked(nn.Module):
         super().__init__()
         self.network, self.value_unit = network, value_unit
 
-    def forward(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        logits, values = self.network(observation)
+    def forward(
+        self, observation: Tensor, action_mask: Tensor, plays: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        logits, values = self.network(observation, **({} if plays is None else {PLAYS: plays}))
         logits = torch.where(action_mask.bool(), logits.float(), ILLEGAL_LOGIT)
         return logits, logits.softmax(dim=1), values.float() * self.value_unit
 
 
 class Export:
-    def __init__(
-        self, network: nn.Module, origin: Origin, observations: Tensor, masks: Tensor
-    ) -> None:
-        game, value_unit, training = origin
-        masked = _Masked(copy.deepcopy(network).cpu(), value_unit).eval()
+    """`examples` are the model's inputs in some positions."""
+
+    def __init__(self, network: nn.Module, origin: Origin, examples: Sequence[Tensor]) -> None:
+        game, self._value_unit, training = origin
+        self._examples, own = examples, copy.deepcopy(network).cpu()
+        masked = _Masked(own, self._value_unit).eval()
         # The exporter takes `len(observations)` for a constant, and doesn't say so. Such a
         # network gets a model for a fixed number of rows.
         for rows in (torch.export.Dim.AUTO, torch.export.Dim.STATIC):
-            self._model = _exported(masked, rows, observations, masks)
+            self._model = _exported(masked, rows, *(each[:_FIXED_ROWS] for each in examples))
             describe_model(self._model, game.env_id, game.options, training)
-            if self._agrees(masked, observations[1:], masks[1:]):
+            if self.agrees(self.with_weights({}), own):
                 return
         raise ValueError(
             "the network plays otherwise as ONNX: in eval mode, each row's outputs must follow "
@@ -62,15 +67,18 @@ class Export:
         return OnnxNetwork(self._model.SerializeToString(), "the network")
 
     @torch.no_grad()
-    def _agrees(self, masked: _Masked, observations: Tensor, masks: Tensor) -> bool:
-        logits, _, values = masked(observations, masks)
-        network = self.with_weights({})
+    def agrees(self, exported: OnnxNetwork, network: nn.Module) -> bool:
+        device = next(network.parameters()).device
+        with blamed("network"):
+            masked = _Masked(network, self._value_unit).eval()
+            logits, _, values = masked(*(each.to(device) for each in self._examples))
         try:
-            played = network(observations.numpy(), masks.numpy())
+            played = exported(*(each.numpy() for each in self._examples))
         except ValueError:
             return False
-        pairs = zip(played, (logits.numpy(), values.numpy()), strict=True)
-        return all(np.allclose(*pair, _TOLERANCE, _TOLERANCE) for pair in pairs)
+        pairs = zip(played, (logits.cpu().numpy(), values.cpu().numpy()), strict=True)
+        tolerance = _TOLERANCE if device.type == "cpu" else _TOLERANCE_ON_A_GPU
+        return all(np.allclose(*pair, tolerance, tolerance) for pair in pairs)
 
 
 def _exported(masked: _Masked, rows: Any, *examples: Tensor) -> onnx.ModelProto:
@@ -79,7 +87,7 @@ def _exported(masked: _Masked, rows: Any, *examples: Tensor) -> onnx.ModelProto:
             program = torch.onnx.export(
                 masked,
                 examples,
-                input_names=INPUTS,
+                input_names=(*INPUTS, PLAYS)[: len(examples)],
                 output_names=OUTPUTS,
                 opset_version=_OPSET,
                 dynamic_shapes=[{0: rows}] * len(examples),

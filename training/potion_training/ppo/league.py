@@ -79,8 +79,11 @@ class League(PotionVecEnv):
 
     def reset(self) -> Array:
         observations = super().reset()
-        self._earnings = Earnings(self._objective, self.batch)
+        self._count_from_here()
         return observations
+
+    def _count_from_here(self) -> None:
+        self._earnings = Earnings(self._objective, self.batch)
 
     def meet(self, rival: Policy) -> None:
         self._snapshot.policy = rival

@@ -1,5 +1,7 @@
 """MaskablePPO with our rollout and update, one of each at a time."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,15 +16,22 @@ from potion_agents.agent import Agent
 from potion_agents.bots.code import blamed
 from potion_agents.loading import load_agent
 from potion_agents.neural.network import ILLEGAL_LOGIT
+from potion_envs.copies import as_bytes
 from potion_envs.engine.structs import Array
+from potion_envs.game import Game
+from potion_training.network.inputs import reader
+from potion_training.ppo.demonstrations import Demonstrations
+from potion_training.ppo.figures import figures_of, loss_and_terms
 from potion_training.ppo.league import League
 from potion_training.ppo.loss import Coefficients, Minibatch, ppo_loss
 from potion_training.ppo.optimisers import OPTIMISERS, joined_gradients
 from potion_training.ppo.policy import TorchPolicy
 from potion_training.ppo.precision import cpu_products
-from potion_training.ppo.sampling import sample
+from potion_training.ppo.rollout import Rollout
+from potion_training.ppo.sampling import DivergedError, sample
 from potion_training.ppo.workers import Workers
-from potion_training.sb3.buffer import PerSeatBuffer
+from potion_training.sb3.buffer import minibatch_count
+from potion_training.sb3.returns import per_seat_advantages
 from potion_training.settings import RunSettings
 
 # What the learning rate, and the entropy bonus and guidance, fall to as shares of the first.
@@ -30,15 +39,27 @@ _FINAL_RATE, _FINAL_BONUS = 0.02, 0.1
 # The figures of an update come from one minibatch in so many, as they cost time.
 _MEASURED = 4
 _CERTAIN = 0.95  # the probability of the move made
+# The arrays of a rollout that a `Minibatch` has rows of, by the same names.
+_SAMPLED = (
+    "observations",
+    "action_masks",
+    "actions",
+    "old_log_probs",
+    "old_values",
+    "advantages",
+    "returns",
+    "teacher_actions",
+)
 
 
 class Learner(MaskablePPO):
     policy: TorchPolicy
-    rollout_buffer: PerSeatBuffer
+    rollout_buffer: Any
 
     def __init__(
         self,
         league: League,
+        largest: Game,
         network: torch.nn.Module,
         settings: RunSettings,
         parts: Mapping[str, Any],
@@ -53,8 +74,8 @@ class Learner(MaskablePPO):
             n_epochs=settings.epochs,
             gamma=settings.gamma,
             gae_lambda=settings.gae_lambda,
-            rollout_buffer_class=PerSeatBuffer,
-            rollout_buffer_kwargs={"seed": seeds[0]},
+            vf_coef=settings.value_coefficient,
+            rollout_buffer_class=Rollout,  # type: ignore[arg-type]
             policy_kwargs={
                 "network": network,
                 "is_users": "network" in parts,
@@ -64,21 +85,27 @@ class Learner(MaskablePPO):
         )
         self.set_logger(Logger(None, []))
         self.league, self._settings, self._workers = league, settings, workers
-        self._own_loss = parts.get("loss")
-        self._rng = np.random.default_rng(seeds[1])
+        self.rollout: Rollout = self.rollout_buffer
+        self._largest, self._own_loss = largest, parts.get("loss")
+        self._shuffler, self._rng = map(np.random.default_rng, seeds)
         game = league.batch.game.env_id
         self._teacher = load_agent(settings.imitate, game) if settings.imitate else None
-        self._teacher_actions = np.zeros((self.n_steps, self.n_envs), np.int64)
+        # The engine's states are kept if any input may have to be worked out from them.
+        wants = self.policy.wants
+        self._keeps_games = bool(wants.forward or wants.critic) or "loss" in parts
         weights = [each for each in network.parameters() if each.requires_grad]
         self.policy.optimizer = OPTIMISERS[settings.optimiser](weights, settings.learning_rate)
         self._gradients = joined_gradients(weights)
 
-    def improve(self, progress: float, imitating: bool) -> dict[str, float]:
+    def improve(
+        self, progress: float, imitating: bool, demonstrations: Demonstrations | None = None
+    ) -> dict[str, float]:
         """One rollout and update, by PPO or by imitation. `progress` runs from 0 to 1."""
-        settings = self._settings
-        rate = settings.learning_rate * (1 - progress * (1 - _FINAL_RATE))
+        settings, self._games = self._settings, demonstrations or self.league
+        annealed = progress if settings.anneal else 0.0
+        rate = settings.learning_rate * (1 - annealed * (1 - _FINAL_RATE))
         update_learning_rate(self.policy.optimizer, rate)
-        fading = 1 - progress * (1 - _FINAL_BONUS)
+        fading = 1 - annealed * (1 - _FINAL_BONUS)
         share = settings.guidance_share
         guided = fading if share is None else max(0, 1 - progress / share)
         self._coefficients = Coefficients(
@@ -94,22 +121,54 @@ class Learner(MaskablePPO):
     @torch.no_grad()
     def collect_rollouts(self, *_: Any, **__: Any) -> bool:
         """SB3's own would spend a tenth of the run on infos and masks, game by game."""
-        league, buffer = self.league, self.rollout_buffer
+        games, rollout = self._games, self.rollout
         self.policy.set_training_mode(False)
-        buffer.reset()
         with cpu_products(self._settings.bfloat16):
             for step in range(self.n_steps):
-                observations, masks = league.observations, league.action_masks()
-                logits, values = (each.numpy() for each in self._assess(observations))
-                actions, log_probs = sample(logits, masks, self._rng)
-                if self._teacher is not None and self._coefficients.imitation:
-                    self._teacher_actions[step] = self._labels(self._teacher, actions)
-                league.play(actions)
-                buffer.store(observations, masks, actions, values, log_probs, league.last_step)
-            last_values = self._assess(league.observations)[1]
-        buffer.compute_returns_and_advantage(last_values, league.last_step.dones)
+                logits, values = self._assess(games)
+                choices = self._choices(games, logits)
+                seen = {"observations": games.observations, "action_masks": games.action_masks()}
+                rollout.put(step, **seen, **choices, old_values=values, seats=games.seats)
+                if self._keeps_games:
+                    rollout.put(step, games=as_bytes(games.batch.states))
+                games.play(choices["actions"])
+                rollout.put(step, rewards=games.last_step.rewards, dones=games.last_step.dones)
+            last_values = self._assess(games)[1]
+        rollout["advantages"], finished = per_seat_advantages(
+            rollout["seats"],
+            rollout["rewards"],
+            rollout["dones"],
+            rollout["old_values"],
+            games.seats,
+            last_values,
+            self.gamma,
+            self.gae_lambda,
+        )
+        rollout["returns"] = rollout["advantages"] + rollout["old_values"]
+        rollout["usable"] &= finished
         self.num_timesteps += self.n_steps * self.n_envs
         return True
+
+    def _assess(self, games: League) -> tuple[Array, Array]:
+        read = reader(self._largest, games.batch.states, np.arange(self.n_envs), self.device)
+        observations = torch.as_tensor(games.observations, device=self.device)
+        logits, values, _ = self.policy.assess(observations, read)
+        return logits.cpu().numpy(), values.cpu().numpy()
+
+    def _choices(self, games: League, logits: Array) -> dict[str, Array]:
+        """The moves to make, the moves to imitate, and which decisions to learn from."""
+        masks = games.action_masks()
+        if isinstance(games, Demonstrations):
+            actions, usable = games.recorded()
+            every_move = _log_probs(torch.from_numpy(logits), torch.from_numpy(masks)).numpy()
+            labels, log_probs = actions, every_move[np.arange(len(actions)), actions]
+        else:
+            actions, log_probs = sample(logits, masks, self._rng)
+            labels, usable = actions, np.ones(len(actions), np.bool_)
+            if self._teacher is not None and self._coefficients.imitation:
+                labels = self._labels(self._teacher, actions)
+        made = {"actions": actions, "old_log_probs": log_probs}
+        return made | {"teacher_actions": labels, "usable": usable}
 
     def _labels(self, teacher: Agent, actions: Array) -> Array:
         """DAgger: the teacher labels the positions that the learner's own play reaches.
@@ -121,95 +180,90 @@ class Learner(MaskablePPO):
 
     def _leave_out_certain(self) -> None:
         """Such decisions cost as much as any, and have next to no gradient but the value's."""
-        buffer = self.rollout_buffer
-        certain = buffer.log_probs > np.log(_CERTAIN)
-        if self._coefficients.imitation:
-            certain &= self._teacher_actions == buffer.actions[..., 0]
-        kept = buffer.finished & ~(
-            certain & (self._rng.random(certain.shape) < self._settings.skip_certain)
-        )
-        if kept.sum() >= 2:  # fewer have no spread to be normalised by
-            buffer.finished = kept
+        rollout = self.rollout
+        certain = rollout["old_log_probs"] > np.log(_CERTAIN)
+        certain &= rollout["teacher_actions"] == rollout["actions"]
+        skipped = certain & (self._rng.random(certain.shape) < self._settings.skip_certain)
+        if (kept := rollout["usable"] & ~skipped).sum() >= 2:  # fewer have no spread
+            rollout["usable"] = kept
 
     def train(self) -> None:
         """The update. `ppo_loss` holds the policy, value, entropy and imitation terms."""
         self.policy.set_training_mode(True)
         if self._settings.skip_certain:
             self._leave_out_certain()
-        measured = []
+        measured = defaultdict(list)
         for to_come, rows in self._minibatches():
             self._gradients.zero_()
             with cpu_products(self._settings.bfloat16):
                 batch = self._minibatch(rows)
-                self._loss(batch).backward()
-            self._workers.average(self._gradients)
-            self._gradients *= (self.max_grad_norm / (self._gradients.norm() + 1e-6)).clamp(max=1)
-            self.policy.optimizer.step()
+                loss, figures = self._loss(batch)
+                loss.backward()
+            self._step()
             if to_come % _MEASURED == 0:
-                measured.append(_figures_of(batch))
+                figures |= figures_of(batch)
+            for name, figure in figures.items():
+                measured[name].append(figure)
+        self._figures = {name: float(np.mean(figures)) for name, figures in measured.items()}
         if not all(weights.isfinite().all() for weights in self.policy.parameters()):
-            raise ValueError("training diverged: try a lower learning rate")
-        buffer = self.rollout_buffer
-        self._figures = {name: float(np.mean([m[name] for m in measured])) for name in measured[0]}
-        self._figures["explained_variance"] = explained_variance(
-            buffer.values[buffer.finished], buffer.returns[buffer.finished]
-        )
+            raise DivergedError
+        if not math.isfinite(self._figures.get("value_loss", 0)):
+            raise DivergedError("the value loss is not finite")
+        for buffer in self.policy.buffers():  # such as BatchNorm's statistics
+            self._workers.copy_leaders(buffer)
+        if measured:
+            rollout, usable = self.rollout, self.rollout["usable"]
+            values, returns = rollout["old_values"][usable], rollout["returns"][usable]
+            self._figures["explained_variance"] = explained_variance(values, returns)
+
+    def _step(self) -> None:
+        self._workers.average(self._gradients)
+        if not (norm := self._gradients.norm()).isfinite():
+            raise DivergedError("the loss's gradient is not finite")
+        self._gradients *= (self.max_grad_norm / (norm + 1e-6)).clamp(max=1)
+        self.policy.optimizer.step()
 
     def _minibatches(self) -> Iterator[tuple[int, Array]]:
         """Each one's rows of the rollout, and how many follow. All workers take equally many."""
-        count = int(-self._workers.maximum(-self.rollout_buffer.minibatch_count(self.batch_size)))
-        for epoch in reversed(range(self.n_epochs)):
-            for place, rows in enumerate(self.rollout_buffer.shuffled(count), 1):
+        usable = np.flatnonzero(self.rollout["usable"])
+        # A demonstrator may have made hardly a move in a small rollout.
+        own_count = minibatch_count(len(usable), self.batch_size) if len(usable) >= 2 else 0
+        count = int(-self._workers.maximum(-own_count))
+        for epoch in reversed(range(self.n_epochs if count else 0)):
+            parts = np.array_split(self._shuffler.permutation(usable), count)
+            for place, rows in enumerate(parts, 1):
                 yield (epoch + 1) * count - place, rows
 
     def _minibatch(self, rows: Array) -> Minibatch:
-        samples = self.rollout_buffer.samples(rows)
-        logits, values = self.policy.logits_and_values(samples.observations)
-        illegal = (1 - samples.action_masks).float()
-        teacher_actions = torch.as_tensor(self._teacher_actions.take(rows), device=self.device)
+        sampled: dict[str, Any] = {
+            name: torch.as_tensor(self.rollout.flat(name).take(rows, axis=0), device=self.device)
+            for name in _SAMPLED
+        }
+        if not self._coefficients.imitation:
+            sampled["teacher_actions"] = None
+        games = self.rollout.flat("games") if self._keeps_games else np.empty(0, np.uint8)
+        read = reader(self._largest, games.view(self._largest.dtype), rows, self.device)
+        logits, values, policy_values = self.policy.assess(sampled["observations"], read)
         return Minibatch(
-            logits.add(illegal, alpha=ILLEGAL_LOGIT).log_softmax(dim=1),
+            _log_probs(logits, sampled["action_masks"]),
             values,
-            samples.observations,
-            samples.action_masks,
-            samples.actions[:, 0].long(),
-            samples.old_log_prob,
-            samples.old_values,
-            samples.advantages,
-            samples.returns,
-            teacher_actions if self._coefficients.imitation else None,
-            self._coefficients,
-            self.policy.network,
+            **sampled,
+            coefficients=self._coefficients,
+            network=self.policy.network,
+            policy_values=policy_values,
+            _read=read,
         )
 
-    def _loss(self, batch: Minibatch) -> Tensor:
+    def _loss(self, batch: Minibatch) -> tuple[Tensor, dict[str, float]]:
         if self._own_loss is None:
-            return ppo_loss(batch)
+            return ppo_loss(batch), {}
         with blamed("loss"):
-            loss = self._own_loss(batch)
-        if not isinstance(loss, Tensor) or loss.numel() != 1 or not loss.requires_grad:
-            raise ValueError("the loss must return a tensor of one number, which has a gradient")
+            returned = self._own_loss(batch)
+        loss, terms = loss_and_terms(returned)
         if not loss.isfinite():
-            raise ValueError(f"the loss returned {loss.item()}")
-        return loss
-
-    def _assess(self, observations: Array) -> tuple[Tensor, Tensor]:
-        logits, values = self.policy.logits_and_values(
-            torch.as_tensor(observations).to(self.device)
-        )
-        return logits.cpu(), values.cpu()
+            raise DivergedError(f"the loss returned {loss.item()}")
+        return loss, terms
 
 
-@torch.no_grad()
-def _figures_of(batch: Minibatch) -> dict[str, float]:
-    log_ratio = batch.log_probs_of(batch.actions) - batch.old_log_probs
-    excess = log_ratio.exp() - 1
-    figures = {
-        "entropy": -(batch.log_probs.softmax(dim=1) * batch.log_probs).sum(dim=1),
-        "value_loss": (batch.values - batch.returns).square(),
-        "approx_kl": excess - log_ratio,
-        "clip_fraction": (excess.abs() > batch.coefficients.clip_range).float(),
-    }
-    if batch.teacher_actions is not None:
-        figures["imitation_loss"] = -batch.log_probs_of(batch.teacher_actions)
-    return {name: each.mean().item() for name, each in figures.items()}
+def _log_probs(logits: Tensor, masks: Tensor) -> Tensor:
+    return logits.add((1 - masks).float(), alpha=ILLEGAL_LOGIT).log_softmax(dim=1)

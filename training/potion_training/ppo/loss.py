@@ -1,6 +1,7 @@
 """The loss. Copy or wrap `ppo_loss`, and pass yours to `train` as `loss=`."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
@@ -22,7 +23,7 @@ class Minibatch:
     """Decisions of a rollout, a row each. Gradients flow through `log_probs` and `values`."""
 
     log_probs: Tensor  # (n, moves) from the network as it is now; about -1e9 for illegal moves
-    values: Tensor  # (n,), the same
+    values: Tensor  # (n,), the same; the critic's, if the network has one
     observations: Tensor  # (n, layout.size)
     action_masks: Tensor  # (n, moves)
     actions: Tensor  # (n,)
@@ -33,6 +34,18 @@ class Minibatch:
     teacher_actions: Tensor | None  # (n,), if the imitation coefficient is above 0
     coefficients: Coefficients
     network: torch.nn.Module  # for further heads, or a penalty on the weights
+    policy_values: Tensor | None = None  # (n,), beside a critic: the ones that are saved
+    _read: Callable[[str], Tensor] = field(default={}.__getitem__, repr=False)
+
+    @property
+    def plays(self) -> Tensor:
+        """(n, most plays, 2), with seats counted from the mover. Worked out on first use."""
+        return self._read("plays")
+
+    @property
+    def states(self) -> Tensor:
+        """(n, seats, layout.size): every seat's observation, the mover's first. The same."""
+        return self._read("states")
 
     def log_probs_of(self, actions: Tensor) -> Tensor:
         return self.log_probs.gather(1, actions[:, None])[:, 0]
@@ -47,6 +60,8 @@ def ppo_loss(batch: Minibatch) -> Tensor:
 
     policy_loss = -torch.min(advantages * ratio, advantages * clipped).mean()
     value_loss = (batch.values - batch.returns).square().mean()
+    if batch.policy_values is not None:  # `master` and `agent.value` have no critic to ask
+        value_loss = value_loss + (batch.policy_values - batch.returns).square().mean()
     entropy = -(batch.log_probs.softmax(dim=1) * batch.log_probs).sum(dim=1).mean()
     loss = weights.policy * policy_loss + weights.value * value_loss - weights.entropy * entropy
 

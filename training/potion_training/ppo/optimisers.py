@@ -34,7 +34,10 @@ def joined_gradients(weights: Sequence[Tensor]) -> Tensor:
     sizes = [each.numel() for each in weights]
     joined = weights[0].new_zeros(sum(sizes))
     for each, part in zip(weights, joined.split(sizes), strict=True):
-        each.grad = part.view_as(each)
+        # Fused Adam walks through the memory of both, so they must lie alike, and without gaps.
+        if (strides := torch.empty_like(each).stride()) != each.stride():
+            each.data = each.data.clone()
+        each.grad = part.as_strided(each.shape, strides)
     return joined
 
 

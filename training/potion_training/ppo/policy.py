@@ -9,6 +9,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
 from potion_agents.bots.code import blamed
+from potion_training.network.inputs import Reader, Wants, call
 from potion_training.ppo.precision import autocast
 
 
@@ -19,13 +20,18 @@ class TorchPolicy(MaskableActorCriticPolicy):
         self, *args: Any, network: torch.nn.Module, is_users: bool, bfloat16: bool, **kwargs: Any
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.network, self._is_users, self._bfloat16 = network, is_users, bfloat16
+        self.network, self.wants = network, Wants(network)
+        self._is_users, self._bfloat16 = is_users, bfloat16
 
     def _build(self, lr_schedule: Schedule) -> None:
         """The network comes ready made, and the learner makes the optimiser."""
 
-    def logits_and_values(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+    def assess(self, observations: Tensor, read: Reader) -> tuple[Tensor, Tensor, Tensor | None]:
+        """Logits, the values that training uses and, if those are a critic's, the policy's own."""
         blame = blamed("network") if self._is_users else nullcontext()
         with blame, autocast(observations.device, self._bfloat16):
-            logits, values = self.network(observations)
-        return logits.float(), values.float()
+            logits, values = call(self.network, observations, self.wants.forward, read)
+            if not self.wants.critic:
+                return logits.float(), values.float(), None
+            critics = call(self.network.critic, observations, self.wants.critic, read)
+        return logits.float(), critics.float(), values.float()

@@ -8,6 +8,13 @@ from potion_envs.engine.compiled import kernel
 from potion_envs.engine.structs import Array
 
 
+class DivergedError(ValueError):
+    """The network is no longer worth saving."""
+
+    def __init__(self, sign: str = "the network's numbers are no longer finite") -> None:
+        super().__init__(f"training diverged, as {sign}: try a lower learning rate or rewards")
+
+
 def sample(logits: Array, masks: Array, rng: np.random.Generator) -> tuple[Array, Array]:
     """A legal action for each row, and its log-probability."""
     actions, log_probs = np.empty(len(masks), np.int64), np.empty(len(masks), np.float32)
@@ -15,7 +22,7 @@ def sample(logits: Array, masks: Array, rng: np.random.Generator) -> tuple[Array
     draws = rng.random(len(masks))
     _draw(np.ascontiguousarray(logits), masks, draws, legal, cumulative, actions, log_probs)
     if not np.isfinite(log_probs).all():
-        raise ValueError("training diverged: try a lower learning rate")
+        raise DivergedError
     return actions, log_probs
 
 

@@ -26,17 +26,18 @@ _DIED = "a worker died or failed. The run can be resumed from its last checkpoin
 class Workers:
     """This process's place among them. Each method returns when all of them have called it."""
 
-    def __init__(self, group: Any = None, local_rank: int = 0) -> None:
+    def __init__(self, group: Any = None, local_rank: int = 0, on_this_machine: int = 1) -> None:
+        self.on_this_machine = on_this_machine  # of those that torchrun started
         self._group, self._local_rank = group, local_rank
         self.rank: int = 0 if group is None else group.rank()
         self.count: int = 1 if group is None else group.size()
         self.leads = self.rank == 0
 
     def device(self, name: str) -> torch.device:
-        """Plain `cuda` gives each of a machine's workers a GPU of its own, while they last."""
+        """Plain `cuda` gives each of a machine's workers a GPU of its own."""
         if name == "cuda" and self.count > 1:
-            torch.cuda.set_device(index := self._local_rank % torch.cuda.device_count())
-            return torch.device(name, index)
+            torch.cuda.set_device(self._local_rank)
+            return torch.device(name, self._local_rank)
         return torch.device(name)
 
     def average(self, tensor: Tensor) -> None:
@@ -50,13 +51,17 @@ class Workers:
             self._wait(lambda: self._group.allreduce(tensor, dist.ReduceOp.MAX))
         return tensor.item()
 
+    def copy_leaders(self, tensor: Tensor) -> None:
+        if self.count > 1:
+            self._wait(lambda: self._group.broadcast(tensor, 0))
+
     def share(self, thing: Any = None) -> Any:
         """What the leader gives."""
         if self.count == 1:
             return thing
         data = bytearray(pickle.dumps(thing) if self.leads else b"")
         data += bytes(int(self.maximum(len(data))) - len(data))
-        self._wait(lambda: self._group.broadcast(torch.frombuffer(data, dtype=torch.uint8), 0))
+        self.copy_leaders(torch.frombuffer(data, dtype=torch.uint8))
         return pickle.loads(data)
 
     def _wait(self, begin: Callable[[], Any]) -> None:
@@ -74,7 +79,8 @@ def launched_workers() -> Workers | None:
         on_gpus = torch.cuda.is_available() and dist.is_nccl_available()
         dist.init_process_group("cpu:gloo,cuda:nccl" if on_gpus else "gloo", timeout=_PATIENCE)
         atexit.register(dist.destroy_process_group)
-    return Workers(dist.group.WORLD, int(os.environ.get("LOCAL_RANK", 0)))
+    local = int(os.environ.get("LOCAL_RANK", 0)), int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+    return Workers(dist.group.WORLD, *local)
 
 
 @contextmanager

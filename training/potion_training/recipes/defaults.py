@@ -33,6 +33,8 @@ DEFAULTS: dict[str, Layer] = {
         "judge": "champion-v1",
         "evaluations": 6,
     },
+    # The champion never saw these rules, and would warn of it.
+    "poison house rules": {"judge": "heuristic"},
     "poison with adam": {"learning_rate": 2e-3},
     # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
     "parks": {"minutes": 5.0, "reward": "score", "eval_games": 400},

@@ -1,7 +1,14 @@
 """Training Poison: the three colours share their weights."""
 
 from potion_envs.game import Game
-from potion_envs.poison.state import CAULDRONS, COLOURS, POISON_SUIT, SUIT_NAMES, VALUES
+from potion_envs.poison.state import (
+    CAULDRONS,
+    COLOURS,
+    MIN_PLAYERS,
+    POISON_SUIT,
+    SUIT_NAMES,
+    VALUES,
+)
 from potion_training.network.blueprint import Blueprint, Group, places, together
 from potion_training.recipes.recipe import Recipe
 
@@ -9,7 +16,9 @@ _VALUE_UNIT = 5.0
 
 
 def recipe(game: Game) -> Recipe:
-    return Recipe(_blueprint(game), _VALUE_UNIT, "margin")
+    departs = game.unseen_rules({"edition": game.published_variant, "players": MIN_PLAYERS})
+    case = "poison house rules" if departs else None
+    return Recipe(_blueprint(game), _VALUE_UNIT, "margin", case)
 
 
 def _blueprint(game: Game) -> Blueprint:

@@ -1,6 +1,6 @@
 """All that a run needs to go on, in one file that holds no pickle."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,25 @@ class Checkpoint:
         if settings.minutes is not None:
             return min(1.0, self.seconds / (60 * settings.minutes))
         return min(1.0, self.steps / (settings.steps or 1))
+
+    def extended(self, settings: RunSettings, minutes: Any, steps: Any) -> RunSettings:
+        """The settings with a new total. Imitation and tied weights that have ended stay ended."""
+        longer = replace(settings, minutes=minutes, steps=steps)
+        before, now = self.progress(settings), self.progress(longer)
+        if now == 1 and longer != settings:
+            raise ValueError(
+                f"the run has already trained for {self.steps:,} decisions and "
+                f"{self.seconds / 60:.3g} minutes: give a larger total"
+            )
+        ended: dict[str, Any] = {
+            name: share * now / before
+            for name, share in (
+                ("imitate_share", settings.imitation_share),
+                ("symmetry", settings.symmetry),
+            )
+            if 0 < share < 1 and now < share <= before
+        }
+        return replace(longer, **ended)
 
     def save(self, path: Path) -> None:
         parts = {part: getattr(self, part) for part in _PARTS}

@@ -36,7 +36,7 @@ def model_for(
     settings, seed = plan.settings, seeds_for(plan)[0]
     if settings.network != DEEP_SETS:
         network = parts.get("network") or partial(Mlp, width=settings.width)
-        return OwnModel(plan.origin, network, seed, arrays)
+        return OwnModel(plan.origin, plan.largest, network, seed, arrays)
     if arrays is None:
         sizes, rng = (settings.width, settings.item_width), np.random.default_rng(seed)
         arrays = untrained_arrays(plan.recipe.blueprint, plan.game, *sizes, rng)

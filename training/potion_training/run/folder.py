@@ -16,6 +16,7 @@ from potion_agents.neural.policy import BEST, SUFFIXES
 from potion_envs.catalogue import game_from_json
 from potion_envs.util.checks import keyed, one_of
 from potion_envs.util.files import StrPath, is_draft, read_limited, write_atomically
+from potion_training.ppo.figures import METRICS
 from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.defaults import DEFAULTS
 from potion_training.run.plan import SETTINGS, Plan
@@ -26,23 +27,8 @@ CHECKPOINT_FILE = "checkpoint.safetensors"
 METRICS_FILE = "metrics.csv"
 CURVE_FILE = "curve.png"
 FINAL = "final"  # the latest policy, beside the best
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_SETTINGS_BYTES = 2**20
-METRICS = (
-    "steps",
-    "seconds",
-    "samples_per_second",
-    "learning_rate",
-    "entropy",
-    "value_loss",
-    "approx_kl",
-    "clip_fraction",
-    "explained_variance",
-    "imitation_loss",
-    "eval_score",
-    "eval_margin",
-    "eval_win_rate",
-)
 _LOCK_FILE = ".lock"
 _POLICY_FILES = tuple(stem + suffix for stem in (BEST, FINAL) for suffix in SUFFIXES)
 _RESULT_FILES = (*_POLICY_FILES, METRICS_FILE, CURVE_FILE)
@@ -62,8 +48,12 @@ def create_folders(plans: list[Plan], out: StrPath | None) -> tuple[Path, list[P
         _refuse_if_in_use(top)  # another trainer may have come and gone meanwhile
         for plan, folder in zip(plans, folders, strict=True):
             folder.mkdir(exist_ok=True)
-            write_atomically(folder / SETTINGS_FILE, json.dumps(as_json(plan), indent=2) + "\n")
+            write_plan(folder, plan)
     return top, folders
+
+
+def write_plan(folder: Path, plan: Plan) -> None:
+    write_atomically(folder / SETTINGS_FILE, json.dumps(as_json(plan), indent=2) + "\n")
 
 
 def _refuse_if_in_use(folder: Path) -> None:
@@ -162,7 +152,8 @@ def sole_use(folder: Path) -> Iterator[None]:
 
 def metrics_csv(rows: list[dict[str, Any]]) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, METRICS, lineterminator="\n")
+    terms = sorted({name for row in rows for name in row} - set(METRICS))  # of a user's loss
+    writer = csv.DictWriter(text, [*METRICS, *terms], lineterminator="\n")
     writer.writeheader()
     writer.writerows(rows)
     return text.getvalue()

@@ -13,10 +13,16 @@ from potion_envs.util.checks import whole
 from potion_envs.util.files import StrPath
 from potion_training.ppo.workers import Workers, launched_workers, local_workers
 from potion_training.run import folder as run_folder
-from potion_training.run.checkpoint import load_checkpoint
+from potion_training.run.checkpoint import Checkpoint, load_checkpoint
 from potion_training.run.first_weights import first_checkpoint
 from potion_training.run.loop import OnProgress, Run
-from potion_training.run.machine import can_run_soap, check_machine, memory_explained, usable_cores
+from potion_training.run.machine import (
+    can_run_soap,
+    check_machine,
+    check_workers,
+    memory_explained,
+    usable_cores,
+)
 from potion_training.run.own_parts import PARTS, load_parts, name_of, refuse_while_loading
 from potion_training.run.plan import Plan, make_plan
 
@@ -60,8 +66,10 @@ def start(
     plan = _fitted(plan, launched, options.get("workers"))
     first = plan.settings.seed
     plans = [_changed(plan, seed=first + n) for n in range(whole(seeds, "seeds", 1, MAX_SEEDS))]
-    # This refuses a network that doesn't fit, before anything is written.
+    # These refuse a network or games that don't fit, before anything is written.
     first_checkpoint(plan, load_parts(plan.settings, given))
+    if plan.settings.demonstrations is not None:
+        next(plan.recorded_games())
     top, folders = run_folder.create_folders(plans, out)
     try:
         return _lead(top, dict(zip(folders, plans, strict=True)), given, launched, on_progress)
@@ -82,8 +90,10 @@ def resume(
     network: Any = None,
     shaping: Any = None,
     loss: Any = None,
+    minutes: float | None = None,
+    steps: int | None = None,
 ) -> Path:
-    """Go on with a run that was stopped or killed, on new deals.
+    """Go on with a run that was stopped or killed, on new deals, or to a new total budget.
 
     This imports the Python files that the run names. Give a part again if it was in no file, or
     if its file has moved.
@@ -94,12 +104,20 @@ def resume(
     launched = launched_workers()
     if launched and not launched.leads:
         return follow(launched, given)
-    plans = {}
+    plans, extended = {}, {}
     for run in run_folder.runs_in(Path(folder)):
         plan = run_folder.read_plan(run)
         if game not in (None, plan.game.name, plan.game.env_id):
             raise ValueError(f"the run in {folder} trains {plan.game.name}, not {game}")
+        if minutes is not None or steps is not None:
+            state = _checkpoint_in(run) or Checkpoint({})
+            plan = replace(plan, settings=state.extended(plan.settings, minutes, steps))
+            extended[run] = plan
         plans[run] = _fitted(_with_parts(plan, given), launched, workers)
+    for run, plan in extended.items():
+        load_parts(plans[run].settings, given)  # a run that cannot go on keeps its budget
+        with run_folder.sole_use(run):
+            run_folder.write_plan(run, plan)
     return _lead(Path(folder), plans, given, launched, on_progress)
 
 
@@ -131,16 +149,19 @@ def _lead(
         for folder, plan in plans.items():
             with run_folder.sole_use(folder), memory_explained():
                 parts = load_parts(plan.settings, given)
-                if (file := folder / run_folder.CHECKPOINT_FILE).exists():
-                    state = load_checkpoint(file)
-                else:
-                    run_folder.refuse_if_checkpoint_is_lost(folder)
-                    state = first_checkpoint(plan, parts)
+                state = _checkpoint_in(folder) or first_checkpoint(plan, parts)
                 workers.share((run_folder.as_json(plan), state))
                 if not Run(plan, state, parts, workers).complete(folder, on_progress):
                     raise KeyboardInterrupt(top)
         workers.share(os.fspath(top))
     return top
+
+
+def _checkpoint_in(folder: Path) -> Checkpoint | None:
+    if (file := folder / run_folder.CHECKPOINT_FILE).exists():
+        return load_checkpoint(file)
+    run_folder.refuse_if_checkpoint_is_lost(folder)
+    return None
 
 
 def _fitted(plan: Plan, launched: Workers | None, workers: int | None) -> Plan:
@@ -149,7 +170,9 @@ def _fitted(plan: Plan, launched: Workers | None, workers: int | None) -> Plan:
         plan = _changed(plan, workers=workers)
     if launched and workers not in (None, 0, launched.count):
         raise ValueError(f"torchrun started {launched.count} workers, not {workers}: drop workers")
-    count = launched.count if launched else plan.settings.workers or usable_cores()
+    device = plan.settings.device
+    count = launched.count if launched else plan.settings.workers or usable_cores(device)
+    check_workers(device, count, launched.on_this_machine if launched else count)
     check_machine(plan, 1 if launched else count)
     settings = plan.settings
     for agent in (*settings.against, settings.judge, settings.imitate):

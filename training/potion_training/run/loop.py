@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,14 +14,17 @@ from potion_agents.agent import Agent
 from potion_agents.arena.evaluation import evaluate
 from potion_agents.loading import load_agent
 from potion_agents.neural.network import Arrays
-from potion_agents.neural.policy import BEST
+from potion_agents.neural.policy import BEST, Policy
 from potion_agents.neural.trained import Trained
 from potion_envs.util.files import write_atomically
+from potion_training.network.inputs import parameters_of
 from potion_training.network.models import own_generator
 from potion_training.network.symmetry import tied_sets, tied_steps
+from potion_training.ppo.demonstrations import Demonstrations
 from potion_training.ppo.league import League
 from potion_training.ppo.learner import Learner
 from potion_training.ppo.optimisers import restore_state, state_arrays
+from potion_training.ppo.sampling import DivergedError
 from potion_training.ppo.workers import Workers
 from potion_training.run.checkpoint import Checkpoint
 from potion_training.run.curve import learning_curve
@@ -35,7 +38,8 @@ POOL_SIZE = 8
 METRICS_ROWS = 200
 _EVALUATED = ("score", "margin", "win_rate")
 
-OnProgress = Callable[[float, dict[str, Any]], None]
+# It is given the share done, the latest figures and, if it names that, the policy as `agent`.
+OnProgress = Callable[..., None]
 
 
 class Run:
@@ -47,6 +51,8 @@ class Run:
         self.plan, self.state, self.workers = plan, state, workers
         settings = self.settings = plan.settings
         state.starts += 1
+        # The budget may have grown.
+        state.evaluations = min(state.evaluations, int(self.progress * settings.evaluations))
         deals, pool, self._torch_seed, *sampling = seeds_for(plan, state.starts, workers.rank)
         self._pool_rng = np.random.default_rng(pool)
         self._held_out_seed = seeds_for(plan)[1]
@@ -56,7 +62,12 @@ class Run:
         first_rival = self._model.policy(state.network) if settings.league else None
         unit, shaping = plan.recipe.value_unit, parts.get("shaping")
         league = League(settings, plan.parts, unit, deals, first_rival, shaping)
-        self.learner = Learner(league, self._model.module, settings, parts, workers, sampling)
+        module, largest = self._model.module, plan.largest
+        self.learner = Learner(league, largest, module, settings, parts, workers, sampling)
+        self._demonstrations = None
+        if settings.demonstrations is not None and self.progress < settings.imitate_share:
+            games = plan.recorded_games()
+            self._demonstrations = Demonstrations(settings, largest, unit, deals, games, shaping)
         self._ties = tied_sets(state.network, plan.permutations)
         restore_state(self.learner.policy.optimizer, state.optimiser)
         self._evaluating_seconds = 0.0
@@ -67,10 +78,12 @@ class Run:
         return self.state.progress(self.settings)
 
     def complete(self, folder: Path | None = None, on_progress: OnProgress | None = None) -> bool:
-        """Train to the end, unless Ctrl-C or SIGTERM comes first. Only the leader has a folder."""
+        """Train to the end, or return False for Ctrl-C or SIGTERM. Only the leader has a folder."""
         with ExitStack() as stack:
             stack.enter_context(threads(self.settings.threads))
             stack.enter_context(own_generator(self._torch_seed))
+            if self._demonstrations is not None:
+                stack.enter_context(closing(self._demonstrations))
             board: Any = None
             if folder is not None:
                 if self.settings.tensorboard:
@@ -82,22 +95,43 @@ class Run:
                     self._evaluate_the_start()
             stop = stack.enter_context(deferred_stop())
             self._save(folder)
-            saved_at = self.state.seconds
-            while self.progress < 1 and not self.workers.maximum(stop.is_set()):
-                row = self._iterate()
-                if self.state.seconds - saved_at >= CHECKPOINT_SECONDS and self.progress < 1:
-                    self._save(folder)
-                    saved_at = self.state.seconds
-                for name, figure in row.items() if board else ():
-                    board.add_scalar(name, figure, self.state.steps)
-                if on_progress is not None:
-                    rival = {"judge": self._judge.name} if self.plan.game.has_opponents else {}
-                    on_progress(self.progress, row | rival)
+            try:
+                self._train(folder, board, on_progress, stop.is_set)
+            except DivergedError:
+                raise  # the last checkpoint is the better one
+            except Exception:
+                self._save(folder)
+                raise
             self._save(folder, last=True)
             return not self.workers.maximum(stop.is_set())
 
+    def _train(
+        self,
+        folder: Path | None,
+        board: Any,
+        on_progress: OnProgress | None,
+        is_interrupted: Callable[[], bool],
+    ) -> None:
+        saved_at, is_ended = self.state.seconds, False
+        while self.progress < 1 and not self.workers.maximum(is_ended or is_interrupted()):
+            row = self._iterate()
+            if self.state.seconds - saved_at >= CHECKPOINT_SECONDS and self.progress < 1:
+                self._save(folder)
+                saved_at = self.state.seconds
+            for name, figure in row.items() if board else ():
+                board.add_scalar(name, figure, self.state.steps)
+            if on_progress is not None:
+                rival = {"judge": self._judge.name} if self.plan.game.has_opponents else {}
+                live = {}
+                if "agent" in parameters_of(on_progress):
+                    live["agent"] = Trained("learner", self._model.snapshot()[1])
+                try:
+                    on_progress(self.progress, row | rival, **live)
+                except StopIteration:
+                    is_ended = True
+
     def _iterate(self) -> dict[str, Any]:
-        state, started = self.state, time.perf_counter()
+        state, started, before = self.state, time.perf_counter(), self.progress
         if self._rivals:
             self.learner.league.meet(self._rivals[self._pool_rng.integers(len(self._rivals))])
         ties = self._ties if self.progress < self.settings.symmetry else {}
@@ -116,33 +150,37 @@ class Run:
             state.evaluations = due
             row |= self._take_stock()
         self._evaluating_seconds = time.perf_counter() - started
-        if evaluating or self.progress * METRICS_ROWS >= len(state.metrics):
+        is_row_due = int(self.progress * METRICS_ROWS) > int(before * METRICS_ROWS) or not before
+        if evaluating or is_row_due:
             state.metrics.append(row)
         return row
 
     def _improve(self) -> dict[str, float]:
         """Imitation runs at the full learning rate, and PPO's schedules span the rest."""
-        share = self.settings.imitate_share if self.settings.imitate else 0.0
+        share = self.settings.imitation_share
         if self.progress < share:
-            return self.learner.improve(self.progress if share == 1 else 0.0, imitating=True)
+            progress = self.progress if share == 1 else 0.0
+            return self.learner.improve(progress, True, self._demonstrations)
         return self.learner.improve((self.progress - share) / (1 - share), imitating=False)
 
     def _evaluate_the_start(self) -> None:
         self.state.reference = self._evaluate(self._judge)[self.plan.recipe.measure]
         if self.settings.start_from is not None:
-            results = self._keep_if_best(self.state.network)
+            results = self._keep_if_best(*self._model.snapshot())
             self.state.metrics.append({"steps": 0, "seconds": 0.0, **results})
 
     def _take_stock(self) -> dict[str, float]:
         """Add the policy to the league's pool, evaluate it, and keep it if it is the best."""
-        arrays = self._model.arrays()
+        if not (self.settings.league or self.workers.leads):
+            return {}
+        arrays, policy = self._model.snapshot()
         if self.settings.league:
             self.state.pool = [*self.state.pool, arrays][-POOL_SIZE:]
-            self._rivals = [*self._rivals, self._model.policy(arrays)][-POOL_SIZE:]
-        return self._keep_if_best(arrays) if self.workers.leads else {}
+            self._rivals = [*self._rivals, policy][-POOL_SIZE:]
+        return self._keep_if_best(arrays, policy) if self.workers.leads else {}
 
-    def _keep_if_best(self, arrays: Arrays) -> dict[str, float]:
-        results = self._evaluate(Trained("learner", self._model.policy(arrays)))
+    def _keep_if_best(self, arrays: Arrays, policy: Policy) -> dict[str, float]:
+        results = self._evaluate(Trained("learner", policy))
         result = results[self.plan.recipe.measure]
         if self.state.best_result is None or result >= self.state.best_result:
             self.state.best, self.state.best_result = arrays, result
@@ -164,11 +202,11 @@ class Run:
         if folder is None:
             return
         state = self.state
-        state.network = self._model.arrays()
+        state.network, final = self._model.snapshot()
         state.optimiser = state_arrays(self.learner.policy.optimizer)
         state.save(folder / CHECKPOINT_FILE)
-        for stem, arrays in ((BEST, state.best or state.network), (FINAL, state.network)):
-            policy = self._model.policy(arrays)
+        best = self._model.policy(state.best) if state.best else final
+        for stem, policy in ((BEST, best), (FINAL, final)):
             self._write(folder / (stem + policy.suffix), policy.save, must=last)
         metrics = metrics_csv(state.metrics)
         self._write(folder / METRICS_FILE, partial(write_atomically, data=metrics))

@@ -1,6 +1,7 @@
 """What this machine can do for a run, and how a run shares the process that it is in."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +12,12 @@ import loky
 import psutil
 import torch
 from threadpoolctl import threadpool_limits
+from torch.torch_version import TorchVersion
 
 from potion_agents.arena.stopping import handling
 from potion_envs.util.extras import require
 from potion_training.run.plan import Plan
+from potion_training.settings import DEEP_SETS, MLP
 
 # More workers make each gradient less noisy, which past this many gains a short run little.
 _MOST_CORES = 8
@@ -22,9 +25,31 @@ _BYTES_A_WORKER = 2**30
 _TOO_BIG = "lower batch_games, rollout, minibatch or workers"
 
 
-def usable_cores() -> int:
+def usable_cores(device: str) -> int:
+    """The number of workers that `workers=0` stands for."""
     with_memory = psutil.virtual_memory().available // _BYTES_A_WORKER
-    return max(1, min(loky.cpu_count(only_physical_cores=True), with_memory, _MOST_CORES))
+    cores = min(loky.cpu_count(only_physical_cores=True), with_memory, _MOST_CORES)
+    return 1 if _why_one_worker(device) else max(1, min(cores, _gpus(device) or cores))
+
+
+def check_workers(device: str, count: int, on_this_machine: int) -> None:
+    if count > 1 and (cause := _why_one_worker(device)):
+        raise ValueError(f"{count} workers cannot train together, as {cause}: use one worker")
+    if device.startswith("cuda") and on_this_machine > max(1, gpus := _gpus(device)):
+        raise ValueError(f"{on_this_machine} workers need a GPU each, and {device} has {gpus}")
+
+
+def _why_one_worker(device: str) -> str | None:
+    if device.startswith("mps"):
+        return "torch.distributed cannot average gradients on mps"
+    if sys.platform == "win32" and TorchVersion(torch.__version__) < (2, 11):
+        return "torch under 2.11 has no gloo on Windows"
+    return None
+
+
+def _gpus(device: str) -> int:
+    """Plain `cuda` is all of them, and `cuda:1` is one."""
+    return torch.cuda.device_count() if device == "cuda" else int(device.startswith("cuda:"))
 
 
 def can_run_soap(device: str) -> bool:
@@ -45,6 +70,8 @@ def check_machine(plan: Plan, local_workers: int) -> None:
     if settings.tensorboard:
         require("tensorboard", "tensorboard")
     sample = plan.game.layout.dtype.itemsize + len(plan.game.moves)
+    if settings.loss is not None or settings.network not in (DEEP_SETS, MLP):
+        sample += plan.game.dtype.itemsize  # which `plays` and `states` are worked out from
     needed = local_workers * settings.batch_games * settings.rollout * sample
     if needed > (free := psutil.virtual_memory().available):
         raise ValueError(

@@ -1,17 +1,27 @@
 """The user's own network, shaping and loss: the names that a run stores, and back again."""
 
 import os
+import re
 import sys
+import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
+from inspect import isfunction
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from torch import Tensor
 
 from potion_agents.bots.code import load_code
 from potion_training.settings import DEEP_SETS, MLP, RunSettings
 
 PARTS = ("network", "shaping", "loss")
+_LONGEST, _DEEPEST = 40, 2  # of the description of a part that is in no file
+_ADDRESS = re.compile(r' at 0x\w+(, file ".*?", line \d+)?')
 _loading: ContextVar[str | None] = ContextVar("loading", default=None)
 
 
@@ -27,9 +37,45 @@ def name_of(kind: str, part: Any) -> str:
     home = sys.modules.get(getattr(part, "__module__", ""))
     file = getattr(home, "__file__", None)
     if home is None or file is None or not file.endswith(".py") or _found(home, name) is not part:
-        return f"<{name}>"
+        return f"<{_described(part)}>"
     in_package = home.__package__ and home.__name__ != "__main__"
     return f"{home.__name__ if in_package else Path(file).absolute()}:{name}"
+
+
+def _described(value: Any, depth: int = 0) -> str:
+    """With its code and the values that it holds, so that `compare` can tell two parts apart."""
+    if not callable(value) or depth > _DEEPEST:
+        return _text(value.tolist() if isinstance(value, np.ndarray | Tensor) else value, _LONGEST)
+    if isinstance(value, type):
+        methods = [_described(each, depth + 1) for each in vars(value).values() if isfunction(each)]
+        return value.__name__ + _checksum(methods)
+    held: dict[Any, Any]
+    if isinstance(value, partial):
+        name, held = _described(value.func, depth), dict(enumerate(value.args)) | value.keywords
+    elif isfunction(value):
+        code = value.__code__
+        name = value.__name__ + _checksum((code.co_code, code.co_consts, code.co_names))
+        used = {n: value.__globals__.get(n) for n in code.co_names}
+        held = {n: each for n, each in used.items() if isinstance(each, int | float)}
+        held |= dict(enumerate(value.__defaults__ or ())) | (value.__kwdefaults__ or {})
+        for variable, cell in zip(code.co_freevars, value.__closure__ or (), strict=True):
+            with suppress(ValueError):  # it has no value yet
+                held[variable] = cell.cell_contents
+    else:  # an instance, or its method
+        attributes = getattr(getattr(value, "__self__", value), "__dict__", {})
+        name, held = _text(value, _LONGEST), {n: attributes[n] for n in attributes if n[0] != "_"}
+    values = ", ".join(f"{n}={_described(each, depth + 1)}" for n, each in held.items())
+    return f"{name}({values})" if values else name
+
+
+def _checksum(value: Any) -> str:
+    return f"#{zlib.crc32(_text(value).encode()):08x}"
+
+
+def _text(value: Any, longest: int = sys.maxsize) -> str:
+    """Its repr without addresses. A long one is cut, and ends in its checksum."""
+    text = " ".join(_ADDRESS.sub("", repr(value)).split())
+    return text if len(text) <= longest else text[:longest] + _checksum(text)
 
 
 def load_parts(settings: RunSettings, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,19 +1,22 @@
 """Everything that a run will do, with each setting filled in and checked before it starts."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from potion_agents.kit.objective import Objective, Training
 from potion_envs.catalogue import make_game, option_names
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.game import Game
+from potion_envs.records import Record
 from potion_envs.util.checks import one_of
 from potion_training.network.blueprint import Permutation
 from potion_training.network.origin import Origin
 from potion_training.ppo.mix import Part, at_each_size, read_part
+from potion_training.ppo.recorded import recorded_games
 from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.champions import CHAMPIONS
 from potion_training.recipes.defaults import DEFAULTS, FINE_TUNING, Layer
@@ -55,6 +58,22 @@ class Plan:
     def parts(self) -> list[Part]:
         return [read_part(text, self.game) for text in self.settings.mix] or [Part(self.game)]
 
+    @cached_property
+    def every_game(self) -> list[Game]:
+        """Those, and each part of the mix at each table size."""
+        mixed = self.settings.mixed_tables
+        sizes = [at_each_size(game) if mixed else [game] for game, _ in self.parts]
+        return [*self.games, *(game for games in sizes for game in games)]
+
+    @property
+    def largest(self) -> Game:
+        """A game with as many seats as any in the run."""
+        return max(self.every_game, key=lambda game: game.players).drawn(0, [0])[0]
+
+    def recorded_games(self) -> Iterator[tuple[Record, list[bool]]]:
+        source, demonstrator = str(self.settings.demonstrations), self.settings.demonstrator
+        return recorded_games(source, demonstrator, self.every_game)
+
     @property
     def origin(self) -> Origin:
         mixed = [part.game.options for part in self.parts] if self.settings.mix else []
@@ -76,7 +95,7 @@ def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None
         layers.append(DEFAULTS.get(f"{game.name} with {given['optimiser']}", {}))
     if "start_from" in wanted:
         layers.append(FINE_TUNING)
-        if "imitate" in given:  # whoever names a teacher wants to imitate it
+        if given.keys() & {"imitate", "demonstrations"}:  # whoever names a teacher wants it
             layers.append({"imitate_share": RunSettings.imitate_share})
     if "preset" in wanted:
         one_of(wanted["preset"], "preset", ("champion",))
@@ -98,6 +117,8 @@ def _named(game: str, chosen: Mapping[str, Any]) -> Layer:
             continue
         if key in PARTS:
             value = name_of(key, value)
+        elif key == "demonstrations" and isinstance(value, str | os.PathLike):
+            value = Path(value).expanduser().absolute()
         elif key in ("against", "mix") and isinstance(value, str | os.PathLike):
             value = [value]
         layer[key] = [*map(_as_text, value)] if isinstance(value, list | tuple) else _as_text(value)

@@ -13,6 +13,11 @@ from potion_training.sb3.returns import per_seat_advantages
 from potion_training.sb3.vec_env import PotionVecEnv, SeatStep
 
 
+def minibatch_count(samples: int, size: int | None) -> int:
+    """They are even, as a small one would give a wild step, and one sample alone has no spread."""
+    return max(1, min(round(samples / (size or max(1, samples))), samples // 2))
+
+
 class PerSeatBuffer(MaskableRolloutBuffer):
     """Pass it as `rollout_buffer_class`. It follows whichever `PotionVecEnv` the model steps.
 
@@ -50,27 +55,15 @@ class PerSeatBuffer(MaskableRolloutBuffer):
         action_masks: Array | None = None,
     ) -> None:
         step = self._step_of(reward)
-        self.rewards[self.pos], self.episode_starts[self.pos] = reward, episode_start
-        values, log_probs = value.cpu().numpy().ravel(), log_prob.cpu().numpy()
-        masks = np.ones(self.mask_dims) if action_masks is None else action_masks
-        self.store(obs, masks, action.ravel(), values, log_probs, step)
-
-    def store(
-        self,
-        observations: Array,
-        masks: Array,
-        actions: Array,
-        values: Array,
-        log_probs: Array,
-        step: SeatStep,
-    ) -> None:
         if self.seat_rewards.shape[1:] != step.rewards.shape:
             self.seat_rewards = np.zeros((self.buffer_size, *step.rewards.shape), np.float32)
         if self._rng is None:
             self._rng = np.random.default_rng(step.seed)
         at, self._next_seats, step.is_stored = self.pos, step.next_seats, True
-        self.observations[at], self.action_masks[at] = observations, masks
-        self.actions[at, :, 0], self.values[at], self.log_probs[at] = actions, values, log_probs
+        self.rewards[at], self.episode_starts[at] = reward, episode_start
+        self.observations[at], self.actions[at, :, 0] = obs, action.ravel()
+        self.action_masks[at] = 1 if action_masks is None else action_masks
+        self.values[at], self.log_probs[at] = value.cpu().numpy().ravel(), log_prob.cpu().numpy()
         self.seats[at], self.seat_rewards[at], self.dones[at] = step.seats, step.rewards, step.dones
         self.pos += 1
         self.full = self.pos == self.buffer_size
@@ -110,19 +103,11 @@ class PerSeatBuffer(MaskableRolloutBuffer):
     def get(  # type: ignore[override]
         self, batch_size: int | None = None
     ) -> Generator[MaskableRolloutBufferSamples, None, None]:
-        yield from map(self.samples, self.shuffled(self.minibatch_count(batch_size)))
-
-    def minibatch_count(self, batch_size: int | None) -> int:
-        """Each has two samples or more, as one alone has no spread to be normalised by."""
-        samples = int(self.finished.sum())
-        return max(1, min(round(samples / (batch_size or max(1, samples))), samples // 2))
-
-    def shuffled(self, count: int) -> list[Array]:
-        """Places in the flattened rollout, in even parts: a small one would give a wild step."""
         assert self._rng is not None, "the rollout is empty"
-        return np.array_split(self._rng.permutation(np.flatnonzero(self.finished)), count)
+        rows = self._rng.permutation(np.flatnonzero(self.finished))
+        yield from map(self._samples, np.array_split(rows, minibatch_count(len(rows), batch_size)))
 
-    def samples(self, rows: Array) -> MaskableRolloutBufferSamples:
+    def _samples(self, rows: Array) -> MaskableRolloutBufferSamples:
         arrays = (
             self.observations,
             self.actions,
