@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from potion_agents.reports.seeds import SeedMean
 from potion_cli.main import app
 from potion_training import compare, resume, train
 from potion_training.comparison import _gap
+from potion_training.run.own_parts import name_of
 from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
 pytestmark = pytest.mark.xdist_group("comparison")  # so that the fixtures train once
@@ -89,6 +91,52 @@ def test_one_seed_gets_no_interval(study, tmp_path, capsys):
     assert [group.score.ci is None for group in comparison.groups] == [True, False]
     comparison.print()
     assert "One seed gives no interval" in capsys.readouterr().out
+
+
+def test_runs_under_other_house_rules_are_another_group(study, tmp_path):
+    housed = train("poison", out=tmp_path, seed=9, limit=9, learning_rate=0.001, **QUICK)
+    for runs in ([study[0], housed], [housed, study[0]]):
+        groups = {group.name: group.seeds for group in compare(runs, games=4).groups}
+        assert groups == {"limit=none": [5, 6, 7], "limit=9": [9]}
+
+
+def weighted(batch, weight):
+    return weight * batch
+
+
+class Weighted:
+    def __init__(self, weight):
+        self.weight = weight
+
+    def __call__(self, batch):
+        return self.weight * batch
+
+
+def local_class(weight):
+    class Net:
+        def forward(self, observations):
+            return weight * observations
+
+    return Net
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda weight: partial(weighted, weight=weight),
+        lambda weight: partial(weighted, weight=np.insert(np.zeros(2000), 1000, weight)),
+        lambda weight: lambda batch: weight * batch,
+        lambda weight: lambda batch, weight=weight: weight * batch,
+        lambda weight: {1: lambda batch: batch + 1, 2: lambda batch: batch - 1}[weight],
+        lambda weight: Weighted(weight).__call__,
+        Weighted,
+        local_class,
+    ],
+)
+def test_parts_in_no_file_are_told_apart_by_what_they_hold(make):
+    parts = [make(weight) for weight in (1, 1, 2)]
+    first, again, other = (name_of("loss", part) for part in parts)
+    assert first == again != other
 
 
 def test_runs_that_cannot_be_compared_are_refused(study, tmp_path):

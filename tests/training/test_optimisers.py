@@ -106,3 +106,24 @@ def test_a_device_that_cannot_run_soap_is_told_so_at_once(tmp_path, monkeypatch)
     )
     with pytest.raises(ValueError, match="soap needs eigh and qr, which cpu lacks"):
         train("poison", out=tmp_path / "b", **TINY | {"optimiser": "soap"})
+
+
+@pytest.mark.parametrize("name", OPTIMISERS)
+@pytest.mark.parametrize(
+    "laid_out",
+    [
+        lambda weights: weights.contiguous(memory_format=torch.channels_last),
+        lambda weights: weights.repeat_interleave(2, dim=3)[..., ::2],
+    ],
+)
+def test_steps_do_not_depend_on_how_weights_lie_in_memory(name, laid_out):
+    start, target = torch.randn(2, 4, 3, 2, 5, generator=torch.Generator().manual_seed(0))
+    ends = []
+    for weights in map(torch.nn.Parameter, (start.clone(), laid_out(start))):
+        optimiser, gradients = OPTIMISERS[name]([weights], 0.1), joined_gradients([weights])
+        for _ in range(3):
+            gradients.zero_()
+            (weights - target).square().sum().backward()
+            optimiser.step()
+        ends.append(weights.detach())
+    torch.testing.assert_close(*ends, atol=1e-3, rtol=0)

@@ -21,8 +21,9 @@ from matplotlib.figure import Figure
 from potion_agents import evaluate, load_agent
 from potion_agents.neural.policy import load_policy
 from potion_envs.catalogue import make_game
-from potion_training import PerSeatBuffer, resume, train
+from potion_training import resume, train
 from potion_training.ppo.optimisers import state_arrays
+from potion_training.ppo.rollout import Rollout
 from potion_training.ppo.workers import Workers
 from potion_training.run.folder import read_plan, sole_use
 from potion_training.run.loop import Run
@@ -106,6 +107,7 @@ def test_fine_tuning_starts_from_the_policy(tmp_path):
         ({"batch_games": 2**16, "rollout": 2**12}, "at most 1,048,576"),
         ({"optimiser": "sgd"}, "optimiser must be"),
         ({"guidance": 0.1}, "needs an agent to imitate"),
+        ({"demonstrator": "greedy"}, "needs demonstrations"),
         ({"symmetry": 1}, "nothing to tie"),
         ({"reward": "glory"}, "reward must be"),
         ({"seeds": 0}, "seeds must be"),
@@ -181,7 +183,7 @@ def test_a_killed_run_goes_on(tmp_path):
     assert not [name for name in os.listdir(folder) if name.endswith(".tmp")]  # noqa: PTH208
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_the_stored_sample_run_resumes(tmp_path, version):
     folder = shutil.copytree(ROOT / f"tests/samples/run-v{version}", tmp_path / "run")
     assert read_plan(folder).settings.reward == "margin"
@@ -285,7 +287,7 @@ def test_no_minibatch_is_a_single_sample(tmp_path):
 def test_a_rollout_too_big_for_the_memory_is_named(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match=r"the rollout needs [\d.]+ GB"):
         train("parks", out=tmp_path, batch_games=2**14, workers=1000)
-    monkeypatch.setattr(PerSeatBuffer, "__init__", lambda *_, **__: np.zeros(2**50))
+    monkeypatch.setattr(Rollout, "put", lambda *_, **__: np.zeros(2**50))
     with pytest.raises(ValueError, match="too big for the memory: lower batch_games"):
         train("poison", out=tmp_path, **TINY)
     assert not list(tmp_path.glob("[!.]*"))

@@ -7,11 +7,12 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
+from potion_agents.arena.storage.reading import read_summary
 from potion_agents.arena.storage.saving import DECISIONS_FOLDER, RECORDS_FOLDER, RESULTS_FILE
 from potion_envs.catalogue import game_from_json
 from potion_envs.game import Game
 from potion_envs.records import Record, load_record
-from potion_envs.util.checks import one_of
+from potion_envs.util.checks import one_of, whole
 from potion_envs.util.extras import require
 
 _PARQUET, _JSON = ".parquet", ".json"
@@ -23,6 +24,8 @@ def recorded_games(
     source: str, demonstrator: str | None, games: Sequence[Game]
 ) -> Iterator[tuple[Record, list[bool]]]:
     """One at a time, each with which seats are the demonstrator's. All must be of `games`."""
+    if demonstrator is not None and (results := Path(source, RESULTS_FILE)).is_file():
+        one_of(demonstrator, "demonstrator", read_summary(results).agents)  # without a long search
     names, found = set(), False
     for file in _files_in(Path(source)):
         for record in _from_parquet(file) if file.suffix == _PARQUET else [load_record(file)]:
@@ -45,7 +48,7 @@ def _files_in(source: Path) -> list[Path]:
         return [source]
     if not source.is_dir():
         raise ValueError(f"the demonstrations {source} do not exist")
-    for folder in (source / RECORDS_FOLDER, source / DECISIONS_FOLDER, source):
+    for folder in (source / DECISIONS_FOLDER, source / RECORDS_FOLDER, source):  # quickest first
         files = [file for file in folder.glob("[!.]*") if file.suffix in (_PARQUET, _JSON)]
         if games := sorted(file for file in files if file.name != RESULTS_FILE):
             return games
@@ -66,7 +69,7 @@ def _from_parquet(file: Path) -> Iterator[Record]:
     try:
         with pq.ParquetFile(file) as table:
             facts = json.loads((table.schema_arrow.metadata or {})[METADATA_KEY.encode()])
-            one_of(facts["version"], "its version", range(1, FORMAT_VERSION + 1))
+            whole(facts["version"], "its version", 1, FORMAT_VERSION)
             game, seed = game_from_json(facts["game"], facts["options"]), facts["seed"]
             parts = table.iter_batches(_ROWS_AT_ONCE, columns=_COLUMNS)
             rows = (map(itemgetter(*_COLUMNS), part.to_pylist()) for part in parts)

@@ -1,0 +1,146 @@
+"""Watching a run, ending it, lengthening it, and what it logs."""
+
+import sys
+
+import numpy as np
+import pytest
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from typer.testing import CliRunner
+
+from potion_agents import exploitability
+from potion_cli.main import app
+from potion_training import ppo_loss, resume, train
+from potion_training.run.folder import read_plan
+from potion_training.run.machine import usable_cores
+from tests.training.runs import TINY, checkpoint, metrics
+
+QUICK = TINY | {"rounds": 1, "eval_games": 2}
+MINI = {"edition": "mini", "deck": "red 7 x3; blue 7; poison"}
+
+
+@pytest.fixture(autouse=True)
+def no_picture(monkeypatch):
+    """It would take most of the time of these runs."""
+    monkeypatch.setattr("potion_training.run.loop.learning_curve", lambda *_: b"")
+
+
+def column(run, name):
+    return [float(row[name]) for row in metrics(run)]
+
+
+@pytest.mark.filterwarnings("error")  # such as the default judge's, of rules that it never saw
+def test_the_live_policy_is_the_one_of_that_moment(tmp_path):
+    agents = []
+
+    def watch(share, figures, agent):
+        agents.append(agent)
+        if len(agents) == 3:
+            raise StopIteration
+
+    run = train("poison", out=tmp_path, on_progress=watch, **TINY | MINI | {"judge": None})
+    assert checkpoint(run).steps == 768
+    curve = [exploitability(each, "poison", temperature=1, **MINI).nash_conv for each in agents]
+    saved = exploitability(run / "final.safetensors", "poison", temperature=1, **MINI)
+    assert len(set(curve)) == 3 and curve[-1] == saved.nash_conv
+    assert agents[0].temperature == 0
+    assert checkpoint(resume(run)).steps == 1024
+
+
+def test_stop_iteration_ends_one_seed_and_the_next_begins(tmp_path):
+    train("poison", out=tmp_path, seeds=2, on_progress=lambda *_: next(iter(())), **QUICK)
+    assert [checkpoint(tmp_path / f"seed-{seed}").steps for seed in (0, 1)] == [256, 256]
+
+
+@pytest.mark.parametrize(("part", "raised"), [("on_progress", KeyError), ("loss", ValueError)])
+def test_an_exception_saves_before_it_passes_on(tmp_path, part, raised):
+    calls = []
+
+    def failing(*arguments):
+        calls.append(None)
+        if len(calls) == (2 if part == "on_progress" else 3):
+            raise KeyError("pruned")
+        return ppo_loss(*arguments) if part == "loss" else None
+
+    with pytest.raises(raised, match="pruned"):
+        train("poison", out=tmp_path, **{part: failing}, **QUICK)
+    assert checkpoint(tmp_path).steps == column(tmp_path, "steps")[-1] == 512
+
+
+@pytest.mark.parametrize("loss", [None, lambda batch: -batch.log_probs_of(batch.actions).mean()])
+def test_an_infinite_value_loss_is_no_success(tmp_path, loss):
+    with pytest.raises(ValueError, match="training diverged"):
+        train("poison", out=tmp_path, shaping=lambda s: s.rewards + 1e30, loss=loss, **QUICK)
+
+
+def test_a_finished_run_goes_on_to_a_larger_budget(tmp_path):
+    run = train("poison", out=tmp_path, imitate="greedy", imitate_share=0.5, **QUICK)
+    with pytest.raises(ValueError, match=r"already trained for 1,024 decisions.*larger total"):
+        resume(run, steps=512)
+    assert read_plan(run).settings.steps == 1024
+    rows = metrics(resume(run, steps=4096))
+    assert [int(row["steps"]) for row in rows] == list(range(256, 4097, 256))
+    assert [bool(row["imitation_loss"]) for row in rows] == [True] * 2 + [False] * 14
+    assert [int(row["steps"]) for row in rows if row["eval_score"]] == [512, 1024, 2048, 4096]
+    rates = column(run, "learning_rate")
+    assert rates[3] < rates[4] > rates[5] > rates[-1]
+    minutes = checkpoint(run).seconds / 60 + 0.001
+    assert checkpoint(resume(run, minutes=minutes)).steps > 4096
+    assert (read_plan(run).settings.minutes, read_plan(run).settings.steps) == (minutes, None)
+
+
+def test_a_loss_logs_its_terms_and_sees_schedules_that_stand_still(tmp_path):
+    def loss(batch):
+        weights = batch.coefficients
+        return ppo_loss(batch), {"bonus": weights.entropy, "weight": torch.tensor(weights.value)}
+
+    options = {"anneal": False, "value_coefficient": 2, "entropy": 0.25, "learning_rate": 0.125}
+    run = train("poison", out=tmp_path, loss=loss, tensorboard=True, **options, **QUICK)
+    for name, figure in {"bonus": 0.25, "weight": 2, "learning_rate": 0.125}.items():
+        assert column(run, name) == [figure] * 4
+    board = EventAccumulator(str(run / "tensorboard")).Reload()
+    assert [event.value for event in board.Scalars("bonus")] == [0.25] * 4
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"entropy": 1}, "none of the trainer's own figures"),
+        ({"=1+1": 1}, "needs a name of letters"),
+        ({"hands": np.ones(2)}, "must be one number"),
+        ([1], "a dict of terms"),
+    ],
+)
+def test_bad_terms_are_refused(tmp_path, terms, cause):
+    with pytest.raises(ValueError, match=cause):
+        train("poison", out=tmp_path, loss=lambda batch: (ppo_loss(batch), terms), **QUICK)
+
+
+@pytest.mark.parametrize(
+    ("device", "platform", "cause", "usable"),
+    [
+        ("mps", "darwin", "cannot average gradients on mps", 1),
+        ("cuda", "linux", "3 workers need a GPU each, and cuda has 2", 2),
+        ("cuda:1", "linux", "cuda:1 has 1", 1),
+        ("cpu", "win32", "torch under 2.11 has no gloo on Windows", 1),
+    ],
+)
+def test_workers_that_cannot_work_are_refused(
+    tmp_path, monkeypatch, device, platform, cause, usable
+):
+    monkeypatch.setattr("loky.cpu_count", lambda **_: 4)
+    monkeypatch.setattr("potion_training.run.machine._BYTES_A_WORKER", 1)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch, "__version__", "2.9.1")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        with pytest.raises(ValueError, match=cause):
+            train("poison", out=tmp_path / "run", workers=3, device=device, **QUICK)
+        assert usable_cores(device) == usable
+    assert not (tmp_path / "run").exists()
+
+
+def test_help_has_the_everyday_options_first():
+    shown = CliRunner().invoke(app, ["train", "--help"], env={"COLUMNS": "200"}).output
+    order = ["─ Everyday", "--minutes", "--workers", "─ Imitation", "─ PPO", "--no-anneal"]
+    assert sorted(order, key=shown.rindex) == order
