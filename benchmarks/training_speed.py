@@ -1,9 +1,10 @@
-"""Training samples a second: python -m benchmarks.training_speed
+"""Training samples a second: python -m benchmarks.training_speed [--quick]
 
-The first release comes from git, and is compiled the first time. Trainers take turns, an update
-each, so that a slow spell hits them alike.
+`--quick` gives only the default runs beside release 0.2's. That release comes from git, and is
+compiled the first time. Trainers take turns, an update each, so that a slow spell hits them alike.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -25,12 +26,7 @@ from benchmarks.releases import ROOT, last_release, python_path
 from benchmarks.timing import use_cores
 from potion_agents.reports.console import print_table
 
-UPDATES = 9
-# What release 0.2 trained with by default, with the same networks.
-AS_FIRST = {
-    "poison": {"optimiser": "adam", "batch_games": 512, "rollout": 64, "minibatch": 1024},
-    "parks": {"optimiser": "adam", "batch_games": 512, "rollout": 64, "minibatch": 512},
-}
+UPDATES = {"poison": 30, "parks": 15}
 TRAINER = """
 import json, os, sys
 from potion_training import train
@@ -78,13 +74,13 @@ def stock_connect_four() -> float:
     return model.num_timesteps / (time.perf_counter() - started)
 
 
-def speeds(trainers: dict[str, tuple[Path, dict[str, Any]]]) -> dict[str, float]:
-    """The median speed of each trainer: a source tree, and keywords for its `train`."""
+def speeds(game: str, trainers: dict[str, tuple[Path, dict[str, Any]]]) -> dict[str, list[float]]:
+    """Each trainer's speed in each update. A trainer is a source tree, and keywords for `train`."""
     with ExitStack() as stack:
         scratch, running = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
         for number, (name, (tree, options)) in enumerate(trainers.items()):
             sources = python_path(tree)
-            keywords = json.dumps(options | {"out": str(scratch / str(number))})
+            keywords = json.dumps(options | {"game": game, "out": str(scratch / str(number))})
             running[name] = stack.enter_context(
                 subprocess.Popen(
                     [sys.executable, "-c", TRAINER, keywords],
@@ -95,8 +91,8 @@ def speeds(trainers: dict[str, tuple[Path, dict[str, Any]]]) -> dict[str, float]
                 )
             )
             running[name].stdout.readline()  # its first update warms up
-        rounds = [{name: _update(each) for name, each in running.items()} for _ in range(UPDATES)]
-    return {name: median(each[name] for each in rounds) for name in trainers}
+        rounds = [[_update(each) for each in running.values()] for _ in range(UPDATES[game])]
+    return dict(zip(trainers, map(list, zip(*rounds, strict=True)), strict=True))
 
 
 def _update(trainer: Any) -> float:
@@ -104,24 +100,28 @@ def _update(trainer: Any) -> float:
     return float(trainer.stdout.readline())
 
 
-def print_speeds(title: str, found: dict[str, float]) -> None:
+def print_speeds(title: str, found: dict[str, list[float]]) -> None:
+    """Medians over the updates. A ratio is to the first trainer's update of the same turn."""
     first = next(iter(found.values()))
-    rows = [[name, f"{speed:,.0f}", f"{speed / first:.2f}"] for name, speed in found.items()]
+    rows = [
+        [name, f"{median(own):,.0f}", f"{median(np.divide(own, first)):.3f}"]
+        for name, own in found.items()
+    ]
     print_table(title, ["", "samples/s", "x the first"], rows)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true")
+    quick = parser.parse_args().quick
     use_cores(1)
     torch.set_num_threads(1)
-    print(f"MaskablePPO's defaults on connect_four: {stock_connect_four():,.0f} samples/s")
-    for game, old_settings in AS_FIRST.items():
-        use_cores(1)
-        trainers = {
-            "release 0.2": (last_release(), {"game": game}),
-            "this one, with its settings": (ROOT, {"game": game, **old_settings}),
-            "this one": (ROOT, {"game": game}),
-        }
-        print_speeds(f"\n{game}, on one core", speeds(trainers))
+    for game in UPDATES:
+        trainers = {"release 0.2": (last_release(), {}), "this one": (ROOT, {})}
+        print_speeds(f"{game}'s default run, on one core", speeds(game, trainers))
+    if not quick:
+        print(f"MaskablePPO's defaults on connect_four: {stock_connect_four():,.0f} samples/s")
         use_cores(2)
-        trainers = {f"workers={n}": (ROOT, {"game": game, "workers": n}) for n in (1, 2)}
-        print_speeds(f"\n{game}, on two cores", speeds(trainers))
+        for game in UPDATES:
+            trainers = {f"workers={n}": (ROOT, {"workers": n}) for n in (1, 2)}
+            print_speeds(f"{game}, on two cores", speeds(game, trainers))

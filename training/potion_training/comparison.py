@@ -212,6 +212,7 @@ def _gap(group: Group, other: Group) -> Gap:
         if min(len(own.by_seed), len(theirs.by_seed)) > 1:
             with warnings.catch_warnings(action="ignore"):  # of seeds that all have one result
                 test = stats.ttest_ind(own.by_seed, theirs.by_seed, equal_var=False)
-            interval = tuple(map(float, test.confidence_interval()))
+            low, high = test.confidence_interval()
+            interval = float(low), float(high)
         figures[figure] = SeedMean(own.mean - theirs.mean, interval, [])
     return Gap(group.name, other.name, **figures)

@@ -7,6 +7,10 @@ from potion_envs.copies import copied
 from potion_envs.engine.structs import Array
 
 
+class NoPlaysError(ValueError):
+    """The view is at fault, and not the agent that it was given to."""
+
+
 def plays_from_mover(batch: Batch, rows: Array) -> Array:
     """`batch.plays()` for these games, with seats counted from the one on turn, which is 0."""
     states = copied(batch.states, rows)
@@ -14,7 +18,7 @@ def plays_from_mover(batch: Batch, rows: Array) -> Array:
     seats = plays[..., 0]
     known = seats >= 0
     if (known.sum(axis=1) < states["played"]).any():
-        raise ValueError("this agent reads the round's plays, but the view has no `plays`")
+        raise NoPlaysError("this agent reads the round's plays, but the view has no `plays`")
     from_mover = (seats - states["turn"][:, None]) % states["players"][:, None]
     np.copyto(seats, from_mover, where=known)
     return plays

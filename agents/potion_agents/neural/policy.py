@@ -114,11 +114,10 @@ def _load_onnx(file: Path, wanted: list[str]) -> Policy:
         training = json.loads(network.metadata.get("training", "null"))
     except (ValueError, RecursionError):
         raise ValueError(f"{file} is damaged: its metadata's options are no JSON object") from None
-    blank = [np.zeros((2, game.layout.size), np.float32), np.zeros((2, len(game.moves)), np.int8)]
-    if network.reads_plays:
-        rules = make_game(game.env_id)
-        blank.append(rules.plays(rules.blank().repeat(2)))
-    network(*blank)
+    rules = make_game(game.env_id)
+    plays = [rules.plays(rules.blank().repeat(2))] if network.reads_plays else []
+    observations = np.zeros((2, game.layout.size), np.float32)
+    network(observations, np.zeros((2, len(game.moves)), np.int8), *plays)
     return Policy(game.env_id, options, network, training=_training_from(training, file))
 
 

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -39,17 +40,8 @@ _FINAL_RATE, _FINAL_BONUS = 0.02, 0.1
 # The figures of an update come from one minibatch in so many, as they cost time.
 _MEASURED = 4
 _CERTAIN = 0.95  # the probability of the move made
-# The arrays of a rollout that a `Minibatch` has rows of, by the same names.
-_SAMPLED = (
-    "observations",
-    "action_masks",
-    "actions",
-    "old_log_probs",
-    "old_values",
-    "advantages",
-    "returns",
-    "teacher_actions",
-)
+# A minibatch gets its rows of each array in the rollout that has one of these names.
+_SAMPLED = {each.name for each in fields(Minibatch)}
 
 
 class Learner(MaskablePPO):
@@ -134,15 +126,9 @@ class Learner(MaskablePPO):
                 games.play(choices["actions"])
                 rollout.put(step, rewards=games.last_step.rewards, dones=games.last_step.dones)
             last_values = self._assess(games)[1]
+        played = rollout["seats"], rollout["rewards"], rollout["dones"], rollout["old_values"]
         rollout["advantages"], finished = per_seat_advantages(
-            rollout["seats"],
-            rollout["rewards"],
-            rollout["dones"],
-            rollout["old_values"],
-            games.seats,
-            last_values,
-            self.gamma,
-            self.gae_lambda,
+            *played, games.seats, last_values, self.gamma, self.gae_lambda
         )
         rollout["returns"] = rollout["advantages"] + rollout["old_values"]
         rollout["usable"] &= finished
@@ -237,7 +223,7 @@ class Learner(MaskablePPO):
     def _minibatch(self, rows: Array) -> Minibatch:
         sampled: dict[str, Any] = {
             name: torch.as_tensor(self.rollout.flat(name).take(rows, axis=0), device=self.device)
-            for name in _SAMPLED
+            for name in _SAMPLED & self.rollout.keys()
         }
         if not self._coefficients.imitation:
             sampled["teacher_actions"] = None

@@ -35,7 +35,7 @@ class Minibatch:
     coefficients: Coefficients
     network: torch.nn.Module  # for further heads, or a penalty on the weights
     policy_values: Tensor | None = None  # (n,), beside a critic: the ones that are saved
-    _read: Callable[[str], Tensor] = field(default={}.__getitem__, repr=False)
+    _read: Callable[[str], Tensor] = field(default=dict[str, Tensor]().__getitem__, repr=False)
 
     @property
     def plays(self) -> Tensor:

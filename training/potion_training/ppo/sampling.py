@@ -12,7 +12,7 @@ class DivergedError(ValueError):
     """The network is no longer worth saving."""
 
     def __init__(self, sign: str = "the network's numbers are no longer finite") -> None:
-        super().__init__(f"training diverged, as {sign}: try a lower learning rate or rewards")
+        super().__init__(f"training diverged, as {sign}: lower the learning rate or the rewards")
 
 
 def sample(logits: Array, masks: Array, rng: np.random.Generator) -> tuple[Array, Array]:

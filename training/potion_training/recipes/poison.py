@@ -1,14 +1,7 @@
 """Training Poison: the three colours share their weights."""
 
 from potion_envs.game import Game
-from potion_envs.poison.state import (
-    CAULDRONS,
-    COLOURS,
-    MIN_PLAYERS,
-    POISON_SUIT,
-    SUIT_NAMES,
-    VALUES,
-)
+from potion_envs.poison.state import CAULDRONS, COLOURS, POISON_SUIT, SUIT_NAMES, VALUES
 from potion_training.network.blueprint import Blueprint, Group, places, together
 from potion_training.recipes.recipe import Recipe
 
@@ -16,8 +9,8 @@ _VALUE_UNIT = 5.0
 
 
 def recipe(game: Game) -> Recipe:
-    departs = game.unseen_rules({"edition": game.published_variant, "players": MIN_PLAYERS})
-    case = "poison house rules" if departs else None
+    rulebooks = {"edition": game.published_variant, "players": game.table_sizes[-1]}
+    case = "poison house rules" if game.unseen_rules(rulebooks) else None
     return Recipe(_blueprint(game), _VALUE_UNIT, "margin", case)
 
 

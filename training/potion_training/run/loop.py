@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import numpy as np
@@ -96,7 +97,7 @@ class Run:
             stop = stack.enter_context(deferred_stop())
             self._save(folder)
             try:
-                self._train(folder, board, on_progress, stop.is_set)
+                self._train(folder, board, on_progress, stop)
             except DivergedError:
                 raise  # the last checkpoint is the better one
             except Exception:
@@ -105,15 +106,9 @@ class Run:
             self._save(folder, last=True)
             return not self.workers.maximum(stop.is_set())
 
-    def _train(
-        self,
-        folder: Path | None,
-        board: Any,
-        on_progress: OnProgress | None,
-        is_interrupted: Callable[[], bool],
-    ) -> None:
+    def _train(self, folder: Path | None, board: Any, on_progress: Any, stop: Event) -> None:
         saved_at, is_ended = self.state.seconds, False
-        while self.progress < 1 and not self.workers.maximum(is_ended or is_interrupted()):
+        while self.progress < 1 and not self.workers.maximum(is_ended or stop.is_set()):
             row = self._iterate()
             if self.state.seconds - saved_at >= CHECKPOINT_SECONDS and self.progress < 1:
                 self._save(folder)
