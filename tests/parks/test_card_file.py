@@ -191,6 +191,22 @@ def test_every_typo_is_listed_and_nothing_that_only_follows_from_one(load):
     ]
 
 
+@pytest.mark.parametrize("biome", ["forêt", "Étang", "río", "Ártico", "prairie à fleurs"])
+@pytest.mark.parametrize("older", ["cp1252", "mac-roman"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_mixture_of_encodings_never_splits_a_biome(biome, older, order, load):
+    top, bottom = CLEAN.replace("forêt", biome).split("Vole 11")
+    first, second = ("utf-8", older)[::order]
+    with pytest.raises(ValueError, match=r"row 14, column biome: .* of row 2, .* mixes UTF-8"):
+        load(top.encode(first) + f"Vole 11{bottom}".encode(second))
+
+
+def test_accented_biomes_may_stand_side_by_side(load):
+    biomes = ("Forêt", "forét", "森", "林", "?")
+    rows = [f"Fox {number},animal,{biome},1,no,red" for number, biome in enumerate(biomes)]
+    assert load(with_rows(*rows)).biomes == tuple(map(str.lower, biomes))
+
+
 def test_a_long_list_of_faults_is_cut_short(load):
     with pytest.raises(ValueError, match=r"row 22, column potions: .*\n.*and 4 more$"):
         load(CLEAN.replace("blue", "bleu"))

@@ -73,6 +73,14 @@ def rewritten(workbook, old, new):
     return archive({name: text.replace(old, new) for name, text in members.items()})
 
 
+def strict(workbook):
+    for part in ("officeDocument", "spreadsheetml", "drawingml"):
+        usual = f"schemas.openxmlformats.org/{part}/2006"
+        workbook = rewritten(workbook, usual, f"purl.oclc.org/ooxml/{part}")
+    workbook = rewritten(workbook, "<workbook ", '<workbook conformance="strict" ')
+    return rewritten(workbook, "<workbookPr ", '<workbookPr dateCompatibility="0" ')
+
+
 def ods(*sheets, last_rows=""):
     """A cell that starts with < is written as it is. The second of three sheets is hidden."""
 
@@ -151,6 +159,7 @@ SAME = {
     "merged cells": xlsx(
         changed(table(), 2, "biome", ""), change=lambda sheet: sheet.merge_cells("C2:C16")
     ),
+    "Strict Open XML": strict(xlsx([["Notes"]], table())),
     "ods": ods(table()),
     "merged cells in ods": ods(merged_in_ods(table(), "biome", 1, 15)),
     "a merged count in ods": ods(merged_in_ods(COUNTED, "red", 2, 4)),
@@ -225,9 +234,7 @@ FAULTS = {
     "row 2: .* 200 columns": xlsx(table(), change=lambda sheet: sheet.cell(2, 900, "x")),
     "limit of 30,000,000 bytes": archive({"content.xml": " " * 30_000_001}),
     "not a workbook": archive({"cards.csv": "name"}),
-    "Strict Open XML": rewritten(
-        xlsx(table()), "schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml"
-    ),
+    "it has no sheet": rewritten(xlsx(table()), "officeDocument/2006/relationships", "other"),
     "old .xls": b"\xd0\xcf\x11\xe0" + bytes(50),
 }
 

@@ -1,8 +1,10 @@
 """The checks that every card set passes, whether it comes from a file or from JSON."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import product
 from textwrap import indent
 from typing import Any
 
@@ -25,6 +27,7 @@ BLANKS = ("", "-", "\N{EN DASH}", "\N{EM DASH}", "none", "n/a")
 _LONGEST_QUOTE = 40
 _UNPRINTABLE_CATEGORIES = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji need these.
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
 _NOT_IN_XML = "\ufffe\uffff"
 
 Place = Callable[[str], str]
@@ -43,6 +46,10 @@ def located(place: str) -> Iterator[None]:
 def quoted(text: str) -> str:
     """Users' text for a message: short, and harmless in a terminal."""
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+
+
+def tidy(cell: str) -> str:
+    return " ".join(_INVISIBLE.sub("", cell).split())
 
 
 class Faults(list[str]):
@@ -71,6 +78,7 @@ class CardSetBuilder:
         self._ends = {"cards": "cards", "dice": "dice"}  # where each group ends, for a message
         self._name_places: dict[str, str] = {}
         self._biomes: dict[str, str] = {}
+        self._accented_biomes: dict[str, str] = {}  # as they are written, with where
 
     def add(self, fields: Mapping[str, Any], place: Place) -> None:
         """A card or a die, by the fields of `Card`. Those that could not be read are left out."""
@@ -112,7 +120,7 @@ class CardSetBuilder:
             case "experiment", "extract" if value:
                 raise ValueError("an experiment gives no extract")
             case "animal", "biome":
-                return self._biome(value or "")
+                return self._biome(value or "", place(field))
             case "animal" | "experiment", "name":
                 return self._new_name(value, place(field))
             case "animal" | "experiment", "points" if value not in range(MAX_POINTS + 1):
@@ -131,16 +139,33 @@ class CardSetBuilder:
         self._name_places[name.casefold()] = place
         return name
 
-    def _biome(self, text: str) -> str:
+    def _biome(self, text: str, place: str) -> str:
         biome = _label(text.lower())
         if biome in BLANKS:
             raise ValueError("an animal needs a biome")
+        if not text.isascii() and text not in self._accented_biomes:
+            self._accented_biomes[text] = place
+            for other, where in self._accented_biomes.items():
+                if _is_misread(text, other) or _is_misread(other, text):
+                    raise ValueError(
+                        f"{quoted(text)} is {quoted(other)} of {where} in another encoding; "
+                        "the file mixes UTF-8 with an older one: retype its accents"
+                    )
         if biome.casefold() not in self._biomes and len(self._biomes) == MAX_BIOMES:
             raise ValueError(
                 f"a set has at most {MAX_BIOMES} biomes, and {quoted(biome)} is one more than "
                 + ", ".join(map(quoted, self._biomes.values()))
             )
         return self._biomes.setdefault(biome.casefold(), biome)
+
+
+def _is_misread(text: str, other: str) -> bool:
+    """Whether this is what the other becomes in UTF-8, in a file that is not read as UTF-8."""
+    for written, read in product(("cp1252", "mac-roman"), repeat=2):
+        meant = other.encode(read, "backslashreplace").decode(written, "replace")
+        if tidy(meant.encode().decode(read, "replace")).casefold() == text.casefold():
+            return True
+    return False
 
 
 def _label(text: str) -> str:

@@ -21,7 +21,6 @@ _TICKS = ("x", "✓", "✔")
 # Spreadsheets translate TRUE and FALSE when they save.
 _YES = ("yes", "y", "true", "1", "wahr", "vrai", "verdadero", "vero", "waar", *_TICKS)
 _NO = ("no", "n", "false", "0", "falsch", "faux", "falso", "onwaar", *BLANKS)
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
 _NUMBER = re.compile(
     r"'?([+-]?[0-9]{1,9}(?:[.,][0-9]{1,2})?(?:e[+-]?0?[0-9])?)(?: ?(?:points?|pts?|vp))?"
 )
@@ -58,10 +57,6 @@ _NEIGHBOURS = {"after": (-1,), "before": (1,), "either": (-1, 1)}
 class _Count(NamedTuple):
     times: int
     positions: tuple[int, ...]  # of the tokens that it could multiply
-
-
-def tidy(cell: str) -> str:
-    return " ".join(_INVISIBLE.sub("", cell).split())
 
 
 def is_blank(cell: str) -> bool:

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from potion_envs.parks.cards.builder import quoted
-from potion_envs.parks.cards.cells import tidy
+from potion_envs.parks.cards.builder import quoted, tidy
 from potion_envs.parks.cards.workbook import SAVE_AGAIN, Line, sheets_of
 
 _SEPARATORS = ",;\t|"

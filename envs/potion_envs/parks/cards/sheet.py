@@ -9,8 +9,8 @@ from functools import partial
 from typing import NamedTuple
 
 from potion_envs.parks.cards import DICE, FACES
-from potion_envs.parks.cards.builder import Faults, quoted
-from potion_envs.parks.cards.cells import KINDS, MAX_CELL_LENGTH, potions_in, tidy
+from potion_envs.parks.cards.builder import Faults, quoted, tidy
+from potion_envs.parks.cards.cells import KINDS, MAX_CELL_LENGTH, potions_in
 from potion_envs.parks.cards.columns import COLUMNS, Columns, columns_of, key_of, repeated_column
 from potion_envs.parks.cards.grid import Grid, grids_of
 from potion_envs.parks.cards.workbook import FAILED, MAX_COLUMNS, MAX_ROWS, UNCOMPUTED, Line

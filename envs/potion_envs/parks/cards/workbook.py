@@ -10,8 +10,7 @@ from xml.etree.ElementTree import Element, TreeBuilder, iterparse
 from xml.parsers.expat import ParserCreate
 from zipfile import ZipFile
 
-from potion_envs.parks.cards.builder import quoted
-from potion_envs.parks.cards.cells import tidy
+from potion_envs.parks.cards.builder import quoted, tidy
 
 MAX_UNPACKED_BYTES = 30_000_000
 MAX_ROWS, MAX_COLUMNS = 2000, 200
@@ -21,6 +20,8 @@ FAILED = "the cell shows a formula's error, such as #REF!; mend it"
 UNCOMPUTED = "the formula has no stored result; recalculate and save the file in a spreadsheet"
 
 _LAST_ROW = 2**20  # of any spreadsheet
+_STRICT_NAMESPACE = rb"http://purl\.oclc\.org/ooxml/(\w+)/"
+_USUAL_NAMESPACE = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
 class Line(NamedTuple):
@@ -40,7 +41,7 @@ def sheets_of(data: bytes) -> list[tuple[str, Callable[[], Iterator[Line]]]]:
             f"unpacked, the workbook is larger than the limit of {MAX_UNPACKED_BYTES:,} bytes"
         )
     with _reading():
-        sheets = _ods(archive) if "content.xml" in archive.namelist() else _xlsx(data, archive)
+        sheets = _ods(archive) if "content.xml" in archive.namelist() else _xlsx(archive)
         return [(name, partial(_lines, rows)) for name, rows in sheets]
 
 
@@ -67,12 +68,16 @@ def _lines(rows: Callable[[], _Rows]) -> Iterator[Line]:
                 yield Line(number, [texts.get(at, "") for at in range(width)])
 
 
-def _xlsx(data: bytes, archive: ZipFile) -> list[tuple[str, Callable[[], _Rows]]]:
+def _xlsx(archive: ZipFile) -> list[tuple[str, Callable[[], _Rows]]]:
     from openpyxl import load_workbook
 
-    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    # openpyxl lacks the namespaces of Strict Open XML, so it gets a copy with the usual ones.
+    with ZipFile(stream := io.BytesIO(), "w") as copy:
+        for name in set(archive.namelist()):
+            copy.writestr(name, re.sub(_STRICT_NAMESPACE, _USUAL_NAMESPACE, archive.read(name)))
+    book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     if not book.worksheets:
-        raise ValueError("it has no sheet, or is Strict Open XML")
+        raise ValueError("it has no sheet")
     # XlsxWriter, and so pandas, stores 0 for each formula and asks the spreadsheet to recalculate.
     stale = re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml"))
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
