@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from potion_agents.old_pickles import keep_old_modules
 from potion_agents.one_seat import register as _register
 from potion_envs import __version__ as __version__
-from potion_envs.util.lazy import lazy_names
+from potion_envs.util.lazy import export_lazily
 
 if TYPE_CHECKING:
     from potion_agents.arena.evaluation import evaluate
@@ -29,7 +29,7 @@ __all__ = [
     "review",
     "tournament",
 ]
-__getattr__ = lazy_names(
+export_lazily(
     __name__,
     {
         "AgentError": "potion_agents.bots.bot",
@@ -43,11 +43,6 @@ __getattr__ = lazy_names(
         "tournament": "potion_agents.arena.tournament",
     },
 )
-
-
-def __dir__() -> list[str]:
-    return [*globals(), *__all__]
-
 
 _register()
 keep_old_modules()

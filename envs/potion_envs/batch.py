@@ -184,7 +184,7 @@ class Batch:
             room = self.game.room_to_observe(self.size, self._recycler.empty)
             out = Step(*room, *self.no_outcome())
         else:
-            out = Step(*checked_buffers(out, self._step_layout))
+            out = Step(*checked_buffers(out, self._step_of_no_games, self.size))
             moves, active = moves.copy(), active.copy()  # which may be among them
             for outcome in out[3:]:
                 outcome.fill(0)
@@ -274,18 +274,10 @@ class Batch:
     def _recycler(self) -> Recycler:
         return Recycler()
 
-    @property
-    def _step_layout(self) -> dict[str, tuple[tuple[int, ...], type]]:
-        by_seat = (self.size, self.players)
-        return {
-            "observation": ((self.size, self.layout.size), np.float32),
-            "action_mask": ((self.size, len(self.moves)), np.int8),
-            "seat": ((self.size,), np.int64),
-            "reward": (by_seat, np.float32),
-            "done": ((self.size,), np.bool_),
-            "final_scores": (by_seat, np.int32),
-            "wins": (by_seat, np.float32),
-        }
+    @cached_property
+    def _step_of_no_games(self) -> dict[str, Array]:
+        outcome = (array[:0].copy() for array in self.no_outcome())
+        return Step(*self.game.room_to_observe(0), *outcome)._asdict()
 
     def _move(self, kernel: Callable[..., None], arrays: Sequence[Array], outcome: Outcome) -> None:
         terms = Terms(self._reward, self._forfeits, self._forfeit_return, self._renumber_by)
@@ -297,16 +289,13 @@ class Batch:
         if len(self._parts) == 1:
             kernel(self.states, *arrays, *terms, *outcome)
         else:
-            self._in_parts(work)
+            first, *others = self._parts
+            jobs = [_pool(os.getpid(), len(others)).submit(work, part) for part in others]
+            work(first)
+            for job in jobs:
+                job.result()
         if self._memories:
             self.forget(np.flatnonzero(outcome.done))
-
-    def _in_parts(self, work: Callable[[slice], None]) -> None:
-        own, *others = self._parts
-        jobs = [_pool(os.getpid(), len(others)).submit(work, part) for part in others]
-        work(own)
-        for job in jobs:
-            job.result()
 
 
 @cache

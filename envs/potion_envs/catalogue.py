@@ -1,14 +1,13 @@
 """The games by env id. A new game, or a new version of one, adds a line here."""
 
 import pkgutil
-from collections.abc import Mapping
 from dataclasses import fields
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from potion_envs.parks.options import ParksOptions
 from potion_envs.poison.options import PoisonOptions
-from potion_envs.util.checks import keyed, one_of, with_integers
+from potion_envs.util.checks import keyed, one_of
 
 if TYPE_CHECKING:
     from potion_envs.game import Game
@@ -90,8 +89,3 @@ def game_from_json(env_id: Any, options: Any) -> "Game":
     options = keyed(options, "options", ("players",))
     game_class(env_id).check_stored_options(options)
     return make_game(env_id, **{str(key): value for key, value in options.items()})
-
-
-def game_of_view(view: Mapping[str, Any]) -> "Game":
-    keyed(view, "the view", ("game", "options"))
-    return game_from_json(view["game"], with_integers(view["options"]))

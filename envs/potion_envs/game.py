@@ -13,7 +13,7 @@ from potion_envs.engine.table import MAX_MOVES, MAX_SEATS
 from potion_envs.layout import Layout
 from potion_envs.old_pickles import OldGame, migrated
 from potion_envs.util.checks import Fields
-from potion_envs.util.schemas import Schema, mapping
+from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -28,6 +28,8 @@ class Game(OldGame, ABC):
     layout: ClassVar[Layout]
     dtype: ClassVar[np.dtype[np.void]]
     kernels: ClassVar[Kernels]
+    option_schemas: ClassVar[Mapping[str, Schema]]
+    view_schema: ClassVar[Schema]  # of the game's own keys
     # No rule reads these after a redraw, but what is left in them would tell the true game.
     scratch_fields: ClassVar[tuple[str, ...]]
     # The options that depart from the rulebook. `options` holds them only where they are chosen.
@@ -48,9 +50,9 @@ class Game(OldGame, ABC):
         """Check an instance of the dataclass that the catalogue lists for this game."""
 
     @property
-    @abstractmethod
     def variant(self) -> str:
         """The edition or mode: which rules a policy has to be trained for."""
+        return self.options[self.variant_option]
 
     @property
     def published_variant(self) -> str:
@@ -119,11 +121,6 @@ class Game(OldGame, ABC):
 
         Hidden cards may be left in any order, because they are redrawn afterwards.
         """
-
-    @classmethod
-    def schemas(cls) -> tuple[Mapping[str, Schema], Schema]:
-        """The JSON Schema of each option, and of the game's own part of a view."""
-        return {}, mapping({})
 
     def plays(self, states: Array) -> Array:
         """A view's `plays` for each game: (games, most plays, 2) seats and actions, then -1s."""

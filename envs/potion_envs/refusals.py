@@ -44,13 +44,10 @@ def checked_rows(rows: Any, size: int) -> Array:
     return array.astype(np.int64, copy=False)
 
 
-def checked_buffers(
-    out: Any, layout: Mapping[str, tuple[tuple[int, ...], type]]
-) -> Sequence[Array]:
-    """Compiled code writes into them unchecked. `layout` has each one's shape and type."""
-    for (name, (shape, kind)), array in zip(
-        layout.items(), listed(out, "out", len(layout)), strict=True
-    ):
+def checked_buffers(out: Any, models: Mapping[str, Array], size: int) -> Sequence[Array]:
+    """Compiled code writes into them unchecked. Each must be like its model, with `size` rows."""
+    for (name, model), array in zip(models.items(), listed(out, "out", len(models)), strict=True):
+        shape, kind = (size, *model.shape[1:]), model.dtype
         if not (
             isinstance(array, np.ndarray)
             and array.shape == shape
@@ -58,6 +55,6 @@ def checked_buffers(
             and array.flags.carray
         ):
             raise ValueError(
-                f"out.{name} must be a writable, contiguous {kind.__name__} array of shape {shape}"
+                f"out.{name} must be a writable, contiguous {kind} array of shape {shape}"
             )
     return out

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from potion_envs.catalogue import game_class, game_of_view
+from potion_envs.catalogue import game_class, game_from_json
 from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_SEATS, NOBODY, read_base_state
@@ -34,11 +34,10 @@ def view_of(game: Game, state: Any, seat: int | None) -> View:
 def _described(game: Game, state: Any, seat: int | None) -> View:
     base = read_base_state(state)
     turn = None if base.over else base.turn
-    legal = sorted(base.legal[: base.legal_count]) if seat == turn else ()
     return {
         "seat": seat,
         "turn": turn,
-        "legal": [game.moves[move] for move in legal],
+        "legal": game.legal_names(state) if seat == turn else [],
         "scores": list(base.scores[: base.players]),
         "over": base.over,
         "winners": [other for other, won in enumerate(base.won) if won] if base.over else [],
@@ -50,10 +49,10 @@ def _described(game: Game, state: Any, seat: int | None) -> View:
 def view_schema(name: str) -> Schema:
     """It requires the keys that every view needs. Only `read_view` knows what is possible."""
     game, seat = game_class(name), integer(0, MAX_SEATS - 1)
-    options, own = game.schemas()
+    own = game.view_schema
     shared = {
         "game": word([game.env_id]),
-        "options": mapping(options, ["players"]) | {"additionalProperties": False},
+        "options": mapping(game.option_schemas, ["players"]) | {"additionalProperties": False},
         "seat": or_null(seat),
         "turn": or_null(seat),
         "legal": array(word(game.moves)),
@@ -83,17 +82,17 @@ class Position(NamedTuple):
 def read_view(view: Mapping[str, Any]) -> Position:
     """Check a view."""
     head = Fields(view, "the view")
+    env_id, options = head["game"], head["options"]
     with suppress(ValueError):
-        named = {"game": head["game"], "options": head["options"]}
-        return _read(_game_of(marshal.dumps(named, _MARSHAL_VERSION)), view)
+        return _read(_game_of(marshal.dumps((env_id, options), _MARSHAL_VERSION)), view)
     # It has a fault, floats for integers, or types that JSON lacks.
-    return _read(game_of_view(view), with_integers(view))
+    return _read(game_from_json(env_id, with_integers(options)), with_integers(view))
 
 
 @lru_cache(maxsize=8)
 def _game_of(packed: bytes) -> Game:
     """Remembered, as checking a whole card set takes many times as long as a view."""
-    return game_of_view(marshal.loads(packed))
+    return game_from_json(*with_integers(marshal.loads(packed)))
 
 
 def _read(game: Game, view: Mapping[str, Any]) -> Position:
@@ -106,7 +105,7 @@ def _read(game: Game, view: Mapping[str, Any]) -> Position:
         raise ValueError(f"the view is impossible: {error}") from None
     states["rewarded"] = states["scores"]
     determinize(game, states, seat, 0)
-    _check_agreement(view, {"game": game.env_id, **_described(game, states[0], seat)})
+    _check_agreement(view, _described(game, states[0], seat))
     if not states[0]["over"] and not states[0]["legal_count"]:
         raise ValueError("the view is impossible: the seat on turn has no move, yet over is false")
     return Position(game, seat, states)
@@ -124,20 +123,14 @@ def _restore_shared(game: Game, state: Any, view: Fields) -> None:
             state["won"][seat] = game.has_opponents and seat != offender
 
 
-def _check_agreement(given: Mapping[str, Any], rebuilt: View) -> None:
+def _check_agreement(given: Any, expected: Any, name: str = "") -> None:
     """Keys that follow from the others may be left out, but not be wrong."""
-    for key, expected in rebuilt.items():
-        if key in given:
-            _check_value(given[key], expected, key)
-
-
-def _check_value(given: Any, expected: Any, name: str) -> None:
     if isinstance(given, type(expected)) and given == expected:
         return
     if isinstance(expected, dict) and isinstance(given, Mapping):
         for key in expected:
             if key in given:
-                _check_value(given[key], expected[key], f"{name}.{key}")
+                _check_agreement(given[key], expected[key], f"{name}.{key}" if name else key)
         return
     if isinstance(expected, dict) and isinstance(given, str) and given == expected.get("name"):
         return
@@ -147,7 +140,7 @@ def _check_value(given: Any, expected: Any, name: str) -> None:
             return
         if not words and len(given) == len(expected):
             for place, pair in enumerate(zip(given, expected, strict=True)):
-                _check_value(*pair, f"{name}[{place}]")
+                _check_agreement(*pair, f"{name}[{place}]")
             return
     elif not hasattr(given, "__len__") and given == expected:
         return

@@ -8,11 +8,12 @@ import pytest
 
 from potion_agents import evaluate, load_agent
 from potion_envs import parks_v0, poison_v0
-from potion_envs.catalogue import GAMES, Listing, game_of_view, make_game
+from potion_envs.catalogue import GAMES, Listing, make_game
 from potion_envs.factories import factories
 from potion_envs.poison.game import Poison
 from potion_envs.poison.options import PoisonOptions
 from potion_envs.records import Record, load_record
+from potion_envs.views import read_view
 from tests.playing import every_game
 from tests.release.pin import SAMPLES
 
@@ -36,7 +37,7 @@ def test_a_new_version_stands_beside_the_old(poison_v1, tmp_path):
     for env, rounds in ((old, 4), (new, 1)):
         env.reset(seed=0)
         assert env.view(0)["rounds"] == rounds
-        assert type(game_of_view(env.view(0))) is type(env.game)
+        assert type(read_view(env.view(0)).game) is type(env.game)
         Record(env.game, 0, 0, []).save(tmp_path / "game.json")
         assert type(load_record(tmp_path / "game.json").game) is type(env.game)
     assert type(make_game("poison")) is Poison

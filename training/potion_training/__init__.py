@@ -1,30 +1,22 @@
 """PPO for the games of Potion Zoo. It needs the `train` extra."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from potion_envs.util.extras import require
-from potion_envs.util.lazy import lazy_names
+from potion_envs.util.lazy import export_lazily
 from potion_training.old_pickles import keep_old_modules
 
 if TYPE_CHECKING:
-    from potion_training.comparison import compare
-    from potion_training.ppo.league import Transition
-    from potion_training.ppo.loss import Minibatch, ppo_loss
-    from potion_training.run.launch import resume, train
-    from potion_training.sb3.buffer import PerSeatBuffer
-    from potion_training.sb3.vec_env import PotionVecEnv
+    from potion_training.comparison import compare as compare
+    from potion_training.ppo.league import Transition as Transition
+    from potion_training.ppo.loss import Minibatch as Minibatch
+    from potion_training.ppo.loss import ppo_loss as ppo_loss
+    from potion_training.run.launch import resume as resume
+    from potion_training.run.launch import train as train
+    from potion_training.sb3.buffer import PerSeatBuffer as PerSeatBuffer
+    from potion_training.sb3.vec_env import PotionVecEnv as PotionVecEnv
 
-__all__ = [
-    "Minibatch",
-    "PerSeatBuffer",
-    "PotionVecEnv",
-    "Transition",
-    "compare",
-    "ppo_loss",
-    "resume",
-    "train",
-]
-_find = lazy_names(
+__all__ = export_lazily(
     __name__,
     {
         "Minibatch": "potion_training.ppo.loss",
@@ -36,17 +28,7 @@ _find = lazy_names(
         "resume": "potion_training.run.launch",
         "train": "potion_training.run.launch",
     },
+    check=lambda: require("train", "torch", "sb3_contrib", "matplotlib", "psutil"),
 )
-
-
-def __getattr__(name: str) -> Any:
-    if name in __all__:
-        require("train", "torch", "sb3_contrib", "matplotlib", "psutil")
-    return _find(name)
-
-
-def __dir__() -> list[str]:
-    return [*globals(), *__all__]
-
 
 keep_old_modules()

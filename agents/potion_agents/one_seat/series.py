@@ -1,9 +1,11 @@
 """Where the chance in each place of a Gymnasium env comes from: deals, seats and agents' moves."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any, cast
 
 import numpy as np
+from gymnasium import Env
+from gymnasium.vector import VectorEnv
 
 from potion_agents.agent import Agent
 from potion_envs.batch import Batch
@@ -15,15 +17,7 @@ from potion_envs.util.checks import MAX_SEED, seed_key, whole
 
 _MAX_GYMNASIUM_SEED = 2**128 - 1  # what it draws for an env that was never seeded
 
-
-class Seeded(Protocol):
-    """A Gymnasium env, single or vector."""
-
-    @property
-    def np_random(self) -> np.random.Generator: ...
-
-    @property
-    def np_random_seed(self) -> Any: ...
+Seeded = Env[Any, Any] | VectorEnv[Any, Any, Any]
 
 
 def checked_seed(seed: Any) -> int | None:
@@ -60,7 +54,7 @@ class Series:
                 self._start(row, 0, seeds[row], self._generators[row])
             rows = rows[~has_seed]
         # An env that was never seeded, or was handed a generator, deals as its generator says.
-        if first or not 0 <= env.np_random_seed <= MAX_SEED:
+        if first or not 0 <= cast(int, env.np_random_seed) <= MAX_SEED:
             sharing = rows[~self._is_alone[rows]]
             self._start(sharing, sharing, None, env.np_random)
             rows = rows[self._is_alone[rows]]

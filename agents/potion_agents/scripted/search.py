@@ -27,35 +27,22 @@ class Search(Agent):
         self.budget = whole(given, "search's budget", 1, MAX_BUDGET)
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
-        moves = np.empty(len(rows), np.int64)
-        for index, (row, key) in enumerate(zip(rows.tolist(), noise.tolist(), strict=True)):
-            decision = _Decision(batch, row, key)
-            forced = len(decision.candidates) == 1
-            samples = self._samples(batch, row)
-            moves[index] = decision.candidates[0] if forced else decision.race(samples)
-        return moves
+        keyed_rows = zip(rows.tolist(), noise.tolist(), strict=True)
+        moves = [_Decision(batch, row, key, self.budget).race() for row, key in keyed_rows]
+        return np.array(moves, np.int64)
 
     def values(self, view: Mapping[str, Any]) -> dict[str, float]:
         """Each legal move's mean result over all the budget's sampled games. Higher is better."""
         batch = self._batch_from(view)
-        decision = _Decision(batch, 0, int(self._fresh_noise()[0]))
-        samples = self._samples(batch, 0)
-        decision.play_out(decision.legal, samples)
-        return {batch.moves[m]: float(decision.totals[m] / samples) for m in decision.legal}
-
-    def _samples(self, batch: Batch, row: int) -> int:
-        seats = (
-            int(batch.states["players"][row])
-            if strategies_of(self.game).playouts.divides_budget
-            else 1
-        )
-        return max(1, self.budget // seats)
+        decision = _Decision(batch, 0, int(self._fresh_noise()[0]), self.budget)
+        decision.play_out(decision.legal, decision.budget)
+        return {batch.moves[m]: float(decision.totals[m] / decision.budget) for m in decision.legal}
 
 
 class _Decision:
     """The playouts so far for the seat on turn in one game."""
 
-    def __init__(self, batch: Batch, row: int, noise: int) -> None:
+    def __init__(self, batch: Batch, row: int, noise: int, budget: int) -> None:
         self._playouts = strategies_of(batch.game.name).playouts
         self._position = (batch.states, row, noise)
         self._scratch = np.zeros(2, batch.game.dtype)
@@ -63,8 +50,9 @@ class _Decision:
         self._biases = np.zeros(len(batch.moves))
         self._playouts.fill_biases(*self._position, self._scratch, self._biases)
         state = batch.states[row]
+        seats = int(state["players"]) if self._playouts.divides_budget else 1
+        self.budget = max(1, budget // seats)
         self.legal = np.sort(state["legal"][: state["legal_count"]]).astype(np.int64)
-        self.candidates = self.legal[self._biases[self.legal] > -np.inf]
         self.totals = np.zeros(len(batch.moves))
 
     def play_out(self, moves: Array, samples: int) -> None:
@@ -76,12 +64,14 @@ class _Decision:
             )
             self._samples = end
 
-    def race(self, budget: int) -> int:
+    def race(self) -> int:
         """The best move, by successive halving: half the moves go on to twice the samples."""
-        moves = self.candidates
+        moves = self.legal[self._biases[self.legal] > -np.inf]
+        if len(moves) == 1:
+            return int(moves[0])
         halvings = min(self._playouts.halvings, max(0, (len(moves) - 1).bit_length() - 1))
         for still_to_come in range(halvings, -1, -1):
-            self.play_out(moves, max(1, budget >> still_to_come))
+            self.play_out(moves, max(1, self.budget >> still_to_come))
             merits = self.totals[moves] / self._samples + self._biases[moves]
             moves = moves[np.argsort(-merits, kind="stable")[: (len(moves) + 1) // 2]]
         return int(moves[0])

@@ -24,7 +24,6 @@ _LONGEST_ERROR = 500  # it may quote the request
 def make_app(roster: Roster, hosts: Collection[str], origins: Collection[str] = ()) -> Starlette:
     # Each slow agent has its own threads, so that it holds up no other.
     limiters = {name: CapacityLimiter(_AT_ONCE) for name in roster.listing()}
-    description = openapi(roster.listing())
 
     async def move(request: Request) -> Response:
         asked = await json_of(request, MAX_BODY_BYTES)
@@ -44,16 +43,10 @@ def make_app(roster: Roster, hosts: Collection[str], origins: Collection[str] = 
             group.cancel_scope.cancel()
         return answer
 
-    async def agents(request: Request) -> Response:
-        return JSONResponse({"agents": roster.listing()})
-
-    async def specification(request: Request) -> Response:
-        return JSONResponse(description)
-
     routes = [
         Route("/v1/move", move, methods=["POST"]),
-        Route("/v1/agents", agents),
-        Route("/openapi.json", specification),
+        Route("/v1/agents", JSONResponse({"agents": roster.listing()}), methods=["GET"]),
+        Route("/openapi.json", JSONResponse(openapi(roster.listing())), methods=["GET"]),
     ]
     middleware = [Middleware(Guard, hosts, origins)]
     if origins:

@@ -18,7 +18,7 @@ from potion_envs.game import Game
 from potion_envs.openspiel.history import CHANCE, TERMINAL, History
 from potion_envs.util.checks import one_of, whole
 from potion_envs.util.options import kind_of
-from potion_envs.views import read_view, view_of, view_schema
+from potion_envs.views import read_view, view_of
 
 _Type = pyspiel.GameType
 _USUAL_REWARD = "margin"
@@ -165,7 +165,7 @@ def _defaults(name: str) -> dict[str, Any]:
 
 @cache
 def _type_of(name: str, utility: Any = _Type.Utility.ZERO_SUM) -> Any:
-    players = view_schema(name)["properties"]["options"]["properties"]["players"]
+    players = game_class(name).option_schemas["players"]
     return _Type(
         short_name=f"potions_{name}",
         long_name=f"Potion Zoo's {game_class(name).title}",

@@ -1,13 +1,13 @@
 """A card set in the forms that the engine and the views need, worked out once."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from potion_envs.engine.structs import dtype_of
-from potion_envs.parks.cards import COLOURS, ICONS, MAX_POINTS, SYMBOLS, Card, CardSet
+from potion_envs.parks.cards import COLOURS, ICONS, MAX_CARDS, MAX_POINTS, SYMBOLS, Card, CardSet
 from potion_envs.parks.cards.as_json import card_to_json
 from potion_envs.parks.potions import packed
 from potion_envs.parks.rules.scoring import BIOME_BONUS
@@ -58,26 +58,21 @@ class CardIndex:
 
     def highest_score(self, cards: int) -> int:
         """A bound on the points from completing so many cards."""
-        points, biomes = self._animal_points, len(self.biomes)
-        return _highest_score(cards, points, self._values, biomes, self._extracts)
+        return max(
+            sum(self._animal_points[:animals])
+            + animals
+            + BIOME_BONUS * (animals // len(self.biomes))
+            + sum(self._values[: cards - animals]) * min(animals, self._extracts)
+            for animals in range(cards + 1)
+        )
 
 
-def highest_score_of_any_set(cards: int) -> int:
-    points = [MAX_POINTS] * cards
-    return _highest_score(cards, points, points, biomes=1, extracts=cards)
-
-
-def _highest_score(
-    cards: int, animal_points: Sequence[int], values: Sequence[int], biomes: int, extracts: int
-) -> int:
-    """The animals' points and the experiments' values come highest first."""
-    return max(
-        sum(animal_points[:animals])
-        + animals
-        + BIOME_BONUS * (animals // biomes)
-        + sum(values[: cards - animals]) * min(animals, extracts)
-        for animals in range(cards + 1)
-    )
+@cache
+def richest_index() -> CardIndex:
+    """Of a set that no other outscores."""
+    animal = Card("Animal", "animal", "biome", MAX_POINTS, True, ())
+    experiment = Card("Experiment", "experiment", None, MAX_POINTS, False, ())
+    return CardIndex(CardSet((animal, experiment) * (MAX_CARDS // 2), ()))
 
 
 @lru_cache(maxsize=16)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from potion_envs.engine.loops import build_kernels
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.parks.card_index import CardIndex, highest_score_of_any_set, index_of
+from potion_envs.parks.card_index import CardIndex, index_of, richest_index
 from potion_envs.parks.cards.as_json import cards_from_json, cards_to_json
 from potion_envs.parks.cards.file import load_cards
 from potion_envs.parks.cards.named import BUILT_IN, RANGES, drawn_names, is_name
@@ -30,9 +30,8 @@ from potion_envs.parks.state import (
     RESOURCEFUL_ROOM,
     SLOTS,
 )
-from potion_envs.parks.view import chosen, consistency, describe, restore
+from potion_envs.parks.view import chosen, consistency, describe, restore, schema
 from potion_envs.util.checks import Fields, flag, one_of, whole
-from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -53,6 +52,10 @@ class Parks(Game):
     )
     house_rules = ("days", "inventory", "abilities")
     scratch_fields = ("order", "script")
+    option_schemas = schema.OPTIONS
+    view_schema = schema.VIEW
+    check_arranged = staticmethod(chosen.check_script)
+    result = staticmethod(describe.result)
 
     def __init__(self, options: ParksOptions) -> None:
         players, mode, challenge = options.players, options.mode, options.challenge
@@ -61,9 +64,10 @@ class Parks(Game):
         if mode is None:
             mode = "solo" if players == 1 or (players is None and challenge) else "base"
         self._mode = one_of(mode, "mode", MODES)
+        mode, sizes = MODES[self._mode], self.table_sizes
         if players is None:
             players = 1 if mode == "solo" else _USUAL_PLAYERS
-        self.players = whole(players, f"players in {mode}", *_limits(self.table_sizes))
+        self.players = whole(players, f"players in {mode}", sizes[0], sizes[-1])
         self.has_opponents = mode in ("base", "draft")
         self._days = _usual_days(mode, players)
         self._challenge = NONE if challenge is None else one_of(challenge, "challenge", CHALLENGES)
@@ -134,19 +138,15 @@ class Parks(Game):
         return [games[name] for name in names]
 
     @property
-    def variant(self) -> str:
-        return MODES[self._mode]
-
-    @property
     def table_sizes(self) -> range:
-        return range(1, 2) if self.variant == "solo" else range(2, MAX_PLAYERS + 1)
+        return range(1, 2) if MODES[self._mode] == "solo" else range(2, MAX_PLAYERS + 1)
 
     @property
     def score_range(self) -> tuple[int, int]:
         if self.variant == "coop":
             return 0, 1
-        highest = highest_score_of_any_set if self._is_range else self.index.highest_score
-        return 0, highest(SLOTS * self._days)
+        index = richest_index() if self._is_range else self.index
+        return 0, index.highest_score(SLOTS * self._days)
 
     def configure(self, state: Any) -> None:
         state["mode"], state["days"], state["challenge"] = self._mode, self._days, self._challenge
@@ -158,24 +158,12 @@ class Parks(Game):
     def arrange(self, states: Array, options: Mapping[str, Any]) -> None:
         chosen.arrange(states, options, self.index)
 
-    def check_arranged(self, state: Any) -> None:
-        chosen.check_script(state)
-
     def describe(self, state: Any, seat: int | None) -> View:
         return describe.describe(state, seat, self.index)
 
     def restore(self, states: Array, given: Fields) -> None:
         restore.restore(states[0], given, self.index)
         consistency.check_and_settle(states, self.index)
-
-    def result(self, seen: View) -> dict[str, Any]:
-        return describe.result(seen)
-
-    @classmethod
-    def schemas(cls) -> tuple[Mapping[str, Schema], Schema]:
-        from potion_envs.parks.view.schema import OPTIONS, VIEW
-
-        return OPTIONS, VIEW
 
     @property
     def display(self) -> "Display":
@@ -186,10 +174,6 @@ class Parks(Game):
 
 def _usual_days(mode: str | None, players: int | None) -> int:
     return MAX_DAYS if mode in ("base", "draft") and players == MAX_PLAYERS else DAYS
-
-
-def _limits(sizes: range) -> tuple[int, int]:
-    return sizes[0], sizes[-1]
 
 
 @lru_cache(maxsize=1024)  # room for the test range

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from potion_envs.engine.loops import build_kernels
-from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.poison import rules, view
+from potion_envs.poison import rules, schema, view
 from potion_envs.poison.deck import Copies, copies_in, deck_as_json
 from potion_envs.poison.moves import MOVES
 from potion_envs.poison.observation import LAYOUT, observe
@@ -27,8 +26,7 @@ from potion_envs.poison.state import (
     ZAUBERTRAENKE,
     value_of,
 )
-from potion_envs.util.checks import Fields, one_of, whole
-from potion_envs.util.schemas import Schema
+from potion_envs.util.checks import one_of, whole
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -50,6 +48,12 @@ class Poison(Game):
     has_opponents = True
     house_rules = ("limit", "deck")
     scratch_fields = ("stock",)
+    option_schemas = schema.OPTIONS
+    view_schema = schema.VIEW
+    plays = staticmethod(play_array)
+    arrange = staticmethod(view.arrange)
+    describe = staticmethod(view.describe)
+    restore = staticmethod(view.restore)
 
     def __init__(self, options: PoisonOptions) -> None:
         players, edition, rounds = options.players, options.edition, options.rounds
@@ -62,7 +66,11 @@ class Poison(Game):
         self._rounds = rounds or (1 if mini else self.players)
         if mini and (self.players, self._rounds) != (TWO_PLAYERS, 1):
             raise ValueError("the edition mini is one round for two: leave out players and rounds")
-        self.options = {"players": self.players, "edition": edition, "rounds": rounds}
+        self.options = {
+            "players": self.players,
+            "edition": EDITIONS[self._edition],
+            "rounds": rounds,
+        }
         self._own_deck = None
         if options.deck is not None:
             self._choose_deck(copies_in(options.deck))
@@ -82,10 +90,6 @@ class Poison(Game):
     @property
     def _deck(self) -> Copies:
         return self._own_deck or tuple(COPIES[self._edition].tolist())
-
-    @property
-    def variant(self) -> str:
-        return EDITIONS[self._edition]
 
     @property
     def published_variant(self) -> str:
@@ -114,24 +118,6 @@ class Poison(Game):
         state["cauldrons"]["limit"] = self._limit
         state["deck"] = deck = self._deck
         state["deck_size"] = sum(deck)
-
-    def plays(self, states: Array) -> Array:
-        return play_array(states)
-
-    def arrange(self, states: Array, chosen: Mapping[str, Any]) -> None:
-        view.arrange(states, chosen)
-
-    def describe(self, state: Any, seat: int | None) -> View:
-        return view.describe(state, seat)
-
-    def restore(self, states: Array, given: Fields) -> None:
-        view.restore(states, given)
-
-    @classmethod
-    def schemas(cls) -> tuple[Mapping[str, Schema], Schema]:
-        from potion_envs.poison.schema import OPTIONS, VIEW
-
-        return OPTIONS, VIEW
 
     @property
     def display(self) -> "Display":

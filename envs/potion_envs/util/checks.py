@@ -19,11 +19,8 @@ _NO_FLOATS = {str, int, bool, type(None)}
 def whole(value: Any, name: str, low: int, high: int) -> int:
     if type(value) is int and low <= value <= high:  # a view has dozens, and the rest is slow
         return value
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | np.integer)
-        or not low <= value <= high
-    ):
+    is_integer = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    if not (is_integer and low <= value <= high):
         raise ValueError(
             f"{name} must be a whole number from {low:,} to {high:,}, not {reprlib.repr(value)}"
         )
@@ -58,11 +55,8 @@ def with_integers(data: Any, depth: int = _JSON_DEPTH) -> Any:
 
 
 def number(value: Any, name: str, low: float, high: float = math.inf) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-        fits = False
-    else:
-        fits = low <= float(value) <= high
-    if not fits:
+    is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    if not (is_number and low <= float(value) <= high):
         span = f", {low:,} or more," if high == math.inf else f" from {low:,} to {high:,},"
         raise ValueError(f"{name} must be a number{span} not {reprlib.repr(value)}")
     return float(value)

@@ -8,19 +8,24 @@ from types import ModuleType
 from typing import Any
 
 
-def lazy_names(module: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
-    """A module's `__getattr__`. `homes` gives the module that holds each name, or that is it."""
+def export_lazily(
+    module: str, homes: Mapping[str, str], check: Callable[[], None] = lambda: None
+) -> list[str]:
+    """Give a module these names, and list them. `homes` has the module that holds or is each."""
 
     def find(name: str) -> Any:
         if name not in homes:
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        check()
         home = import_module(homes[name])
         return home if home.__name__ == f"{module}.{name}" else getattr(home, name)
 
-    return find
+    own = vars(sys.modules[module])
+    own.update(__getattr__=find, __dir__=lambda: [*own, *homes])
+    return list(homes)
 
 
 def keep_old_names(old: str, new: str, *names: str) -> None:
     """Let pickles find the classes that have moved out of a module, which may itself be gone."""
-    module = import_module(old) if find_spec(old) else sys.modules.setdefault(old, ModuleType(old))
-    vars(module)["__getattr__"] = lazy_names(old, dict.fromkeys(names, new))
+    sys.modules[old] = import_module(old) if find_spec(old) else ModuleType(old)
+    export_lazily(old, dict.fromkeys(names, new))

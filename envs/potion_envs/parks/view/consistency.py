@@ -56,14 +56,6 @@ from potion_envs.parks.state import (
 from potion_envs.parks.view.describe import limit_with, read_kit, read_park, seats_of
 
 _WILD_TIERS = {SPECIALIST: SPECIALTY, VERSATILE: SECONDARY}
-_FAULTS = (
-    None,
-    "payment.paid and the potions left don't make an unfinished payment of that card",
-    "taken is not on the dice",
-    "coop shows a game that has already ended",
-    "over is true, but the rules end no game in this position",
-)
-_SOUND, _BAD_PAYMENT, _BAD_TAKE, _ENDED, _UNFINISHED = range(len(_FAULTS))
 
 
 def check_and_settle(states: Array, index: CardIndex) -> None:
@@ -74,8 +66,7 @@ def check_and_settle(states: Array, index: CardIndex) -> None:
     game.seats = [SimpleNamespace(**seat._asdict()) for seat in seats_of(fields)]
     for fault in _faults(game, index):
         raise ValueError(fault)
-    if (last_fault := _FAULTS[_settle(states)]) is not None:
-        raise ValueError(last_fault)
+    _settle(states)
 
 
 def _faults(game: Any, index: CardIndex) -> Iterator[str]:
@@ -216,7 +207,7 @@ def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:
 
 
 @inline
-def _settle_ending(game: Park) -> int:
+def _settle_ending(game: Park) -> None:
     ended = game.day + 1 == game.days
     if game.mode == COOP:
         game.loss = critical_loss(game)
@@ -225,11 +216,12 @@ def _settle_ending(game: Park) -> int:
             game.loss = CRITICAL_AT_END
     finish(game)
     out_of_cards = game.mode != COOP and game.phase == REFRESHING and no_cards(game.field)
-    return _SOUND if out_of_cards or (ended and game.phase == HEALING) else _UNFINISHED
+    if not (out_of_cards or (ended and game.phase == HEALING)):
+        raise ValueError("over is true, but the rules end no game in this position")
 
 
 @kernel
-def _settle(games: Array) -> int:
+def _settle(games: Array) -> None:
     game = games[0]
     count_deck(game)
     for card in range(game.card_count):
@@ -247,10 +239,11 @@ def _settle(games: Array) -> int:
         cost, paid = cost_in_hand(game), total(game.paid)
         payable = can_pay(game.seats[game.turn].kit.potions + game.paid, cost)
         if not payable or met(game.paid, cost) < paid or paid == cost.size:
-            return _BAD_PAYMENT
+            raise ValueError(
+                "payment.paid and the potions left don't make an unfinished payment of that card"
+            )
     has_taken = game.phase == GATHERING and game.taken != NO_COLOUR
     if has_taken and count(on_offer(game, game.turn, NO_COLOUR), game.taken) == 0:
-        return _BAD_TAKE
+        raise ValueError("taken is not on the dice")
     if game.mode == COOP and (critical_loss(game) != NONE or all_healed(game)):
-        return _ENDED
-    return _SOUND
+        raise ValueError("coop shows a game that has already ended")
