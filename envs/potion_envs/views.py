@@ -34,10 +34,11 @@ def view_of(game: Game, state: Any, seat: int | None) -> View:
 def _described(game: Game, state: Any, seat: int | None) -> View:
     base = read_base_state(state)
     turn = None if base.over else base.turn
+    legal = sorted(base.legal[: base.legal_count]) if seat == turn else ()
     return {
         "seat": seat,
         "turn": turn,
-        "legal": game.legal_names(state) if seat == turn else [],
+        "legal": [game.moves[move] for move in legal],
         "scores": list(base.scores[: base.players]),
         "over": base.over,
         "winners": [other for other, won in enumerate(base.won) if won] if base.over else [],

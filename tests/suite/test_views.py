@@ -113,3 +113,18 @@ def test_an_impossible_start_of_the_roll_is_refused(wrong):
     _, view = after_a_secret_take()
     with pytest.raises(ValueError, match="shown"):
         parks_v0.from_view(view | {"shown": view["shown"] | wrong})
+
+
+def test_a_position_that_only_the_rules_can_fault_is_refused_with_its_cause():
+    _, taking = after_a_secret_take()
+    with pytest.raises(ValueError, match="impossible: taken is not on the dice"):
+        parks_v0.from_view(taking | {"dice": ["red" if taking["taken"] != "red" else "blue"] * 4})
+    with pytest.raises(ValueError, match="impossible: over is true, but the rules end no game"):
+        parks_v0.from_view(taking | {"over": True})
+
+    env = parks_v0.env(mode="solo", abilities=False)
+    views = (env.view(0) for _ in positions(env, seed=1))
+    paying = next(view for view in views if view["payment"])
+    paying["seats"][0]["potions"] = []
+    with pytest.raises(ValueError, match=r"impossible: .* don't make an unfinished payment"):
+        parks_v0.from_view(paying)
