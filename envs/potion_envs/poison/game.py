@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from potion_envs.engine.loops import build_kernels
+from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.poison import rules, schema, view
 from potion_envs.poison.deck import Copies, copies_in, deck_as_json
@@ -50,9 +51,7 @@ class Poison(Game):
     scratch_fields = ("stock",)
     option_schemas = schema.OPTIONS
     view_schema = schema.VIEW
-    plays = staticmethod(play_array)
     arrange = staticmethod(view.arrange)
-    describe = staticmethod(view.describe)
     restore = staticmethod(view.restore)
 
     def __init__(self, options: PoisonOptions) -> None:
@@ -118,6 +117,12 @@ class Poison(Game):
         state["cauldrons"]["limit"] = self._limit
         state["deck"] = deck = self._deck
         state["deck_size"] = sum(deck)
+
+    def plays(self, states: Array) -> Array:
+        return play_array(states)
+
+    def describe(self, state: Any, seat: int | None) -> View:
+        return view.describe(state, seat)
 
     @property
     def display(self) -> "Display":
