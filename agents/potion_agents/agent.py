@@ -56,7 +56,7 @@ class Agent(ABC):
         return noise
 
     def _fresh_noise(self) -> Array:
-        return self._rng.integers(2**63, size=1)
+        return np.array([self._rng.bit_generator.random_raw() >> 1])
 
     def _batch_from(self, view: Mapping[str, Any]) -> Batch:
         batch = batch_on_turn(view)
@@ -72,7 +72,7 @@ def batch_on_turn(view: Mapping[str, Any]) -> Batch:
     """A batch of one game that agrees with the view of a seat on turn."""
     position = read_view(view)
     batch = Batch(position.game, 1, seed=0, restart=False)
-    batch.load(position.sample(seed=0))
+    batch.load(position.states)
     if batch.states[0]["over"]:
         raise ValueError("there is no move to choose: the game is over")
     seat, turn = position.seat, int(view["turn"])

@@ -65,7 +65,8 @@ class Batch:
         self._seed = None if seed is None else seed_key(seed)
         self._reward = one_of(reward, "reward", REWARDS)
         self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
-        self._forfeit_return = min(each.forfeit_return(reward) for each in self._games)
+        penalties = (each.forfeit_return(reward) for each in self._games)
+        self._forfeit_return = min(penalties) if self._forfeits else 0.0
         self._make_places(size, threads)
         self._renumber_by = self.size if restart else 0
         self._states: Array | None = None

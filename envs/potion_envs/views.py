@@ -71,7 +71,7 @@ class Position(NamedTuple):
 
     game: Game
     seat: int
-    states: Array  # one game that agrees with the view; never to be changed
+    states: Array  # one game that agrees with the view: the first sample of seed 0
 
     def sample(self, seed: int | None, size: int = 1) -> Array:
         """Full games that agree with the view, with all that it hides drawn from the seed."""
@@ -85,29 +85,32 @@ def read_view(view: Mapping[str, Any]) -> Position:
     head = Fields(view, "the view")
     env_id, options = head["game"], head["options"]
     with suppress(ValueError):
-        return _read(_game_of(marshal.dumps((env_id, options), _MARSHAL_VERSION)), view)
+        game, blank = _game_of(marshal.dumps((env_id, options), _MARSHAL_VERSION))
+        return _read(game, copied(blank), view)
     # It has a fault, floats for integers, or types that JSON lacks.
-    return _read(game_from_json(env_id, with_integers(options)), with_integers(view))
+    game = game_from_json(env_id, with_integers(options))
+    return _read(game, game.blank(), with_integers(view))
 
 
 @lru_cache(maxsize=8)
-def _game_of(packed: bytes) -> Game:
+def _game_of(packed: bytes) -> tuple[Game, Array]:
     """Remembered, as checking a whole card set takes many times as long as a view."""
-    return game_from_json(*with_integers(marshal.loads(packed)))
+    game = game_from_json(*with_integers(marshal.loads(packed)))
+    return game, game.blank()
 
 
-def _read(game: Game, view: Mapping[str, Any]) -> Position:
-    states, fields = game.blank(), Fields(view, "it", prefix="")
+def _read(game: Game, states: Array, view: Mapping[str, Any]) -> Position:
+    state, fields = states[0], Fields(view, "it", prefix="")
     try:
         seat = fields.whole("seat", game.players - 1)
-        _restore_shared(game, states[0], fields)
+        _restore_shared(game, state, fields)
         game.restore(states, fields)
     except ValueError as error:
         raise ValueError(f"the view is impossible: {error}") from None
-    states["rewarded"] = states["scores"]
+    state["rewarded"] = state["scores"]
     determinize(game, states, seat, 0)
-    _check_agreement(view, _described(game, states[0], seat))
-    if not states[0]["over"] and not states[0]["legal_count"]:
+    _check_agreement(view, _described(game, state, seat))
+    if not state["over"] and not state["legal_count"]:
         raise ValueError("the view is impossible: the seat on turn has no move, yet over is false")
     return Position(game, seat, states)
 

@@ -43,12 +43,12 @@ def restore_plays(states: Array, given: Any) -> None:
     actions = []
     for place, play in enumerate(listed(given, "plays", int(state["played"]))):
         seat = (leader + place) % players
-        pair = isinstance(play, list | tuple) and len(play) == 2 and isinstance(play[1], str)
+        pair = isinstance(play, (list, tuple)) and len(play) == 2 and isinstance(play[1], str)
         if not pair or type(play[0]) is bool or play[0] != seat or play[1] not in _ACTIONS:
             raise ValueError(f"plays[{place}] must be seat {seat} and the name of a move")
         actions.append(_ACTIONS[play[1]])
     state["plays"][: len(actions)] = actions
-    fault = _replay(states, states.view(np.uint8).copy().view(states.dtype))
+    fault = _replay(states, np.frombuffer(bytearray(states), states.dtype))
     if fault == len(actions):
         raise ValueError("plays don't lead to these cauldrons, captured cards and unseen cards")
     if fault != _SOUND:

@@ -28,7 +28,6 @@ from potion_envs.poison.state import (
     MAX_PILE,
     POISON,
     POISON_CARDS,
-    POISON_SUIT,
     SUIT_NAMES,
     SUITS,
     VALUES,
@@ -47,7 +46,7 @@ def describe(state: Any, seat: int | None) -> View:
     game = _read_match(state)
     hand = None if seat is None else game.hands[seat * KINDS : (seat + 1) * KINDS]
     scored = game.round > 0 or not any(game.hand_sizes)
-    cauldrons = [_read_cauldron(game.cauldrons, n * CAULDRON.itemsize) for n in range(CAULDRONS)]
+    cauldrons = _cauldrons_of(game)
     return {
         "round": game.round,
         "rounds": game.rounds,
@@ -61,6 +60,10 @@ def describe(state: Any, seat: int | None) -> View:
         "last_captured": _describe_piles(game.last_captured, game.players) if scored else None,
         "plays": named_plays(game),
     }
+
+
+def _cauldrons_of(game: Any) -> list[Any]:
+    return [_read_cauldron(game.cauldrons, n * CAULDRON.itemsize) for n in range(CAULDRONS)]
 
 
 def card_names(counts: Iterable[int]) -> list[str]:
@@ -171,17 +174,18 @@ def _count_plays(state: Any) -> None:
 
 def _check_cards(state: Any) -> None:
     """Each card must be in exactly one place."""
-    gone = state["deck"].astype(np.int64) - state["unplayed"]
-    for _, _, size, *_, pile in state["cauldrons"].tolist():
-        gone -= np.bincount(pile[:size], minlength=KINDS)
-    if gone.min() < 0:
-        card = CARD_NAMES[gone.argmin()]
-        raise ValueError(f"hand, unseen and cauldrons hold more of {card!r} than the deck does")
-    captured = state["captured"].sum(axis=0)
-    for suit in range(POISON_SUIT + 1):
-        expected = gone[suit * VALUES : (suit + 1) * VALUES].sum()
-        if captured[suit] != expected:
-            raise ValueError(f"captured must hold {expected} {SUIT_NAMES[suit]} cards in all")
+    game = _read_match(state)
+    gone = list(map(sub, game.deck, game.unplayed))
+    for cauldron in _cauldrons_of(game):
+        for card in cauldron.pile[: cauldron.size]:
+            gone[card] -= 1
+    if min(gone) < 0:
+        name = CARD_NAMES[gone.index(min(gone))]
+        raise ValueError(f"hand, unseen and cauldrons hold more of {name!r} than the deck does")
+    for suit, name in enumerate(SUIT_NAMES):
+        expected = sum(gone[suit * VALUES : (suit + 1) * VALUES])
+        if sum(game.captured[suit::SUITS]) != expected:
+            raise ValueError(f"captured must hold {expected} {name} cards in all")
 
 
 def arrange(states: Array, chosen: Mapping[str, Any]) -> None:
