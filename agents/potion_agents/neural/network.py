@@ -29,7 +29,7 @@ class Network:
         scratch = np.empty(min(rows, ROWS_AT_ONCE) * scratch_size, np.float32)
         logits = np.empty((rows, self.arrays["roles"].shape[1]), np.float32)
         values = np.empty(rows, np.float32)
-        observations = np.require(observations, np.float32, ["C", "W"])
+        observations = np.ascontiguousarray(observations, np.float32)
         run_rows(weights, plan, observations, scratch, logits, values)
         return logits, values
 

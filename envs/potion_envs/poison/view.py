@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from operator import getitem, sub
-from types import SimpleNamespace
-from typing import Any, cast
-
-import numpy as np
+from operator import add, getitem, sub
+from typing import Any
 
 from potion_envs.engine.compiled import kernel
 from potion_envs.engine.structs import Array, View, reader_of
@@ -31,11 +28,10 @@ from potion_envs.poison.state import (
     SUIT_NAMES,
     SUITS,
     VALUES,
-    Match,
     suit_of,
     value_of,
 )
-from potion_envs.util.checks import Fields, listed, one_of, whole
+from potion_envs.util.checks import Fields, each_of, listed, whole
 
 _read_match = reader_of(MATCH, raw=("legal", "hands", "unplayed", "stock"))
 _read_cauldron = reader_of(CAULDRON)
@@ -95,14 +91,14 @@ def restore(states: Array, view: Fields) -> None:
     sizes = [whole(size, f"hand_sizes[{seat}]", 0, MAX_HAND) for seat, size in given]
     state["hand_sizes"][:players] = sizes
     state["hands"][view["seat"]] = hand = _counts(view["hand"], "hand", sizes[view["seat"]])
-    state["unplayed"] = hand + _counts(view["unseen"], "unseen", 0, DECK_SIZE)
-    for place, cauldron in enumerate(view.parts("cauldrons", CAULDRONS)):
-        _restore_cauldron(state, place, cauldron)
+    state["unplayed"] = list(map(add, hand, _counts(view["unseen"], "unseen", 0, DECK_SIZE)))
+    _restore_cauldrons(state, view)
     _restore_piles(state, view, "captured")
     if view.data.get("last_captured") is not None:
         _restore_piles(state, view, "last_captured")
-    _count_plays(state)
-    _check_cards(state)
+    game = _read_match(state)
+    state["played"] = _count_plays(game)
+    _check_cards(game)
     restore_plays(states, view.data.get("plays"))
     _restore_scores(state, view.listed("scores", players))
 
@@ -112,33 +108,37 @@ def _restore_scores(state: Any, scores: Sequence[Any]) -> None:
     if played_out and state["round"] + 1 < state["rounds"]:
         raise ValueError("over cannot be true before the last round")
     lowest = -MAX_PENALTY * (int(state["round"]) + played_out)
-    for seat, score in enumerate(scores):
-        state["scores"][seat] = whole(score, f"scores[{seat}]", lowest, 0)
+    checked = [whole(score, f"scores[{seat}]", lowest, 0) for seat, score in enumerate(scores)]
+    state["scores"][: len(scores)] = checked
     if played_out:
         state["won"][: len(scores)] = [score == max(scores) for score in scores]
 
 
-def _counts(names: Any, key: str, *size: int) -> Array:
-    name = f"a card in {key}"
-    cards = [one_of(card, name, CARD_NAMES) for card in listed(names, key, *size)]
-    return np.bincount(np.array(cards, np.int64), minlength=KINDS)
+def _counts(names: Any, key: str, *size: int) -> list[int]:
+    counts = [0] * KINDS
+    for card in each_of(listed(names, key, *size), f"a card in {key}", CARD_NAMES):
+        counts[card] += 1
+    return counts
 
 
-def _restore_cauldron(state: Any, place: int, given: Fields) -> None:
-    key, pile = given.name, given.words("cards", "a card", CARD_NAMES, 0, MAX_PILE)
-    colours = {suit_of(card) for card in pile if card != POISON}
-    if state["edition"] != CLASSIC:
-        colours.add(place)
-    if len(colours) > 1:
-        raise ValueError(f"{key} holds a card of another colour")
-    if colours & set(state["cauldrons"]["colour"][:place].tolist()):
-        raise ValueError(f"{key} has the colour of another cauldron")
-    total, limit = sum(map(value_of, pile)), int(state["cauldrons"]["limit"][place])
-    if total > limit:
-        raise ValueError(f"{key} holds {total}, which is more than {limit}")
-    colour = colours.pop() if colours else COLOURLESS
-    padded = pile + [0] * (MAX_PILE - len(pile))
-    state["cauldrons"][place] = (colour, total, len(pile), pile.count(POISON), limit, padded)
+def _restore_cauldrons(state: Any, view: Fields) -> None:
+    limit, taken = int(state["cauldrons"]["limit"][0]), set[int]()
+    has_own_colours, cauldrons = int(state["edition"]) != CLASSIC, []
+    for place, given in enumerate(view.parts("cauldrons", CAULDRONS)):
+        pile = given.words("cards", "a card", CARD_NAMES, 0, MAX_PILE)
+        colours = {suit_of(card) for card in pile if card != POISON}
+        if has_own_colours:
+            colours.add(place)
+        if len(colours) > 1:
+            raise ValueError(f"{given.name} holds a card of another colour")
+        if colours & taken:
+            raise ValueError(f"{given.name} has the colour of another cauldron")
+        if (total := sum(map(value_of, pile))) > limit:
+            raise ValueError(f"{given.name} holds {total}, which is more than {limit}")
+        taken |= colours
+        colour, padded = min(colours, default=COLOURLESS), pile + [0] * (MAX_PILE - len(pile))
+        cauldrons.append((colour, total, len(pile), pile.count(POISON), limit, padded))
+    state["cauldrons"] = cauldrons
 
 
 def _restore_piles(state: Any, view: Fields, key: str) -> None:
@@ -146,35 +146,31 @@ def _restore_piles(state: Any, view: Fields, key: str) -> None:
     state[key][: len(piles)] = [[p.whole(suit, COLOUR_CARDS) for suit in SUIT_NAMES] for p in piles]
 
 
-def _dealt_sizes(state: Any) -> list[int]:
-    deal_facts = {key: int(state[key]) for key in ("players", "edition", "dealer", "deck_size")}
-    game = cast(Match, SimpleNamespace(**deal_facts))
+def _dealt_sizes(game: Any) -> list[int]:
     return [dealt_to(game, seat) for seat in range(game.players)]
 
 
-def _count_plays(state: Any) -> None:
+def _count_plays(game: Any) -> int:
     """The hand sizes must be those that taking turns from the dealer's left gives."""
-    players, dealer = int(state["players"]), int(state["dealer"])
-    expected, sizes = _dealt_sizes(state), state["hand_sizes"][:players].tolist()
+    players, dealer = game.players, game.dealer
+    expected, sizes = _dealt_sizes(game), list(game.hand_sizes[:players])
     played = sum(expected) - sum(sizes)
     for play in range(played):
         expected[(dealer + 1 + play) % players] -= 1
     if sizes != expected:
         raise ValueError(f"hand_sizes {sizes} cannot follow from a deal by dealer {dealer}")
-    if bool(state["over"] and state["forfeited"] == NOBODY) == any(sizes):
+    if (game.over and game.forfeited == NOBODY) == any(sizes):
         raise ValueError(f"hand_sizes {sizes} don't agree with whether the match is over")
     turn = (dealer + 1 + played) % players
-    if not state["over"] and state["turn"] != turn:
+    if not game.over and game.turn != turn:
         raise ValueError(f"turn must be {turn}, going by dealer and hand_sizes")
-    unplayed = int(state["deck_size"]) - played
-    if state["unplayed"].sum() != unplayed:
+    if sum(game.unplayed) != (unplayed := game.deck_size - played):
         raise ValueError(f"unseen must list {unplayed} cards less those in hand")
-    state["played"] = played
+    return played
 
 
-def _check_cards(state: Any) -> None:
+def _check_cards(game: Any) -> None:
     """Each card must be in exactly one place."""
-    game = _read_match(state)
     gone = list(map(sub, game.deck, game.unplayed))
     for cauldron in _cauldrons_of(game):
         for card in cauldron.pile[: cauldron.size]:
@@ -199,7 +195,7 @@ def arrange(states: Array, chosen: Mapping[str, Any]) -> None:
     hands = listed(chosen["hands"], "hands", players)
     if "dealer" not in chosen:
         _pick_dealer(states, [len(listed(hand, "each of hands", 0, MAX_HAND)) for hand in hands])
-    for seat, size in enumerate(_dealt_sizes(state)):
+    for seat, size in enumerate(_dealt_sizes(_read_match(state))):
         state["hands"][seat] = _counts(hands[seat], f"hands[{seat}]", size)
     spare = state["deck"] - state["hands"].sum(axis=0)
     if spare.min() < 0:
@@ -209,7 +205,7 @@ def arrange(states: Array, chosen: Mapping[str, Any]) -> None:
 def _pick_dealer(states: Array, sizes: list[int]) -> None:
     """Hands of unequal sizes tell who dealt them."""
     for _ in sizes:
-        if _dealt_sizes(states[0]) != sizes:
+        if _dealt_sizes(_read_match(states[0])) != sizes:
             states["dealer"] = (states["dealer"] + 1) % len(sizes)
     _deal_again(states)
 

@@ -5,6 +5,7 @@ import operator
 import reprlib
 import warnings
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from numbers import Real
 from typing import Any
@@ -81,6 +82,12 @@ def one_of(value: Any, name: str, choices: Sequence[str]) -> int:
     return choices.index(value)
 
 
+def each_of(words: Sequence[Any], name: str, choices: Sequence[str]) -> list[int]:
+    with suppress(ValueError):  # the quick way cannot say which is wrong
+        return list(map(choices.index, words))
+    return [one_of(word, name, choices) for word in words]
+
+
 def any_list(value: Any, name: str) -> Sequence[Any]:
     if not isinstance(value, list | tuple):
         raise ValueError(f"{name} must be a list, not {reprlib.repr(value)}")
@@ -110,7 +117,7 @@ class Fields:
     """A dict from a user, whose keys are checked as they are read, and named by their paths."""
 
     def __init__(self, data: Any, name: str, prefix: str | None = None) -> None:
-        self.data, self.name = keyed(data, name, ()), name
+        self.data, self.name = data if type(data) is dict else keyed(data, name, ()), name
         self.prefix = f"{name}." if prefix is None else prefix
 
     def __getitem__(self, key: str) -> Any:
@@ -134,8 +141,7 @@ class Fields:
         return listed(self[key], self.prefix + key, shortest, longest)
 
     def words(self, key: str, what: str, choices: Sequence[str], *size: int) -> list[int]:
-        name = f"{what} in {self.prefix}{key}"
-        return [one_of(word, name, choices) for word in self.listed(key, *size)]
+        return each_of(self.listed(key, *size), f"{what} in {self.prefix}{key}", choices)
 
     def parts(self, key: str, *size: int) -> list["Fields"]:
         items = enumerate(self.listed(key, *size))
