@@ -50,7 +50,7 @@ def load_agent(
     elif isinstance(agent, str | os.PathLike):
         loaded = _load_named(agent, game, seed, temperature)
     else:
-        loaded = Bot(_label_of(agent), game, seed, agent)
+        loaded = Bot(label_of(agent), game, seed, agent)
     if loaded.game != name:
         raise ValueError(f"the agent {loaded.name} plays {loaded.game}, not {name}")
     if temperature != 0 and not isinstance(loaded, NetworkAgent):
@@ -76,7 +76,7 @@ def _load_named(
             return _load_master(name, game, seed)
     if name.endswith(".py"):
         return _load_bot(name, name, "choose", game, seed)
-    if _exists(name):
+    if exists(name):
         return Trained(name, load_policy(Path(name).expanduser(), game), seed, temperature)
     module, _, attribute = name.rpartition(":")
     if module in BUILT_IN:
@@ -104,7 +104,7 @@ def _load_master(name: str, game: str, seed: int | None) -> Agent:
     _, *parts = name.split(":")
     budget = int(parts.pop(0)) if parts and parts[0].isdecimal() else None
     policy = ":".join(parts) if parts else "champion"
-    if policy not in CHAMPION_FOLDERS and (policy.endswith(".py") or not _exists(policy)):
+    if policy not in CHAMPION_FOLDERS and (policy.endswith(".py") or not exists(policy)):
         raise ValueError(
             f"master has no budget or policy {policy!r}: it takes a whole number, as master:256, "
             "a champion, a policy or ONNX file or a run folder, or both, as master:256:runs/mine"
@@ -114,7 +114,7 @@ def _load_master(name: str, game: str, seed: int | None) -> Agent:
     return Master(name, cast(NetworkAgent, _load_named(policy, game, seed, 0)), seed, budget)
 
 
-def _exists(name: str) -> bool:
+def exists(name: str) -> bool:
     return bool(name) and os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111 (never raise)
 
 
@@ -131,7 +131,10 @@ def _is_dotted(name: str) -> bool:
     return all(part.isidentifier() for part in name.split("."))
 
 
-def _label_of(code: Any) -> str:
+def label_of(code: Any) -> str:
+    """What to call an agent, even if it won't load."""
+    if isinstance(code, str | os.PathLike):
+        return os.fspath(code)
     if not any(map(callable, (code, getattr(code, "choose", None), getattr(code, "act", None)))):
         return reprlib.repr(code)
     name = getattr(code, "name", None)

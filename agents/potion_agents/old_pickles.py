@@ -27,7 +27,7 @@ def keep_old_modules() -> None:
 
 
 class OldStrategy:
-    takes_memory = False
+    takes_memory = takes_plays = False
     neighbours: Any = None
 
 

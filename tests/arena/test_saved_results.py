@@ -56,7 +56,7 @@ def test_the_first_releases_folder_opens():
         )
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_json_file_gives_the_tables_alone(version, capsys):
     file = SAMPLES / f"tournament-v{version}.json"
     results = load_results(file)
@@ -76,7 +76,7 @@ def test_a_spreadsheets_sorting_and_byte_order_mark_change_nothing(folder):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("results.json", '"version": 1', '"version": 9', "reads versions 1 to 2"),
+        ("results.json", '"version": 1', '"version": 9', "reads versions 1 to 3"),
         ("results.json", '"tournament"', '"comparison"', 'lacks "format"'),
         ("results.json", '"seats"', '"seats', "results.json is refused"),
         ("results.json", '"ahead": ', '"ahead": "x", "y": ', "ahead in head_to_head must be"),

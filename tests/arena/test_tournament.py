@@ -155,6 +155,8 @@ def test_progress_runs_from_nothing_to_all():
         (["greedy"] * 2, {"cross_play": True}, "cross-play needs a team"),
         (["greedy"], {"cross_play": True}, "two agents or more"),
         (["greedy"], {"decisions": True}, "decisions needs out"),
+        (["greedy"], {"on_error": "skip"}, "on_error must be one of stop, random"),
+        (["greedy"], {"load_timeout": -1}, "load_timeout must be"),
         (["greedy"], {"move_timeout": 0}, "move_timeout must be"),
     ],
 )
@@ -176,4 +178,8 @@ def test_the_sample_of_the_format_can_be_repeated_from_what_it_says():
             object_hook=lambda line: line | {"win_rate_ci": None, "ahead_ci": None},
         )
 
-    assert rounded(fresh) == rounded(SAMPLE.read_text())
+    expected = rounded(SAMPLE.read_text())
+    for line in expected["leaderboard"]:
+        line |= {"faults": 0, "first_fault": None}
+    added = {"version": 3, "anchor": None, "set_aside": {}}
+    assert rounded(fresh) == expected | added

@@ -67,6 +67,8 @@ def test_it_works_without_the_extras(tmp_path):
         "results.json",
         "games.csv",
         "records",
+        "replays",
+        "index.html",
     }
     assert "Plots need the 'study' extra" in run.stderr
     assert "greedy in Poison" in run.stdout

@@ -1,27 +1,34 @@
 """An agent's table against other agents, as `potions eval` and the training scripts print it."""
 
+import json
 import sys
+from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from potion_agents.agent import Agent
-from potion_agents.arena.contest import enter
-from potion_agents.arena.evaluation import Against, measure, others_in
-from potion_agents.arena.running.executor import Executor
-from potion_agents.arena.stopping import leaving, left_by
+from potion_agents.arena.contest import MAX_RECORDS, enter
+from potion_agents.arena.evaluation import Against, Trial, others_in
+from potion_agents.arena.referee import added_up
+from potion_agents.arena.running.executor import LOAD_TIMEOUT, Executor
+from potion_agents.arena.stopping import leaving, uninterrupted
+from potion_agents.arena.storage import saving
 from potion_agents.loading import AgentSpec
 from potion_agents.neural.master import Master
 from potion_agents.neural.trained import Trained
-from potion_agents.reports.console import describe_game, print_table, progress_bar
-from potion_agents.reports.standings import cells
-from potion_agents.reports.tables import Evaluation
+from potion_agents.reports.console import describe_game, progress_bar
+from potion_agents.reports.standings import Report, Sheet, cells, with_faults
+from potion_agents.reports.tables import Evaluation, Faults
 from potion_agents.scripted.baselines import BASELINES
 from potion_envs.catalogue import make_game
 from potion_envs.game import Game
 from potion_envs.util.checks import MAX_SEED, whole
 
+FORMAT, FORMAT_VERSION = "evaluation", 1
 ITSELF = "itself"
+_HEADLINE = "greedy"  # as in `evaluate`
 
 
 @dataclass(frozen=True)
@@ -33,10 +40,23 @@ class EvalTable:
 
     game: Game
     agent: str
+    seed: int
     rows: dict[str, Evaluation]
     alone: Evaluation | None
+    line_ups: list[saving.LineUp]
+    against_baselines: bool
+    interrupted: bool
+
+    @property
+    def faults(self) -> list[Faults]:
+        """Of every agent, over all the rows."""
+        tallies = (each for _, played in self.line_ups for each in played.faults.values())
+        return list(added_up({each.agent: each} for each in tallies).values())
 
     def print(self) -> None:
+        self.report().print()
+
+    def report(self) -> Report:
         game = self.game
         rows = list(self.rows.items())
         heading = "against" if game.has_opponents else "with"
@@ -47,7 +67,36 @@ class EvalTable:
         if (last := rows[-1])[1].games < games:
             rows[-1] = f"{last[0]} ({last[1].games:,} games)", last[1]
         headings = [heading, "win rate", "score", *["margin"] * game.has_opponents]
-        print_table(title, headings, [[name, *cells(game, result)] for name, result in rows])
+        sheet = Sheet(title, headings, [[name, *cells(game, result)] for name, result in rows])
+        return Report([with_faults(sheet, [result for _, result in rows])], self.faults, {})
+
+    def as_data(self) -> dict[str, Any]:
+        rows = {name: asdict(result) for name, result in self.rows.items()}
+        if self.alone:
+            data = asdict(self.alone) | {"rows": rows}
+        elif self.against_baselines:
+            data = rows.get(_HEADLINE, {}) | {"rows": rows}
+        else:
+            (data,) = rows.values()
+        if faults := self.faults:
+            data["faults_by_agent"] = [asdict(each) for each in faults]
+        return data | {"interrupted": True} if self.interrupted else data
+
+    def save(self, folder: Path) -> None:
+        """Fill a claimed folder: JSON, CSV and any records."""
+        game, seed = self.game, self.seed
+        head = saving.heading(FORMAT, FORMAT_VERSION, game) | {"agent": self.agent, "seed": seed}
+        with saving.stock_taken(folder):
+            with uninterrupted():
+                text = json.dumps(head | self.as_data(), indent=2)
+                saving.save_games(folder, text, game, self.line_ups)
+            if self.line_ups[0][1].moves:
+                records = (
+                    played.record(game, names, seed, number)
+                    for names, played in self.line_ups
+                    for number in range(len(played.moves))
+                )
+                saving.save_records(folder, records)
 
 
 def compare(
@@ -60,6 +109,9 @@ def compare(
     jobs: int = 1,
     move_timeout: float | None = None,
     isolate: bool = False,
+    on_error: str = "stop",
+    load_timeout: float | None = LOAD_TIMEOUT,
+    records: bool = False,
     **options: Any,
 ) -> EvalTable:
     """`evaluate` with a progress bar: against those given or, by default, each scripted baseline.
@@ -68,36 +120,41 @@ def compare(
     """
     rules = make_game(game, **options)
     seed = whole(seed, "seed", 0, MAX_SEED)
-    with Executor(jobs, None, move_timeout, isolate) as executor, redirect_stdout(sys.stderr):
-        (own,) = enter([agent], rules, seed, executor.load)
+    if records:
+        whole(games, "with records, games", 1, MAX_RECORDS)
+    executor = Executor(jobs, None, move_timeout, isolate, on_error, load_timeout)
+    with executor, redirect_stdout(sys.stderr):
+        others = [] if against is None else others_in(against, None)
+        own, *given = enter([agent, *others], rules, seed, executor.load)
         if isinstance(network := own.network if isinstance(own, Master) else own, Trained):
             rules = make_game(game, **_with_defaults(rules, options, network.policy.options))
-        line_ups = _line_ups(executor, rules, own, against, seed)
-        done: list[Evaluation] = []
+        if against is not None:
+            others_in(against, rules)  # only now is the number of seats known
+        trials = [
+            (name, Trial(executor, rules, agents, seed, records))
+            for name, agents in _line_ups(rules, own, None if against is None else given)
+        ]
 
-        def table(results: list[Evaluation]) -> EvalTable:
-            named = list(zip((name for name, _ in line_ups), results, strict=False))
-            alone = named.pop(0)[1] if rules.players == 1 else None
-            return EvalTable(rules, own.name, dict(named), alone)
+        def table(interrupted: bool) -> EvalTable:
+            rows = [(name, trial.evaluation()) for name, trial in trials if trial.parts]
+            alone = rows.pop(0)[1] if rules.players == 1 else None
+            line_ups = [(trial.names, trial.played()) for _, trial in trials if trial.parts]
+            facts = line_ups, against is None, interrupted
+            return EvalTable(rules, own.name, seed, dict(rows), alone, *facts)
 
-        def so_far() -> EvalTable | None:
-            results = [*done, *filter(None, [left_by(sys.exception())])]
-            return table(results) if results else None
-
-        with leaving(so_far):
-            for name, agents in line_ups:
+        with leaving(lambda: table(interrupted=True) if trials[0][1].parts else None):
+            for name, trial in trials:
                 with progress_bar(name) as bar:
-                    done.append(measure(executor, rules, agents, games, seed, bar))
-        return table(done)
+                    trial.play(games, bar)
+        return table(interrupted=False)
 
 
 def _line_ups(
-    executor: Executor, game: Game, own: Agent, against: Against | None, seed: int
+    game: Game, own: Agent, given: Sequence[Agent] | None
 ) -> list[tuple[str, list[AgentSpec]]]:
     """Each row's name, and who plays for it. The first of them is measured."""
     others: dict[str, list[AgentSpec]] = {name: [name] for name in BASELINES}
-    if against is not None:
-        _, *given = enter([own, *others_in(against, game)], game, seed, executor.load)
+    if given is not None:
         others = {", ".join(other.name for other in given): [*given]} if given else {}
     elif game.players > 1 and not game.has_opponents:
         others[ITSELF] = [own]

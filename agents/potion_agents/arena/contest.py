@@ -1,7 +1,7 @@
 """The games of an evaluation or a tournament, in parts that any process can play."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,12 +9,14 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.arena.isolated import IsolatedBot
+from potion_agents.arena.referee import Ask, Referee, added_up
 from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
 from potion_agents.bots.bot import AgentError, Bot
 from potion_agents.levels import Level
-from potion_agents.loading import AgentSpec
+from potion_agents.loading import AgentSpec, label_of
 from potion_agents.neural.master import Master
 from potion_agents.neural.trained import NetworkAgent
+from potion_agents.reports.tables import Faults
 from potion_agents.scripted.baselines import Scripted
 from potion_agents.seating import CALLER, Seating
 from potion_envs.batch import Batch
@@ -23,6 +25,7 @@ from potion_envs.game import Game
 from potion_envs.records import Record
 
 MAX_GAMES = 10_000_000
+MAX_RECORDS = 100_000
 
 
 class Played(NamedTuple):
@@ -32,12 +35,15 @@ class Played(NamedTuple):
     scores: Array
     wins: Array
     moves: Sequence[bytes]  # each game's actions, if they are kept
+    faults: Mapping[int, Faults] = {}  # by the place of each entrant that made any
 
     @classmethod
     def joined(cls, parts: Sequence["Played"]) -> "Played":
-        chairs, scores, wins, moves = zip(*parts, strict=True)
-        every_game = [game for part in moves for game in part]
-        return cls(np.concatenate(chairs), np.concatenate(scores), np.concatenate(wins), every_game)
+        *arrays, moves, faults = zip(*parts, strict=True)
+        chairs, scores, wins = map(np.concatenate, arrays)
+        return cls(
+            chairs, scores, wins, [game for part in moves for game in part], added_up(faults)
+        )
 
     def record(self, game: Game, names: Sequence[str], seed: int, number: int) -> Record:
         """One game, with its moves if they are kept."""
@@ -79,6 +85,8 @@ class Contest:
     seed: int
     keeps_moves: bool = False
     move_timeout: float | None = None  # seconds for a bot, which only workers enforce
+    load_timeout: float | None = None
+    plays_on: bool = False  # after a bot's fault, with a random move
 
     def parts(self, games: int) -> list[range]:
         """The deals for so many games. No result depends on who plays which part."""
@@ -87,11 +95,17 @@ class Contest:
         size = max(1, min(map(_games_at_once, self.agents)) // per_deal)
         return [range(start, min(start + size, deals)) for start in range(0, deals, size)]
 
-    def play(self, deals: range) -> Played:
+    def play(self, deals: range, ask: Ask | None = None) -> Played:
         chairs = self.schedule.chairs(deals)
         numbers = np.repeat(deals, self.schedule.games_per_deal)
         batch = dealt(self.game, self.seed, numbers)
-        seating = Seating(batch, self.agents, chairs.reshape(len(batch), -1))
+        referees = {
+            place: Referee(agent, ask or Bot.pick, self.plays_on)
+            for place, agent in enumerate(self.agents)
+            if isinstance(agent, Bot) and (ask or self.plays_on)
+        }
+        agents = [referees.get(place, agent) for place, agent in enumerate(self.agents)]
+        seating = Seating(batch, agents, chairs.reshape(len(batch), -1))
         seating.log = [] if self.keeps_moves else None
         try:
             outcome = seating.let_agents_play()
@@ -101,7 +115,10 @@ class Contest:
         logs = np.transpose(seating.log or [])
         moves = [log[log != CALLER].astype(np.uint8).tobytes() for log in logs]
         scores, wins = outcome.final_scores, outcome.wins
-        return Played(chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), moves)
+        faults = {place: each.faults for place, each in referees.items() if each.faults}
+        return Played(
+            chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), moves, faults
+        )
 
 
 def dealt(game: Game, seed: int, deals: Array) -> Batch:
@@ -114,13 +131,35 @@ def dealt(game: Game, seed: int, deals: Array) -> Batch:
 def enter(
     agents: Sequence[AgentSpec], game: Game, seed: int, load: Callable[..., Agent]
 ) -> list[Agent]:
-    """Copies of the agents, each with noise of its own."""
-    entrants = []
+    """Copies of the agents, each with noise of its own. An error lists all that don't load."""
+    entrants, failures = try_to_enter(agents, game, seed, load)
+    raise_all([(label_of(agents[place]), error) for place, error in failures.items()])
+    return list(entrants.values())
+
+
+def try_to_enter(
+    agents: Sequence[AgentSpec], game: Game, seed: int, load: Callable[..., Agent]
+) -> tuple[dict[int, Agent], dict[int, Exception]]:
+    """Those that load, and the others' errors, by their places."""
+    entrants: dict[int, Agent] = {}
+    failures: dict[int, Exception] = {}
     for place, agent in enumerate(agents):
         own_seed = seed_for(seed, ENTRANTS, place)
-        entrants.append(copy.copy(load(agent, game.env_id, seed=own_seed)))
-        entrants[-1].reseed(own_seed)
-    return entrants
+        try:
+            entrants[place] = copy.copy(load(agent, game.env_id, seed=own_seed))
+            entrants[place].reseed(own_seed)
+        except (ValueError, OSError, ModuleNotFoundError) as error:
+            failures[place] = error
+    return entrants, failures
+
+
+def raise_all(failures: Sequence[tuple[str, Exception]]) -> None:
+    """Each is an agent's name and its error."""
+    if len(failures) == 1:
+        raise failures[0][1]
+    if failures:
+        lines = "".join(f"\n- {name}: {error}" for name, error in failures)
+        raise ValueError(f"{len(failures)} agents cannot play:{lines}")
 
 
 def _games_at_once(agent: Agent) -> int:

@@ -1,14 +1,16 @@
 """One agent among others, in every seat in turn."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
 from potion_agents.arena.figures import Samples
-from potion_agents.arena.running.executor import Executor, OnProgress
+from potion_agents.arena.running.executor import LOAD_TIMEOUT, Executor, OnProgress
 from potion_agents.arena.schedule import Rotation
 from potion_agents.arena.stopping import leaving
 from potion_agents.loading import AgentSpec
+from potion_agents.reports.standings import faults_in_words
 from potion_agents.reports.tables import Evaluation
 from potion_envs.catalogue import make_game
 from potion_envs.game import Game
@@ -27,6 +29,8 @@ def evaluate(
     jobs: int = 1,
     move_timeout: float | None = None,
     isolate: bool = False,
+    on_error: str = "stop",
+    load_timeout: float | None = LOAD_TIMEOUT,
     on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Evaluation:
@@ -34,20 +38,22 @@ def evaluate(
 
     `against` fills the other seats, as opponents or as team-mates: one agent for them all, or a
     list of one for each, clockwise. `games` rounds up to whole rotations. `on_progress` is called
-    with the number of games played and the number in all. `jobs`, `move_timeout` and `isolate` are
-    as in `tournament`. An error or Ctrl-C during play carries the finished deals' `results`.
+    with the number of games played and the number in all. `jobs`, `isolate`, `on_error` and the
+    time limits are as in `tournament`. An error or Ctrl-C during play carries the finished deals'
+    `results`.
     """
     rules = make_game(game, **options)
-    with Executor(jobs, None, move_timeout, isolate) as executor:
+    with Executor(jobs, None, move_timeout, isolate, on_error, load_timeout) as executor:
         return measure(
             executor, rules, [agent, *others_in(against, rules)], games, seed, on_progress
         )
 
 
-def others_in(against: Against, game: Game) -> list[AgentSpec]:
+def others_in(against: Against, game: Game | None) -> list[AgentSpec]:
+    """A list is held to the game's seats, if those are known."""
     if isinstance(against, str) or not isinstance(against, Sequence):
         return [against]
-    if len(against) != game.players - 1:
+    if game and len(against) != game.players - 1:
         raise ValueError(
             f"against needs one agent, or one for each of the {game.players - 1} other seats; "
             f"not a list of {len(against)}"
@@ -64,19 +70,44 @@ def measure(
     on_progress: OnProgress | None,
 ) -> Evaluation:
     """The first agent's results. The last one fills any seats that are left."""
-    seed = whole(seed, "seed", 0, MAX_SEED)
-    games = whole(games, "games", 1, MAX_GAMES)
-    entrants = enter(agents, game, seed, executor.load)[: game.players]
-    line_up = tuple(min(seat, len(entrants) - 1) for seat in range(game.players))
-    # Rivals share a deal, so that its luck cancels. A team would only meet the same luck again.
-    schedule = Rotation(line_up, game.players if game.has_opponents else 1)
-    contest = Contest(game, entrants, schedule, seed, move_timeout=executor.move_timeout)
-    parts: list[Played] = []
+    trial = Trial(executor, game, agents, seed)
+    with leaving(lambda: trial.evaluation() if trial.parts else None):
+        trial.play(games, on_progress)
+        for place, faults in trial.played().faults.items():
+            if place:  # the measured agent's are in its results
+                warnings.warn(faults_in_words(faults), stacklevel=3)
+        return trial.evaluation()
 
-    def summary() -> Evaluation:
-        played = Played.joined(parts)
-        return Samples.of(game, played, 0).summary(game, played.chairs[..., 0].size)
 
-    with leaving(lambda: summary() if parts else None):
-        executor.play_into(parts, contest, games + -games % game.players, on_progress)
-        return summary()
+class Trial:
+    """The games of one line-up, as far as they have been played."""
+
+    def __init__(
+        self,
+        executor: Executor,
+        game: Game,
+        agents: Sequence[AgentSpec],
+        seed: int,
+        keeps_moves: bool = False,
+    ) -> None:
+        seed = whole(seed, "seed", 0, MAX_SEED)
+        entrants = enter(agents, game, seed, executor.load)[: game.players]
+        line_up = tuple(min(seat, len(entrants) - 1) for seat in range(game.players))
+        # Rivals share a deal, so that its luck cancels. A team would only meet the same luck again.
+        schedule = Rotation(line_up, game.players if game.has_opponents else 1)
+        self._executor, self._game = executor, game
+        self._contest = Contest(game, entrants, schedule, seed, keeps_moves)
+        self.names = [entrant.name for entrant in entrants]
+        self.parts: list[Played] = []
+
+    def play(self, games: int, on_progress: OnProgress | None) -> None:
+        games = whole(games, "games", 1, MAX_GAMES)
+        whole_rotations = games + -games % self._game.players
+        self._executor.play_into(self.parts, self._contest, whole_rotations, on_progress)
+
+    def played(self) -> Played:
+        return Played.joined(self.parts)
+
+    def evaluation(self) -> Evaluation:
+        played = self.played()
+        return Samples.of(self._game, played, 0).summary(self._game, played.chairs[..., 0].size)

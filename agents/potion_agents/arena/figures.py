@@ -4,35 +4,41 @@ from typing import NamedTuple
 
 from potion_agents.arena.contest import Played, margins_of
 from potion_agents.arena.intervals import mean_interval, share_interval
-from potion_agents.reports.tables import Evaluation, Interval
+from potion_agents.reports.tables import Evaluation, Faults, Interval
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 
 
 class Samples(NamedTuple):
-    """An entrant's mean results in each deal."""
+    """An entrant's mean results in each deal, and its faults in all."""
 
     scores: Array
     wins: Array
     margins: Array
+    faults: Faults | None
 
     @classmethod
     def of(cls, game: Game, played: Played, place: int) -> "Samples":
         """The entrant in this place must have equally many seats in each deal."""
         results = played.scores, played.wins, margins_of(game, played.scores)
         seats = played.chairs == place
-        return cls(*(each[seats].reshape(len(seats), -1).mean(1, float) for each in results))
+        scores, wins, margins = (
+            each[seats].reshape(len(seats), -1).mean(1, float) for each in results
+        )
+        return cls(scores, wins, margins, played.faults.get(place))
 
     def summary(self, game: Game, games: int, ceiling: float = 1) -> Evaluation:
         """`ceiling` is the highest win rate that the entrant could have."""
-        score, win_rate, margin = (float(each.mean()) for each in self)
+        score, win_rate, margin = (float(each.mean()) for each in self[:3])
         if scores_are_wins(game):
             score_ci = share_interval(self.scores)
         else:
             score_ci = mean_interval(self.scores, game.score_range)
         margin_ci = mean_interval(self.margins, gap_range(game)) if game.has_opponents else score_ci
         win_rate_ci = share_interval(self.wins, ceiling)
-        return Evaluation(games, score, score_ci, win_rate, win_rate_ci, margin, margin_ci)
+        figures = games, score, score_ci, win_rate, win_rate_ci, margin, margin_ci
+        count, first = (self.faults.count, self.faults.first) if self.faults else (0, None)
+        return Evaluation(*figures, faults=count, first_fault=first)
 
 
 def scores_are_wins(game: Game) -> bool:

@@ -19,8 +19,12 @@ _REPLICATE_TOLERANCE = 1e-3
 _MAX_ITERATIONS = 10_000
 
 
-def rate(meetings: Meetings, seed: int, replicates: int = REPLICATES) -> tuple[Array, Array, Array]:
-    """The ratings, which average 0, and the low and high ends of their 95% intervals.
+def rate(
+    meetings: Meetings, seed: int, replicates: int = REPLICATES, anchor: int | None = None
+) -> tuple[Array, Array, Array]:
+    """The ratings, and the low and high ends of their 95% intervals.
+
+    They average 0, unless they are counted from the entrant in the anchor's place.
 
     This is the Bayesian bootstrap: each replicate gives each deal a random weight. Resampling
     cannot produce an upset that was never seen, so every second replicate has one more deal, in
@@ -42,6 +46,8 @@ def rate(meetings: Meetings, seed: int, replicates: int = REPLICATES) -> tuple[A
         extra = rng.exponential() * meetings_a_deal * (finish[:, None] > finish)
         ahead = np.einsum("b,bij->ij", weights, meetings.ahead) + extra
         draws[replicate] = fit(ahead, _REPLICATE_PRIOR, ratings, _REPLICATE_TOLERANCE)
+    if anchor is not None:
+        ratings, draws = ratings - ratings[anchor], draws - draws[:, [anchor]]
     tail = _widened_tail(blocks)
     low, high = np.quantile(draws, (tail, 1 - tail), axis=0, method="weibull")
     return ratings, np.minimum(low, ratings), np.maximum(high, ratings)

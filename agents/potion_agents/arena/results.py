@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from potion_agents.arena.contest import Played
 from potion_agents.arena.stopping import uninterrupted
 from potion_agents.arena.storage import reading, saving
-from potion_agents.reports.standings import print_sheets, sheets_of
+from potion_agents.reports.standings import Report, sheets_of
+from potion_agents.reports.tables import Faults
 from potion_envs.records import Record
 from potion_envs.util.checks import whole
 from potion_envs.util.extras import require
-from potion_envs.util.files import StrPath, write_atomically
+from potion_envs.util.files import StrPath
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -27,6 +28,8 @@ class Results:
         self.deals = summary.deals
         self.games = summary.games
         self.interrupted = summary.interrupted
+        self.anchor = summary.anchor
+        self.set_aside = summary.set_aside
         self.leaderboard = summary.tables.leaderboard
         self.head_to_head = summary.tables.head_to_head
         self.differences = summary.tables.differences
@@ -80,13 +83,22 @@ class Results:
 
     def print(self) -> None:
         """The tables, as `potions tournament` prints them."""
+        self._report().print()
+
+    def _report(self) -> Report:
         extent = f"{self.games:,} games on {self.deals:,} deals, seed {self.seed}"
-        print_sheets(sheets_of(self._game, self._summary.tables, extent))
+        if self.anchor is not None:
+            extent += f", rated from {self.anchor}"
+        faults = [
+            Faults(line.agent, line.faults, line.first_fault)
+            for line in self.leaderboard
+            if line.first_fault
+        ]
+        sheets = list(sheets_of(self._game, self._summary.tables, extent))
+        return Report(sheets, faults, self.set_aside)
 
     def _save_games(self, folder: Path) -> None:
-        write_atomically(folder / saving.RESULTS_FILE, self.to_json() + "\n")
-        games = saving.games_csv(self._game, self.agents, self._played)
-        write_atomically(folder / saving.GAMES_FILE, games)
+        saving.save_games(folder, self.to_json(), self._game, [(self.agents, self._played)])
 
     def _save_the_rest(self, folder: Path, records: bool, decisions: bool) -> None:
         saving.save_plots(folder, self._summary.tables)

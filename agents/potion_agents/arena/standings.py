@@ -15,10 +15,12 @@ from potion_envs.game import Game
 _RATING_DIGITS = 2
 
 
-def tabulate(game: Game, names: Sequence[str], every_game: Played, seed: int) -> Tables:
+def tabulate(
+    game: Game, names: Sequence[str], every_game: Played, seed: int, anchor: str | None = None
+) -> Tables:
     # Any further games of a deal are those of mixed teams, which have a table of their own.
     chairs, scores, wins = (each[:, : len(names)] for each in every_game[:3])
-    played = Played(chairs, scores, wins, [])
+    played = Played(chairs, scores, wins, [], every_game.faults)
     is_mixed = every_game.chairs.shape[1] > len(names)
     samples = [Samples.of(game, played, place) for place in range(len(names))]
     # An entrant with several seats at a table cannot win in all of them.
@@ -29,7 +31,9 @@ def tabulate(game: Game, names: Sequence[str], every_game: Played, seed: int) ->
         lines.append({**vars(samples[place].summary(game, games, ceiling)), "agent": name})
     if game.has_opponents:
         meetings = count_meetings(played, len(names))
-        for line, *ends in zip(lines, *rate(meetings, seed_for(seed, BOOTSTRAP)), strict=True):
+        zero = None if anchor is None else names.index(anchor)
+        ratings = rate(meetings, seed_for(seed, BOOTSTRAP), anchor=zero)
+        for line, *ends in zip(lines, *ratings, strict=True):
             rating, low, high = (round(float(each), _RATING_DIGITS) + 0.0 for each in ends)
             line.update(rating=rating, rating_ci=(low, high))
     standings = [Standing(**line) for line in lines]

@@ -6,23 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
 
-from potion_agents.agent import Agent
-from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
-from potion_agents.arena.isolated import IsolatedBot
+from potion_agents.arena.contest import MAX_GAMES, MAX_RECORDS, Contest, Played
+from potion_agents.arena.field import Field
+from potion_agents.arena.referee import SetAside
 from potion_agents.arena.results import Results
-from potion_agents.arena.running.executor import Executor, OnProgress
+from potion_agents.arena.running.executor import LOAD_TIMEOUT, Executor, OnProgress
 from potion_agents.arena.schedule import MAX_ENTRANTS, tournament_schedule
 from potion_agents.arena.standings import tabulate
 from potion_agents.arena.stopping import leaving, sigterm_interrupts, uninterrupted
 from potion_agents.arena.storage import saving
-from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec
 from potion_envs.catalogue import make_game
 from potion_envs.util.checks import MAX_SEED, flag, whole
 from potion_envs.util.extras import require
 from potion_envs.util.files import StrPath
-
-MAX_RECORDS = 100_000
 
 
 def tournament(
@@ -39,6 +36,9 @@ def tournament(
     decisions: bool = False,
     move_timeout: float | None = None,
     isolate: bool = False,
+    on_error: str = "stop",
+    load_timeout: float | None = LOAD_TIMEOUT,
+    anchor: str | None = None,
     on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Results:
@@ -49,6 +49,11 @@ def tournament(
     address; neither changes the results. `records` keeps the moves. `out` is a folder to claim now
     and to save in, however the run ends; `decisions` adds Parquet files to it. `isolate` keeps
     users' bots out of this process, and `move_timeout` also limits their seconds for a move.
+    `anchor` names the agent whose rating is 0.
+
+    With `on_error="random"`, a bot's faulty move is counted and replaced by a random one, and an
+    agent that doesn't load or keeps stalling is set aside. A bot that is named by its file or
+    module then runs in a worker, where it has `load_timeout` seconds to load.
 
     After Ctrl-C or SIGTERM, the results hold the finished deals and say `interrupted`. An error
     during play carries the same as its `results`.
@@ -65,19 +70,27 @@ def tournament(
     listed = _listed(agents)
     if flag(cross_play, "cross_play") and len(listed) < 2:
         raise ValueError("cross-play needs two agents or more")
-    schedule = tournament_schedule(rules, len(listed), seed, cross_play)
-    executor = Executor(jobs, ray, move_timeout, isolate)
+    tournament_schedule(rules, len(listed), seed, cross_play)  # refused now, if at all
+    if anchor is not None and not rules.has_opponents:
+        raise ValueError(f"anchor needs opponents: {rules.variant} has no ratings")
+    executor = Executor(jobs, ray, move_timeout, isolate, on_error, load_timeout)
     parts: list[Played] = []
     failure: BaseException | None = None
     with sigterm_interrupts(), nullcontext() if out is None else saving.claimed(out) as folder:
         try:
             with leaving(lambda: None), executor:
-                entrants = enter(listed, rules, seed, executor.load)
-                names = _name(entrants, agents)
-                contest = Contest(
-                    rules, entrants, schedule, seed, keeps_moves, executor.move_timeout
-                )
-                executor.play_into(parts, contest, games, on_progress)
+                given = list(map(str, agents)) if isinstance(agents, Mapping) else None
+                field = Field(listed, given, anchor, rules, seed, executor)
+                while not parts:
+                    schedule = tournament_schedule(rules, len(field.names), seed, cross_play)
+                    contest = Contest(rules, field.entrants(), schedule, seed, keeps_moves)
+                    try:
+                        executor.play_into(parts, contest, games, on_progress)
+                    except SetAside as error:
+                        if not executor.plays_on:
+                            raise
+                        field.remove(error)
+                        parts.clear()  # the others begin again, as if it had never entered
         except BaseException as stop:
             if not parts:
                 raise
@@ -86,7 +99,7 @@ def tournament(
         with leaving(lambda: results):
             with saving.stock_taken(folder) if folder else nullcontext():
                 with uninterrupted():  # only what comes after the tables and the games can be cut
-                    results = _results(contest, names, Played.joined(parts), failure is not None)
+                    results = _results(contest, field, Played.joined(parts), failure is not None)
                     if folder:
                         results._save_games(folder)
                 if folder:
@@ -96,20 +109,14 @@ def tournament(
     return results
 
 
-def _results(contest: Contest, names: list[str], played: Played, interrupted: bool) -> Results:
+def _results(contest: Contest, field: Field, played: Played, interrupted: bool) -> Results:
     game, seed, (deals, per_deal, _) = contest.game, contest.seed, played.chairs.shape
-    tables = tabulate(game, names, played, seed)
-    summary = saving.Summary(game, names, seed, deals, deals * per_deal, interrupted, tables)
+    tables = tabulate(game, field.names, played, seed, field.anchor)
+    extent = deals, deals * per_deal, interrupted
+    summary = saving.Summary(
+        game, field.names, seed, *extent, field.anchor, field.set_aside, tables
+    )
     return Results(summary, played)
-
-
-def _name(entrants: Sequence[Agent], agents: Any) -> list[str]:
-    given = agents if isinstance(agents, Mapping) else (agent.name for agent in entrants)
-    names = _distinct(map(str, given))
-    for agent, name in zip(entrants, names, strict=True):
-        if isinstance(agent, Bot | IsolatedBot):
-            agent.name = name  # for its errors
-    return names
 
 
 def _listed(agents: Any) -> list[AgentSpec]:
@@ -118,15 +125,3 @@ def _listed(agents: Any) -> list[AgentSpec]:
     listed = list(agents.values() if isinstance(agents, Mapping) else agents)
     whole(len(listed), "the number of agents", 1, MAX_ENTRANTS)
     return listed
-
-
-def _distinct(names: Iterable[str]) -> list[str]:
-    """greedy, greedy#2, greedy#3"""
-    distinct: list[str] = []
-    for name in names:
-        label, copies = name, 1
-        while label in distinct:
-            copies += 1
-            label = f"{name}#{copies}"
-        distinct.append(label)
-    return distinct

@@ -12,13 +12,16 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.bots.code import BotCode, describe_failure
+from potion_agents.kit.plays import plays_from_mover
 from potion_agents.old_pickles import OldStrategy
 from potion_envs.batch import ONLY_ROW, Batch
+from potion_envs.catalogue import make_game
 from potion_envs.engine.structs import Array, View
 
+NO_MOVE = -1
 _SHAPES = (
     "a function choose(view), or a class with a method choose(view) or act(observations, masks); "
-    "any of them may also take rng and memory"
+    "any of them may also take rng and memory, and act also plays"
 )
 
 
@@ -29,6 +32,8 @@ class AgentError(ValueError):
         super().__init__(agent, fault, view, deal)
         self.agent, self.fault, self.view, self.deal = agent, fault, view, deal
         self.seed: int | None = None  # known to whoever runs the games
+        self.usable: Array | int = NO_MOVE  # of a batch, the actions that were legal
+        self.is_stall = False  # whether it passed the time limit, or ended its process
 
     def __str__(self) -> str:
         lines = [f"the agent {self.agent} {self.fault}"]
@@ -54,7 +59,8 @@ class _Strategy(OldStrategy):
             raise ValueError(f"{name} is not an agent: that is {_SHAPES}")
         self.call = call
         self.takes_batches = batched is not None
-        self.takes_memory = isinstance(call, partial) and "memory" in call.keywords
+        wanted = call.keywords if isinstance(call, partial) else {}
+        self.takes_memory, self.takes_plays = "memory" in wanted, "plays" in wanted
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (_rebuild, self._origin) if self._origin else super().__reduce_ex__(protocol)
@@ -82,16 +88,16 @@ class _Strategy(OldStrategy):
             raise ValueError(f"{name} failed to start: {describe_failure(error)}") from error
 
     def _bound(self, function: Any, arguments: int) -> Callable[..., Any] | None:
-        """The function with `rng` and `memory` filled in, if it then takes so many arguments."""
+        """The function with those it names filled in, if it then takes so many arguments."""
         if not callable(function):
             return None
         try:
             signature = inspect.signature(function)
         except ValueError:  # built in, with no signature to read
             return function
-        # Each decision is given its own memory, and a constructor none.
-        offered = {"rng": self._rng, "memory": None} if arguments else {"rng": self._rng}
-        keywords = {name: value for name, value in offered.items() if name in signature.parameters}
+        # A constructor may ask for the first of these, `choose` for two, and `act` for all.
+        offered = [("rng", self._rng), ("memory", None), ("plays", None)][: arguments + 1]
+        keywords = {name: value for name, value in offered if name in signature.parameters}
         try:
             signature.bind(*range(arguments), **keywords)
         except TypeError:
@@ -111,6 +117,16 @@ class Bot(Agent):
         super().__init__(name, game, seed)
         self._strategy = _Strategy(name, given, self._key % 2**64, code)
         self.takes_batches = self._strategy.takes_batches
+        if self._strategy.takes_plays:
+            rules = make_game(game)
+            try:
+                rules.plays(rules.blank())
+            except ValueError as error:
+                raise ValueError(f"{name} asks for plays, but {error}") from None
+
+    @property
+    def takes_memory(self) -> bool:
+        return self._strategy.takes_memory
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
         # The strategy owns the memories, as the arena plays copies of a bot.
@@ -138,38 +154,45 @@ class Bot(Agent):
         legal = tuple(view["legal"])  # the bot may change its view
         move = self._ask(batch, row, noise, memory, view)
         if not isinstance(move, str):
-            raise self._error(batch, row, f"returned {reprlib.repr(move)}, not a move's name")
+            raise self.error(batch, row, f"returned {reprlib.repr(move)}, not a move's name")
         if move not in legal:
-            raise self._error(batch, row, f"played {reprlib.repr(move)}, which is illegal")
+            raise self.error(batch, row, f"played {reprlib.repr(move)}, which is illegal")
         return batch.moves.index(move)
 
     def _pick_all(self, batch: Batch, rows: Array, noise: Array, memories: list[Any]) -> Array:
         observations, masks, _ = batch.observe(rows)
-        answer = self._ask(batch, rows[0], int(noise[0]), memories, observations, masks.copy())
+        more = {"plays": plays_from_mover(batch, rows)} if self._strategy.takes_plays else {}
+        arrays = observations, masks.copy()
+        answer = self._ask(batch, rows[0], int(noise[0]), memories, *arrays, **more)
         try:
             actions = np.asarray(answer)
         except (ValueError, TypeError, RuntimeError):
             actions = np.empty(0)
         if actions.dtype.kind not in "iu" or actions.shape != rows.shape:
             fault = f"returned {reprlib.repr(answer)}, not an array of {len(rows)} integer actions"
-            raise self._error(batch, rows[0], fault)
+            raise self.error(batch, rows[0], fault)
         known = (actions >= 0) & (actions < len(batch.moves))
         legal = known & masks[np.arange(len(rows)), np.where(known, actions, 0)].astype(bool)
         if not legal.all():
             first = legal.argmin()
             name = f" ({batch.moves[actions[first]]!r})" if known[first] else ""
             fault = f"played action {actions[first]}{name}, which is illegal"
-            raise self._error(batch, rows[first], fault)
+            error = self.error(batch, rows[first], fault)
+            error.usable = np.where(legal, actions.astype(np.int64), NO_MOVE)
+            raise error
         return actions.astype(np.int64)
 
-    def _ask(self, batch: Batch, row: int, noise: int, memory: Any, *arguments: Any) -> Any:
-        keywords = {"memory": memory} if self._strategy.takes_memory else {}
+    def _ask(
+        self, batch: Batch, row: int, noise: int, memory: Any, *arguments: Any, **keywords: Any
+    ) -> Any:
+        if self.takes_memory:
+            keywords["memory"] = memory
         self._strategy.restart_generator(noise)
         try:
             return self._strategy.run(self._strategy.call, *arguments, **keywords)
         except (Exception, SystemExit) as error:
             scope = ", on a batch that begins with the view below" if self.takes_batches else ""
-            raise self._error(batch, row, f"raised {describe_failure(error)}{scope}") from error
+            raise self.error(batch, row, f"raised {describe_failure(error)}{scope}") from error
 
-    def _error(self, batch: Batch, row: int, fault: str) -> AgentError:
+    def error(self, batch: Batch, row: int, fault: str) -> AgentError:
         return AgentError(self.name, fault, batch.view(row), int(batch.states["number"][row]))

@@ -1,10 +1,17 @@
-"""A tournament's tables as text."""
+"""A tournament's or an evaluation's tables as text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from potion_agents.reports.console import describe_game, plus_minus, print_table, with_interval
-from potion_agents.reports.tables import CrossPlay, Difference, Evaluation, Standing, Tables
+from potion_agents.reports.console import (
+    describe_game,
+    plus_minus,
+    print_table,
+    printable,
+    with_interval,
+)
+from potion_agents.reports.tables import CrossPlay, Difference, Evaluation, Faults, Standing, Tables
 from potion_envs.game import Game
 
 
@@ -12,6 +19,31 @@ class Sheet(NamedTuple):
     title: str
     headings: list[str]
     rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the terminal shows of a run, and its web page."""
+
+    sheets: list[Sheet]
+    faults: list[Faults]
+    set_aside: dict[str, str]  # each one's cause
+
+    def print(self) -> None:
+        for place, (title, headings, rows) in enumerate(self.sheets):
+            print_table(f"\n{title}" if place else title, headings, rows)
+        if notes := self.notes():
+            print(printable("\n".join(["", *notes])))
+
+    def notes(self) -> list[str]:
+        aside = [f"Set aside: {name} ({cause})" for name, cause in self.set_aside.items()]
+        return [*map(faults_in_words, self.faults), *aside]
+
+
+def faults_in_words(faults: Faults) -> str:
+    moves = f"{faults.count:,} move{'s' * (faults.count > 1)}"
+    first = f"first in deal {faults.first.deal:,}, where it {faults.first.cause}"
+    return f"{faults.agent} had {moves} replaced at random, {first}"
 
 
 def cells(game: Game, result: Evaluation) -> list[str]:
@@ -28,7 +60,8 @@ def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
     names = [line.agent for line in tables.leaderboard]
     title = f"{describe_game(game)}: {extent}, with 95% intervals"
     headings = ["agent", *["rating"] * game.has_opponents, "win rate", "score"]
-    yield Sheet(title, headings, [_line(game, *each) for each in enumerate(tables.leaderboard, 1)])
+    rows = [_line(game, *each) for each in enumerate(tables.leaderboard, 1)]
+    yield with_faults(Sheet(title, headings, rows), tables.leaderboard)
     if ahead := {(pair.agent, pair.opponent): f"{pair.ahead:.1%}" for pair in tables.head_to_head}:
         yield _matrix("Head to head: how often the row finished ahead of the column", names, ahead)
     if seats := tables.seats:
@@ -42,9 +75,12 @@ def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
         yield _matrix(title, names, teams)
 
 
-def print_sheets(sheets: Iterable[Sheet]) -> None:
-    for place, (title, headings, rows) in enumerate(sheets):
-        print_table(f"\n{title}" if place else title, headings, rows)
+def with_faults(sheet: Sheet, results: Sequence[Evaluation]) -> Sheet:
+    """A further column, if any row's result has a fault."""
+    if not any(each.faults for each in results):
+        return sheet
+    rows = [[*row, f"{each.faults:,}"] for row, each in zip(sheet.rows, results, strict=True)]
+    return Sheet(sheet.title, [*sheet.headings, "faults"], rows)
 
 
 def _wins(result: Evaluation | CrossPlay) -> str:

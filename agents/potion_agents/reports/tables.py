@@ -1,8 +1,27 @@
 """The figures that the arena works out, and that reports show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """What a bot did in place of a legal move, and what it saw then."""
+
+    cause: str
+    deal: int
+    view: dict[str, Any] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Faults:
+    """How many of an agent's moves were replaced by random ones."""
+
+    agent: str
+    count: int
+    first: Fault
 
 
 @dataclass(frozen=True)
@@ -16,6 +35,8 @@ class Evaluation:
     win_rate_ci: Interval
     margin: float
     margin_ci: Interval
+    faults: int = field(default=0, kw_only=True)
+    first_fault: Fault | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -21,4 +21,18 @@ MoveTimeout = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", help="A time limit for each move of your own bots."),
 ]
+LoadTimeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="A time limit for loading each of your own bots.")
+]
+OnError = Annotated[
+    str,
+    typer.Option(
+        metavar="stop|random",
+        help="When a bot raises, plays an illegal move, times out or ends its process: "
+        "stop the run, or count the fault and play a random move for it.",
+    ),
+]
+Records = Annotated[
+    bool, typer.Option("--records", help="Also save each game under --out, to replay.")
+]
 Jobs = Annotated[int, typer.Option(help="Local processes to play in. The results stay the same.")]

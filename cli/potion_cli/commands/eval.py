@@ -1,19 +1,28 @@
 """`potions eval`"""
 
 import json
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from potion_agents.reports.console import compile_notice, friendly, say
-from potion_cli.commands.arguments import AGENT_KINDS, AsJson, GameName, Jobs, MoveTimeout, Seed
+from potion_cli.commands.arguments import (
+    AGENT_KINDS,
+    AsJson,
+    GameName,
+    Jobs,
+    LoadTimeout,
+    MoveTimeout,
+    OnError,
+    Records,
+    Seed,
+)
 from potion_envs.flags import GameFlags, given, with_flags
 
 if TYPE_CHECKING:
     from potion_agents.arena.comparison import EvalTable
-
-_HEADLINE = "greedy"  # as in `evaluate`
 
 
 @with_flags
@@ -32,6 +41,12 @@ def eval_command(
     seed: Seed = 0,
     jobs: Jobs = 1,
     move_timeout: MoveTimeout = None,
+    load_timeout: LoadTimeout = 30,
+    on_error: OnError = "stop",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A new folder for JSON, CSV and a web page.")
+    ] = None,
+    records: Records = False,
     as_json: AsJson = False,
     *,
     flags: GameFlags,
@@ -43,39 +58,45 @@ def eval_command(
     with friendly(), compile_notice():
         from potion_agents.arena.comparison import compare
         from potion_agents.arena.stopping import left_by
+        from potion_agents.arena.storage.saving import claimed
 
-        def show(table: "EvalTable", interrupted: bool) -> None:
-            if as_json:
-                print(json.dumps(_as_data(table, against, interrupted), indent=2), flush=True)
-            else:
-                table.print()
+        if records and out is None:
+            raise ValueError("--records needs --out, the folder to save them in")
+        with nullcontext() if out is None else claimed(out):
+            try:
+                table = compare(
+                    agent,
+                    game,
+                    against[0] if against and len(against) == 1 else against or None,
+                    games=games,
+                    seed=seed,
+                    jobs=jobs,
+                    move_timeout=move_timeout,
+                    isolate=True,
+                    on_error=on_error,
+                    load_timeout=load_timeout,
+                    records=records,
+                    **given(flags),
+                )
+            except BaseException as stop:
+                if finished := left_by(stop):
+                    _report(finished, as_json, out)
+                    say("These are the results of the games that were finished.")
+                raise
+            _report(table, as_json, out)
 
-        try:
-            table = compare(
-                agent,
-                game,
-                against[0] if against and len(against) == 1 else against or None,
-                games=games,
-                seed=seed,
-                jobs=jobs,
-                move_timeout=move_timeout,
-                isolate=True,
-                **given(flags),
-            )
-        except BaseException as stop:
-            if finished := left_by(stop):
-                show(finished, interrupted=True)
-                say("These are the results of the games that were finished.")
-            raise
-        show(table, interrupted=False)
 
+def _report(table: "EvalTable", as_json: bool, out: Path | None) -> None:
+    from potion_cli.index_page import save_index
 
-def _as_data(table: "EvalTable", against: list[str] | None, interrupted: bool) -> dict[str, Any]:
-    rows = {name: asdict(result) for name, result in table.rows.items()}
-    if table.alone:
-        data = asdict(table.alone) | {"rows": rows}
-    elif against:
-        (data,) = rows.values()
-    else:
-        data = rows.get(_HEADLINE, {}) | {"rows": rows}
-    return data | {"interrupted": True} if interrupted else data
+    # Neither a closed pipe nor a full disk may lose the other copy.
+    try:
+        if as_json:
+            print(json.dumps(table.as_data(), indent=2), flush=True)
+        else:
+            table.print()
+    finally:
+        if out is not None:
+            table.save(out)
+            save_index(out, table.report(), table.game, table.line_ups)
+            say(f"Saved in {out}")

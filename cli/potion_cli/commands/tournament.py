@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from potion_agents.reports.console import INTERRUPTED, compile_notice, friendly, progress_bar, say
-from potion_cli.commands.arguments import AGENT_KINDS, AsJson, GameName, Jobs, MoveTimeout, Seed
+from potion_cli.commands.arguments import (
+    AGENT_KINDS,
+    AsJson,
+    GameName,
+    Jobs,
+    LoadTimeout,
+    MoveTimeout,
+    OnError,
+    Records,
+    Seed,
+)
 from potion_envs.flags import GameFlags, given, with_flags
 
 if TYPE_CHECKING:
@@ -16,7 +26,7 @@ if TYPE_CHECKING:
 @with_flags
 def tournament_command(
     game: GameName,
-    agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help=f"{AGENT_KINDS}.")],
+    agents: Annotated[list[str], typer.Argument(metavar="[NAME=]AGENT...", help=f"{AGENT_KINDS}.")],
     games: Annotated[int, typer.Option(help="In all, rounded up to whole deals.")] = 1000,
     seed: Seed = 0,
     jobs: Jobs = 1,
@@ -28,12 +38,16 @@ def tournament_command(
         bool, typer.Option("--cross-play", help="In co-op, also seat each agent beside each other.")
     ] = False,
     move_timeout: MoveTimeout = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A new folder for JSON, CSV and plots.")
+    load_timeout: LoadTimeout = 30,
+    on_error: OnError = "stop",
+    anchor: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Put this agent's rating at 0.")
     ] = None,
-    records: Annotated[
-        bool, typer.Option("--records", help="Also save each game under --out, to replay.")
-    ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A new folder for JSON, CSV, plots and a web page."),
+    ] = None,
+    records: Records = False,
     decisions: Annotated[
         bool, typer.Option("--decisions", help="Also save each decision under --out, as Parquet.")
     ] = False,
@@ -53,7 +67,7 @@ def tournament_command(
             with progress_bar("games") as bar:
                 results = tournament(
                     game,
-                    agents,
+                    _named(agents),
                     games=games,
                     seed=seed,
                     jobs=jobs,
@@ -64,6 +78,9 @@ def tournament_command(
                     decisions=decisions,
                     move_timeout=move_timeout,
                     isolate=True,
+                    on_error=on_error,
+                    load_timeout=load_timeout,
+                    anchor=anchor,
                     on_progress=bar,
                     **given(flags),
                 )
@@ -76,13 +93,38 @@ def tournament_command(
         raise typer.Exit(INTERRUPTED)
 
 
+def _named(agents: list[str]) -> dict[str, str]:
+    """A name that is given must be free. An agent without one goes by its own."""
+    from potion_agents.arena.field import distinct
+
+    pairs = [text.split("=", 1) if _has_name(text) else [text] for text in agents]
+    names = [pair[0] for pair in pairs]
+    for text, pair in zip(agents, pairs, strict=True):
+        if len(pair) == 2 and not all(pair):
+            raise ValueError(f"a named agent is NAME=AGENT, as in mine=my_bot.py, not {text!r}")
+        if len(pair) == 2 and names.count(pair[0]) > 1:
+            raise ValueError(f"{text} needs a name of its own, and {pair[0]} is taken")
+    return dict(zip(distinct(names), (pair[-1] for pair in pairs), strict=True))
+
+
+def _has_name(text: str) -> bool:
+    """A path can hold an equals sign too, as runs/rate=0.01 does."""
+    from potion_agents.loading import exists
+
+    is_path = exists(text) or exists(text.rpartition(":")[0]) or text.startswith("master:")
+    return "=" in text and not is_path
+
+
 def _report(results: "Results", as_json: bool, out: Path | None, notes: list[str]) -> None:
     """`notes` say what was kept, if the saving was cut short."""
     from potion_agents.arena.storage.saving import can_plot
+    from potion_cli.index_page import save_index
 
     try:
         if as_json:
             print(results.to_json(), flush=True)
+            for note in results._report().notes():
+                say(note)
         else:
             results.print()
     finally:
@@ -91,4 +133,5 @@ def _report(results: "Results", as_json: bool, out: Path | None, notes: list[str
         if notes:
             say("\n".join(notes))
         elif out is not None:
+            save_index(out, results._report(), results._game, [(results.agents, results._played)])
             say(f"Saved in {out}" + ("" if can_plot() else ". Plots need the 'study' extra."))

@@ -1,16 +1,22 @@
 """A contest on a running Ray cluster. No cluster is ever started from here."""
 
+import atexit
 import logging
 import os
 import socket
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 from urllib.parse import urlsplit
 
 from potion_agents.arena.contest import Contest, Played
-from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, in_order, pack, unpack
-from potion_agents.arena.running.watch import alarms, watched
+from potion_agents.arena.isolated import IsolatedBot
+from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, pack, unpack
+from potion_agents.arena.running.watch import ask_in_time
+from potion_agents.arena.running.workers import WorkerPool
 from potion_envs.util.extras import require
 
 RETRIES = 5  # of a part whose worker died
@@ -25,16 +31,19 @@ def play_on_cluster(contest: Contest, parts: Sequence[range], address: str) -> P
         shared = ray.put(packed)
         task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_part)
 
-        def collect(reference: Any) -> Played:
+        def earliest() -> Played:
             # Ray's arrays lie in its shared memory, which goes when we disconnect.
-            return Played.joined([ray.get(reference)])
-
-        def ahead() -> int:
-            return PARTS_AHEAD * max(1, int(ray.cluster_resources().get("CPU", 0)))
+            return Played.joined([ray.get(under_way.popleft())])
 
         # The few parts under way are never cancelled: Ray can crash if one has just finished.
+        under_way: deque[Any] = deque()
         try:
-            yield from in_order(parts, lambda part: task.remote(shared, part), collect, ahead)
+            for part in parts:
+                under_way.append(task.remote(shared, part))
+                while len(under_way) > PARTS_AHEAD * max(1, ray.cluster_resources().get("CPU", 0)):
+                    yield earliest()
+            while under_way:
+                yield earliest()
         except ray.exceptions.RayError as error:
             cause = getattr(error, "cause", None)
             if isinstance(cause, ValueError):
@@ -45,10 +54,19 @@ def play_on_cluster(contest: Contest, parts: Sequence[range], address: str) -> P
 def play_part(packed: bytes, deals: range) -> Played:
     """A worker's task."""
     contest = unpack(packed)
-    if contest.move_timeout is None:
-        return contest.play(deals)
-    with alarms(contest.move_timeout) as watch:
-        return watched(contest, watch).play(deals)
+    if contest.plays_on:  # even if a bot ends its process, which must then not be Ray's
+        (played,) = _own_worker().play(contest, [deals])
+        return played
+    agents = [each.opened() if isinstance(each, IsolatedBot) else each for each in contest.agents]
+    return replace(contest, agents=agents).play(deals, partial(ask_in_time, contest.move_timeout))
+
+
+@cache
+def _own_worker() -> WorkerPool:
+    pool = WorkerPool()
+    atexit.register(pool.close)
+    pool.grow(1)
+    return pool
 
 
 @contextmanager

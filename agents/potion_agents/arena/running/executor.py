@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from typing import TYPE_CHECKING, Self
+from dataclasses import replace
+from typing import Self
 
 from threadpoolctl import threadpool_limits
 
@@ -11,16 +12,16 @@ from potion_agents.arena.contest import Contest, Played
 from potion_agents.arena.isolated import IsolatedBot, names_code
 from potion_agents.arena.running.cluster import play_on_cluster
 from potion_agents.arena.running.parts import Parts
+from potion_agents.arena.running.workers import WorkerPool
 from potion_agents.arena.stopping import sigterm_interrupts
 from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec, load_agent
-from potion_envs.util.checks import flag, number, whole
-
-if TYPE_CHECKING:
-    from potion_agents.arena.running.workers import WorkerPool
+from potion_envs.util.checks import flag, number, one_of, whole
 
 MAX_JOBS = 256
-MOVE_TIMEOUTS = 0.001, 86_400
+TIMEOUTS = 0.001, 86_400
+LOAD_TIMEOUT = 30.0
+ON_ERROR = ("stop", "random")
 
 OnProgress = Callable[[int, int], None]  # games played, and games in all
 
@@ -34,14 +35,16 @@ class Executor(ExitStack):
         ray: str | None = None,
         move_timeout: float | None = None,
         isolate: bool = False,
+        on_error: str = "stop",
+        load_timeout: float | None = LOAD_TIMEOUT,
     ) -> None:
         super().__init__()
         self._jobs, self._ray = whole(jobs, "jobs", 1, MAX_JOBS), ray
         if ray is not None and self._jobs > 1:
             raise ValueError("give jobs or ray, not both: a cluster uses all its cores")
-        if move_timeout is not None:
-            move_timeout = number(move_timeout, "move_timeout", *MOVE_TIMEOUTS)
-        self.move_timeout = move_timeout
+        self._move_timeout = _seconds(move_timeout, "move_timeout")
+        self._load_timeout = _seconds(load_timeout, "load_timeout")
+        self.plays_on = bool(one_of(on_error, "on_error", ON_ERROR))
         self._isolates = flag(isolate, "isolate") or move_timeout is not None
         self._workers: WorkerPool | None = None
 
@@ -50,14 +53,20 @@ class Executor(ExitStack):
         return self
 
     def load(self, agent: AgentSpec, game: str, *, seed: int | None) -> Agent:
-        if self._isolates and names_code(agent):
-            return self._started(self._jobs).load(agent, game, seed)
+        if (self._isolates or self.plays_on) and names_code(agent):
+            return self._started(self._jobs).load(agent, game, seed, self._load_timeout)
         return load_agent(agent, game, seed=seed)
 
     def play_into(
         self, finished: list[Played], contest: Contest, games: int, on_progress: OnProgress | None
     ) -> None:
         """Append the parts in the order of their deals. After a stop the caller still has them."""
+        contest = replace(
+            contest,
+            move_timeout=self._move_timeout,
+            load_timeout=self._load_timeout,
+            plays_on=self.plays_on,
+        )
         parts = contest.parts(games)
         per_deal = contest.schedule.games_per_deal
         report = on_progress or (lambda *_: None)
@@ -71,18 +80,19 @@ class Executor(ExitStack):
         if self._ray is not None:
             return play_on_cluster(contest, parts, self._ray)
         jobs = min(self._jobs, len(parts))
-        has_bots = any(isinstance(agent, Bot | IsolatedBot) for agent in contest.agents)
-        if jobs > 1 or (self._isolates and has_bots):
+        kept_out = (Bot, IsolatedBot) if self._isolates else IsolatedBot
+        if jobs > 1 or any(isinstance(agent, kept_out) for agent in contest.agents):
             return self._started(jobs).play(contest, parts)
         return _play_here(contest, parts)
 
-    def _started(self, jobs: int) -> "WorkerPool":
-        from potion_agents.arena.running.workers import WorkerPool
-
-        if self._workers is None:
-            self._workers = self.enter_context(closing(WorkerPool(jobs)))
-            self._workers.start()
+    def _started(self, jobs: int) -> WorkerPool:
+        self._workers = self._workers or self.enter_context(closing(WorkerPool()))
+        self._workers.grow(jobs)
         return self._workers
+
+
+def _seconds(limit: float | None, name: str) -> float | None:
+    return None if limit is None else number(limit, name, *TIMEOUTS)
 
 
 def _play_here(contest: Contest, parts: Sequence[range]) -> Parts:

@@ -1,129 +1,187 @@
-"""Bots under watch in a worker, so that one which hangs or crashes can be named."""
+"""Bots against the clock in a worker, and what is left to go on with if one hangs or ends it."""
 
 import mmap
+import pickle
 import signal
 import struct
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import replace
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from potion_agents.agent import Agent
-from potion_agents.arena.contest import Contest
+from potion_agents.arena.contest import Contest, Played
+from potion_agents.arena.isolated import IsolatedBot, load_isolated
+from potion_agents.arena.referee import SetAside
 from potion_agents.arena.stopping import handling
 from potion_agents.bots.bot import AgentError, Bot
+from potion_agents.loading import AgentSpec
 from potion_envs.batch import Batch
+from potion_envs.catalogue import game_class
 from potion_envs.engine.structs import Array
-from potion_envs.views import view_of
 
-# Surrounds a call to the entrant in this place, on an array of one state.
-Watch = Callable[[int, Array], AbstractContextManager[None]]
+_GRACE_SECONDS = 1  # for a late bot to heed its alarm, before its worker is killed
+_CALL = struct.Struct("dqq")
 
-_HEAD = struct.Struct("dq")  # when the call began, or 0 between calls; and the entrant's place
+
+class Doing(IntEnum):
+    NOTHING = 0
+    LOADING = 1
+    CHOOSING = 2
+    RECALLING = 3  # choosing again what it chose before, to get its memories back
 
 
 class Call(NamedTuple):
-    seconds: float
-    place: int
-    state: Any
+    deadline: float = np.inf
+    doing: int = Doing.NOTHING
+    place: int = 0  # the entrant's
 
 
+@dataclass
 class Logbook:
-    """A file in which a worker keeps the call that it is in. Its parent can read that at any time.
+    """A file with the call that a worker is in, and then each answer that it has had in this part.
 
-    The parent needs nothing more from the worker, which may be stuck in C code, or dead.
+    The parent needs nothing more from the worker, which may be stuck in C code, or dead. It adds
+    the cause as that call's answer, and a new worker plays the answers again and goes on.
     """
 
-    def __init__(self, file: Path, dtype: np.dtype[np.void]) -> None:
-        self.file, self._dtype = file, dtype
-        file.write_bytes(bytes(_HEAD.size + dtype.itemsize))
+    file: Path
+    forgetful: set[int] = field(default_factory=set)  # entrants who stalled while recalling
+
+    def clear(self) -> None:
+        self.file.write_bytes(_CALL.pack(*Call()))
+        self.forgetful.clear()
+
+    def call(self) -> Call:
+        with self.file.open("rb") as stream:
+            return Call(*_CALL.unpack(stream.read(_CALL.size)))
+
+    def note_death(self, call: Call, cause: str) -> None:
+        if call.doing == Doing.RECALLING:
+            self.forgetful.add(call.place)
+        with self.file.open("r+b") as stream:
+            stream.write(_CALL.pack(*Call()))
+            if call.doing == Doing.CHOOSING:
+                stream.seek(0, 2)
+                pickle.dump(cause, stream)
+
+
+class Watch:
+    """The worker's side of a logbook."""
+
+    def __init__(self, logbook: Logbook) -> None:
+        self._forgetful = logbook.forgetful
+        self._stream = logbook.file.open("r+b")
+        self._page = mmap.mmap(self._stream.fileno(), _CALL.size)
+        self._earlier: deque[Any] = deque()
+        self._stream.seek(_CALL.size)
+        while self._stream.peek(1):
+            self._earlier.append(pickle.load(self._stream))
+
+    def close(self) -> None:
+        self._page.close()
+        self._stream.close()
+
+    def load(self, agent: AgentSpec, game: str, seed: int | None, seconds: float | None) -> Agent:
+        game_class(game)  # our own imports are not on the bot's time
+        with self._noting(Doing.LOADING, 0, seconds):
+            return load_isolated(agent, game, seed)
+
+    def play(self, contest: Contest, deals: range) -> Played:
+        agents = [self._opened(contest, *each) for each in enumerate(contest.agents)]
+        seconds = contest.move_timeout
+
+        def ask(bot: Bot, *decisions: Any) -> Array:
+            return self._ask(agents, seconds, bot, *decisions)
+
+        return replace(contest, agents=agents).play(deals, ask)
+
+    def _opened(self, contest: Contest, place: int, agent: Agent) -> Agent:
+        try:
+            with self._noting(Doing.LOADING, place, contest.load_timeout):
+                return agent.opened() if isinstance(agent, IsolatedBot) else agent
+        except ValueError as error:
+            raise SetAside(agent.name, f"loaded only once: {error}") from error
+
+    def _ask(
+        self, agents: Sequence[Agent], seconds: float | None, bot: Bot, *decisions: Any
+    ) -> Array:
+        place, allowed = agents.index(bot), seconds and seconds + _GRACE_SECONDS
+        if not self._earlier:
+            with self._noting(Doing.CHOOSING, place, allowed):
+                answer = _answer(seconds, bot, *decisions)
+            pickle.dump(answer, self._stream)
+            self._stream.flush()
+        else:
+            answer = self._earlier.popleft()
+            if bot.takes_memory and place not in self._forgetful and not isinstance(answer, str):
+                with self._noting(Doing.RECALLING, place, allowed):
+                    _answer(seconds, bot, *decisions)
+        return _actions(answer, bot, *decisions)
 
     @contextmanager
-    def writing(self) -> Iterator[Watch]:
-        @contextmanager
-        def watch(place: int, states: Array) -> Iterator[None]:
-            page[_HEAD.size :] = states.view(np.uint8).tobytes()
-            _HEAD.pack_into(page, 0, time.monotonic(), place)
-            try:
-                yield
-            finally:
-                _HEAD.pack_into(page, 0, 0, place)
+    def _noting(self, doing: Doing, place: int, seconds: float | None) -> Iterator[None]:
+        _CALL.pack_into(self._page, 0, time.monotonic() + (seconds or np.inf), doing, place)
+        try:
+            yield
+        finally:
+            _CALL.pack_into(self._page, 0, *Call())
 
-        with self.file.open("r+b") as stream, mmap.mmap(stream.fileno(), 0) as page:
-            yield watch
 
-    def call(self) -> Call | None:
-        now, page = time.monotonic(), self.file.read_bytes()
-        began, place = _HEAD.unpack_from(page)
-        state = np.frombuffer(page, self._dtype, offset=_HEAD.size)[0]
-        return Call(now - began, place, state) if began else None
+def ask_in_time(seconds: float | None, bot: Bot, *decisions: Any) -> Array:
+    """For a worker that has no parent to kill it."""
+    return _actions(_answer(seconds, bot, *decisions), bot, *decisions)
+
+
+def too_slow(seconds: float | None) -> str:
+    return f"passed the time limit of {seconds:g} s for a move"
+
+
+def _answer(seconds: float | None, bot: Bot, *decisions: Any) -> list[int] | AgentError | str:
+    """The bot's actions, its error, or how it stalled."""
+    began = time.monotonic()
+    with suppress(_Late), _alarm(seconds):
+        try:
+            answer = bot.pick(*decisions).tolist()
+        except AgentError as error:
+            answer = error
+        if seconds is None or time.monotonic() - began < seconds:
+            return answer
+    return too_slow(seconds)
+
+
+def _actions(answer: Any, bot: Bot, batch: Batch, rows: Array, _noise: Array) -> Array:
+    if isinstance(answer, str):
+        answer = bot.error(batch, rows[0], answer)
+        answer.is_stall = True
+    if isinstance(answer, AgentError):
+        raise answer
+    return np.array(answer)
 
 
 class _Late(BaseException):
     """Not an Exception, which a bot might catch."""
 
 
+def _ring(*_: Any) -> None:
+    raise _Late
+
+
 @contextmanager
-def alarms(seconds: float) -> Iterator[Watch]:
-    """For a worker whose parent is on another machine. It stops Python code, and waiting."""
-
-    def ring(*_: Any) -> None:
-        raise _Late
-
-    @contextmanager
-    def watch(*_: Any) -> Iterator[None]:
+def _alarm(seconds: float | None) -> Iterator[None]:
+    """It stops Python code and waiting, which spares a restart. A bot may have taken the signal."""
+    if not (seconds and hasattr(signal, "SIGALRM")) or signal.getsignal(signal.SIGALRM):
+        yield
+        return
+    with handling({signal.SIGALRM: _ring}):
         signal.setitimer(signal.ITIMER_REAL, seconds)
         try:
             yield
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
-
-    with handling({signal.SIGALRM: ring}):
-        yield watch
-
-
-def watched(contest: Contest, watch: Watch) -> Contest:
-    agents = [
-        _Watched(contest, place, agent, watch) if isinstance(agent, Bot) else agent
-        for place, agent in enumerate(contest.agents)
-    ]
-    return replace(contest, agents=agents)
-
-
-def check_time(contest: Contest, call: Call) -> None:
-    if contest.move_timeout is not None and call.seconds >= contest.move_timeout:
-        deal = int(call.state["number"])
-        (game,) = contest.game.drawn(contest.seed, [deal])
-        view = view_of(game, call.state, int(call.state["turn"]))
-        fault = f"passed the time limit of {contest.move_timeout:g} s for a move"
-        error = AgentError(contest.agents[call.place].name, fault, view, deal)
-        error.seed = contest.seed
-        raise error
-
-
-class _Watched(Agent):
-    def __init__(self, contest: Contest, place: int, bot: Bot, watch: Watch) -> None:
-        super().__init__(bot.name, bot.game, bot._key % 2**64)
-        self._contest, self._place, self._bot, self._watch = contest, place, bot, watch
-
-    def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
-        if self._bot.takes_batches:
-            batch.observe(rows[:1])  # any compiling is not on the bot's time
-            return self._call(batch, rows, noise)
-        each = (slice(at, at + 1) for at in range(len(rows)))
-        return np.concatenate([self._call(batch, rows[one], noise[one]) for one in each])
-
-    def _call(self, batch: Batch, rows: Array, noise: Array) -> Array:
-        states, began = batch.states[rows[0] : rows[0] + 1], time.monotonic()
-        try:
-            with self._watch(self._place, states):
-                actions = self._bot.pick(batch, rows, noise)
-            seconds = time.monotonic() - began
-        except _Late:
-            seconds = np.inf
-        check_time(self._contest, Call(seconds, self._place, states[0]))
-        return actions

@@ -1,112 +1,104 @@
-"""Local worker processes. None outlives its parent, or writes to its stdout."""
+"""Loading and playing in local workers, and what follows when a bot hangs or ends one."""
 
-import ctypes
-import os
-import signal
-import sys
 import tempfile
-import threading
-import time
+from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future, wait
 from contextlib import nullcontext
+from functools import partial
+from multiprocessing.connection import wait
 from pathlib import Path
-
-# Unlike multiprocessing, loky neither forks nor runs the user's script again.
-import loky
 
 from potion_agents.agent import Agent
 from potion_agents.arena.contest import Contest, Played
-from potion_agents.arena.isolated import load_isolated
-from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, in_order, pack, unpack
-from potion_agents.arena.running.watch import Logbook, check_time, watched
-from potion_agents.arena.stopping import handling, uninterrupted
+from potion_agents.arena.referee import SetAside
+from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, pack, unpack
+from potion_agents.arena.running.process import POLL_SECONDS, Died, Worker
+from potion_agents.arena.running.watch import Doing, Watch, too_slow
+from potion_agents.arena.stopping import uninterrupted
 from potion_agents.loading import AgentSpec
 from potion_agents.reports.console import compile_notice
 
-_IDLE_SECONDS = 60  # on Windows, this is what ends a worker whose parent was killed
-_POLL_SECONDS = 0.1
-_PR_SET_PDEATHSIG = 1
-_STDOUT, _STDERR = 1, 2
+_ENDED = "ended its process"
 
 
 class WorkerPool:
-    def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+    def __init__(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="potions-", ignore_cleanup_errors=True)
-        self._pool = loky.ProcessPoolExecutor(
-            jobs,
-            timeout=_IDLE_SECONDS,
-            initializer=_begin_work,
-            initargs=(os.getpid(),),
-            env={"OMP_NUM_THREADS": "1"},
-        )
+        self._workers: list[Worker] = []
 
-    def start(self) -> None:
-        # The workers inherit this, and so leave Ctrl-C to their parent from the start.
-        with handling({signal.SIGINT: signal.SIG_IGN}):
-            self._pool.submit(int)
+    def grow(self, jobs: int) -> None:
+        for number in range(len(self._workers), jobs):
+            self._workers.append(Worker(Path(self._folder.name, str(number))))
 
     def close(self) -> None:
         with uninterrupted():
-            self._pool.shutdown(kill_workers=True)
+            for worker in self._workers:
+                worker.kill()
             self._folder.cleanup()
 
-    def load(self, agent: AgentSpec, game: str, seed: int | None) -> Agent:
+    def load(self, agent: AgentSpec, game: str, seed: int | None, seconds: float | None) -> Agent:
+        worker = self._workers[0]
+        worker.begin(partial(Watch.load, agent=agent, game=game, seed=seed, seconds=seconds))
         try:
-            return self._pool.submit(load_isolated, agent, game, seed).result()
-        except loky.BrokenProcessPool as error:
-            raise ChildProcessError(f"{agent} failed to load: it ended its process") from error
+            while (loaded := worker.answer(POLL_SECONDS)) is None:
+                pass
+        except Died as death:
+            kind = ValueError if death.was_late else ChildProcessError
+            raise kind(f"{agent} {_why_not_loaded(death, seconds)}") from None
+        return loaded
 
     def play(self, contest: Contest, parts: Sequence[range]) -> Parts:
-        packed = pack(contest)
-        under_way: dict[Future[Played], Logbook] = {}
-
-        def submit(part: range) -> Future[Played]:
-            logbook = Logbook(Path(self._folder.name, str(part.start)), contest.game.dtype)
-            try:
-                future = self._pool.submit(_play, packed, part, logbook)
-            except loky.BrokenProcessPool as error:
-                future = Future()  # the parts before this one may be finished
-                future.set_exception(error)
-            under_way[future] = logbook
-            return future
-
-        def collect(future: Future[Played]) -> Played:
-            while not wait([future], _POLL_SECONDS).done:
-                if call := under_way[future].call():
-                    check_time(contest, call)
-            played = future.result()
-            under_way.pop(future).file.unlink()
-            return played
-
+        """Even a failure waits for the parts before it, so that it repeats."""
+        packed, waiting = pack(contest), deque(parts)
+        busy: dict[Worker, range] = {}
+        ended: dict[range, Played | Exception] = {}
         try:
-            yield from in_order(parts, submit, collect, lambda: PARTS_AHEAD * self._jobs)
-        except loky.BrokenProcessPool as error:
-            calls = filter(None, (logbook.call() for logbook in under_way.values()))
-            names = " or ".join(sorted({contest.agents[call.place].name for call in calls}))
-            raise ChildProcessError(
-                f"a worker died{names and f' while the agent {names} was choosing a move'}: "
-                "it was killed, ran out of memory, or an agent ended it"
-            ) from error
+            for part in parts:
+                while part not in ended:
+                    has_room = len(ended) < PARTS_AHEAD * len(self._workers)
+                    for worker in self._workers:
+                        if waiting and has_room and worker not in busy:
+                            busy[worker] = waiting.popleft()
+                            worker.begin(partial(_play, packed, busy[worker]))
+                    wait([worker.pipe for worker in busy], POLL_SECONDS)
+                    for worker in list(busy):
+                        if (outcome := _outcome(worker, contest)) is not None:
+                            ended[busy.pop(worker)] = outcome
+                if isinstance(outcome := ended.pop(part), Exception):
+                    raise outcome
+                yield outcome
+        finally:
+            for worker in busy:
+                worker.kill()
 
 
-def _play(packed: bytes, deals: range, logbook: Logbook) -> Played:
-    with compile_notice() if deals.start == 0 else nullcontext(), logbook.writing() as watch:
-        return watched(unpack(packed), watch).play(deals)
+def _play(packed: bytes, deals: range, watch: Watch) -> Played:
+    with compile_notice() if deals.start == 0 else nullcontext():
+        return watch.play(unpack(packed), deals)
 
 
-def _begin_work(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(_STDERR, _STDOUT)
-    sys.stdout = sys.stderr
-    if sys.platform == "linux":  # this ends even a bot that never lets another thread run
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.name == "posix":
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+def _outcome(worker: Worker, contest: Contest) -> Played | Exception | None:
+    """How the worker's part ended, or None while it goes on."""
+    try:
+        return worker.answer()
+    except Died as death:
+        call, name = death.call, contest.agents[death.call.place].name
+        if call.doing == Doing.LOADING:
+            return SetAside(name, _why_not_loaded(death, contest.load_timeout))
+        if not death.was_late and not (call.doing and contest.plays_on):
+            choosing = f" while the agent {name} was choosing a move" if call.doing else ""
+            return ChildProcessError(
+                f"a worker died{choosing}: it was killed, ran out of memory, or an agent ended it"
+            )
+        is_slow = death.was_late and call.doing
+        worker.logbook.note_death(call, too_slow(contest.move_timeout) if is_slow else _ENDED)
+        worker.resume()
+        return None
+    except Exception as error:
+        return error
 
 
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_POLL_SECONDS)
-    os._exit(1)
+def _why_not_loaded(death: Died, seconds: float | None) -> str:
+    if death.was_late:
+        return f"failed to load: it passed the time limit of {seconds:g} s (--load-timeout)"
+    return f"failed to load: it {_ENDED}"

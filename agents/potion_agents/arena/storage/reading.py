@@ -16,7 +16,7 @@ from potion_agents.arena.contest import MAX_GAMES, Played
 from potion_agents.arena.schedule import MAX_ENTRANTS, Schedule, tournament_schedule
 from potion_agents.arena.storage import saving
 from potion_agents.arena.storage.saving import FORMAT, FORMAT_VERSION, Summary
-from potion_agents.reports.tables import Interval, Tables
+from potion_agents.reports.tables import Fault, Interval, Tables
 from potion_envs.catalogue import game_from_json
 from potion_envs.engine.structs import Array
 from potion_envs.records import MAX_BYTES, Record, load_record
@@ -37,6 +37,7 @@ MAX_JSON_BYTES = 2**24
 MAX_CSV_BYTES = 2**33
 _HEAD = ("game", "options", "agents", "seed", "deals", "games", "interrupted")
 _TABLES = {table.name: get_args(table.type)[0] for table in fields(Tables)}  # each one's lines
+_ADDED_SINCE_1: dict[str, Any] = {"cross_play": [], "anchor": None, "set_aside": {}}
 _COLUMNS = ("game", "seat", "score", "win")
 
 
@@ -56,13 +57,14 @@ def _summary(data: Any) -> Summary:
             f"its version is {reprlib.repr(data.get('version'))}, "
             f"and this release of Potion Zoo reads versions 1 to {FORMAT_VERSION}"
         )
-    data = keyed({"cross_play": []} | data, "it", (*_HEAD, *_TABLES))
+    data = keyed(_ADDED_SINCE_1 | data, "it", (*_HEAD, *_TABLES))
     agents = [string(name, "a name") for name in listed(data["agents"], "agents", 1, MAX_ENTRANTS)]
     tables = {
         table: [_line(kind, line, table, agents) for line in any_list(data[table], table)]
         for table, kind in _TABLES.items()
     }
     listed(tables["leaderboard"], "leaderboard", len(agents))
+    aside = keyed(data["set_aside"], "set_aside", ())
     summary = Summary(
         game_from_json(data["game"], data["options"]),
         agents,
@@ -70,7 +72,10 @@ def _summary(data: Any) -> Summary:
         whole(data["deals"], "deals", 1, MAX_GAMES),
         whole(data["games"], "games", 1, 2 * MAX_GAMES),
         flag(data["interrupted"], "interrupted"),
+        None if data["anchor"] is None else agents[one_of(data["anchor"], "anchor", agents)],
+        {name: string(aside[name], "a cause in set_aside") for name in aside},
         Tables(**tables),
+        int(data["version"]),
     )
     if (games := summary.deals * _schedule(summary).games_per_deal) != summary.games:
         raise ValueError(f"{summary.deals:,} deals have {games:,} games, not {summary.games:,}")
@@ -95,6 +100,11 @@ def _line(kind: Any, line: Any, table: str, agents: list[str]) -> Any:
             for key in keyed(value, name, agents)
         }
 
+    def fault(value: Any, name: str) -> Fault:
+        keyed(value, name, ("cause", "deal", "view"))
+        deal = whole(value["deal"], f"deal of {name}", 0, MAX_GAMES)
+        return Fault(string(value["cause"], name), deal, dict(keyed(value["view"], name, ())))
+
     readers: dict[Any, Callable[[Any, str], Any]] = {
         str: lambda value, name: agents[one_of(value, name, agents)],
         int: lambda value, name: whole(value, name, 0, sys.maxsize),
@@ -103,9 +113,11 @@ def _line(kind: Any, line: Any, table: str, agents: list[str]) -> Any:
         Interval: interval,
         Interval | None: lambda value, name: value and interval(value, name),
         dict[str, float]: by_agent,
+        Fault | None: lambda value, name: value and fault(value, name),
     }
-    keyed(line, f"a line of {table}", [each.name for each in fields(kind)])
-    return kind(*(readers[f.type](line[f.name], f"{f.name} in {table}") for f in fields(kind)))
+    keyed(line, f"a line of {table}", [each.name for each in fields(kind) if not each.kw_only])
+    given = [each for each in fields(kind) if each.name in line]  # faults came with version 3
+    return kind(**{f.name: readers[f.type](line[f.name], f"{f.name} in {table}") for f in given})
 
 
 def read_games(file: Path, summary: Summary) -> Played:

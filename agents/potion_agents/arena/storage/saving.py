@@ -1,4 +1,4 @@
-"""A tournament's folder."""
+"""A tournament's or an evaluation's folder."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -16,11 +17,12 @@ from filelock import FileLock, Timeout
 from potion_agents.arena.contest import Played
 from potion_agents.arena.stopping import sigterm_interrupts
 from potion_agents.reports.tables import Tables
+from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.records import Record
 from potion_envs.util.files import StrPath, is_draft, prepare_folder, write_atomically
 
-FORMAT, FORMAT_VERSION = "tournament", 2
+FORMAT, FORMAT_VERSION = "tournament", 3
 RESULTS_FILE = "results.json"
 GAMES_FILE = "games.csv"
 RECORDS_FOLDER = "records"
@@ -28,9 +30,12 @@ DECISIONS_FOLDER = "decisions"
 # Named as a draft is, so that a folder is still empty if its run was killed.
 _LOCK_FILE = ".lock.00000000.tmp"
 _GAMES_AT_ONCE = 2**14
-_DIGITS = 6
+_SHARES, _DIGITS = ("margin", "win"), 6
 # Where a cell can begin, with whichever separator a spreadsheet expects, if a formula follows.
 _BEFORE_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[" ]*[-=+@\t\r\n])""")
+
+# Entrants' names, and their games. Games are numbered on from one line-up to the next.
+LineUp = tuple[Sequence[str], Played]
 
 
 @dataclass(frozen=True)
@@ -43,21 +48,26 @@ class Summary:
     deals: int
     games: int
     interrupted: bool
+    anchor: str | None
+    set_aside: dict[str, str]  # each one's cause
     tables: Tables
+    version: int = FORMAT_VERSION  # results that were loaded are saved as they were
 
     def to_json(self) -> str:
         facts = {name: value for name, value in vars(self).items() if name != "game"}
         tables = asdict(facts.pop("tables"))
         if not tables["cross_play"]:
             del tables["cross_play"]
-        head = {
-            "format": FORMAT,
-            # The oldest version that can hold the results.
-            "version": 2 if self.tables.cross_play else 1,
-            "game": self.game.env_id,
-            "options": self.game.options,
-        }
+        if facts.pop("version") < 3:
+            del facts["anchor"], facts["set_aside"]
+            for line in tables["leaderboard"]:
+                del line["faults"], line["first_fault"]
+        head = heading(FORMAT, self.version, self.game)
         return json.dumps(head | facts | tables, indent=2, allow_nan=False)
+
+
+def heading(kind: str, version: int, game: Game) -> dict[str, Any]:
+    return {"format": kind, "version": version, "game": game.env_id, "options": game.options}
 
 
 @contextmanager
@@ -99,6 +109,11 @@ def _described(path: Path) -> str:
     return f"{sum(not is_draft(each) for each in path.iterdir()):,} files in {path.name}/"
 
 
+def save_games(folder: Path, results: str, game: Game, line_ups: Iterable[LineUp]) -> None:
+    write_atomically(folder / RESULTS_FILE, results + "\n")
+    write_atomically(folder / GAMES_FILE, games_csv(game, line_ups))
+
+
 def can_plot() -> bool:
     return find_spec("matplotlib") is not None
 
@@ -121,20 +136,26 @@ def record_file(records: Path, number: int) -> Path:
     return records / f"game-{number:06}.json"
 
 
-def games_csv(game: Game, names: Sequence[str], played: Played) -> bytes:
-    cells = np.array([_BEFORE_FORMULA.sub("'", name) for name in names], object)
-    deals, per_deal, _ = played.chairs.shape
-    step = _GAMES_AT_ONCE // per_deal
+def games_csv(game: Game, line_ups: Iterable[LineUp]) -> bytes:
     data = io.BytesIO()
     with io.TextIOWrapper(data, "utf-8", "backslashreplace", newline="") as text:
         writer = csv.writer(text)
-        for start in range(0, deals, step):
-            columns = played.seat_columns(game, range(start, start + step))
-            columns["agent"] = cells[columns["agent"]]
-            for share in ("margin", "win"):
-                columns[share] = columns[share].astype(float).round(_DIGITS)
-            if start == 0:
+        for place, columns in enumerate(_columns(game, line_ups)):
+            if place == 0:
                 writer.writerow(columns)
             writer.writerows(zip(*(column.tolist() for column in columns.values()), strict=True))
         text.flush()
         return data.getvalue()
+
+
+def _columns(game: Game, line_ups: Iterable[LineUp]) -> Iterator[dict[str, Array]]:
+    earlier = 0
+    for names, played in line_ups:
+        cells = np.array([_BEFORE_FORMULA.sub("'", name) for name in names], object)
+        deals, per_deal, _ = played.chairs.shape
+        step = _GAMES_AT_ONCE // per_deal
+        for start in range(0, deals, step):
+            columns = played.seat_columns(game, range(start, start + step))
+            columns |= {"game": columns["game"] + earlier, "agent": cells[columns["agent"]]}
+            yield columns | {key: columns[key].astype(float).round(_DIGITS) for key in _SHARES}
+        earlier += deals * per_deal

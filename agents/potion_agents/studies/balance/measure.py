@@ -51,7 +51,7 @@ def card_balance(
             f"{games:,} games are too few: each card must be dealt {_FEWEST_DEALT} times or more"
         )
     parts: list[Played] = []
-    with Executor(jobs, isolate=isolate) as executor:
+    with Executor(jobs, isolate=isolate, load_timeout=None) as executor:
         entrants = enter([agent], game, seed, executor.load)
 
         def balance() -> Balance | None:
