@@ -6,6 +6,7 @@ import pytest
 
 from potion_agents import AgentError, evaluate, load_agent, tournament
 from potion_envs import poison_v0
+from potion_envs.catalogue import make_game
 from tests.arena.helpers import SHORT, TABLES, FirstAction, any_move, first_move
 
 
@@ -42,6 +43,40 @@ def test_views_and_masks_lead_to_the_same_games(game, options):
         evaluate(bot, game, games=2, **options) for bot in (first_move, FirstAction)
     )
     assert by_view == by_mask
+
+
+class Echoes:
+    """Its move depends on who played what, as seen from its own seat."""
+
+    def act(self, observations, masks, plays):
+        marks = (plays[..., 0] * plays[..., 1] * (plays[..., 0] >= 0)).sum(axis=1)
+        return [
+            np.flatnonzero(m)[mark % int(m.sum())]
+            for m, mark in zip(masks, marks.tolist(), strict=True)
+        ]
+
+
+def echoes(view):
+    seats, moves = len(view["scores"]), make_game("poison").moves
+    mark = sum((seat - view["seat"]) % seats * moves.index(move) for seat, move in view["plays"])
+    return view["legal"][mark % len(view["legal"])]
+
+
+@pytest.mark.parametrize("isolate", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_batch_agent_may_ask_for_the_plays(isolate):
+    by_array = evaluate(Echoes, "poison", games=4, isolate=isolate, **SHORT)
+    assert by_array == evaluate(echoes, "poison", games=4, **SHORT)
+
+
+def test_plays_come_from_a_view_too_and_are_refused_where_there_are_none():
+    (batch, _), agent = batch_of(1), load_agent(Echoes, "poison")
+    for _ in range(9):
+        batch.step(batch.random_actions())
+        assert agent.choose(batch.view(0)) == echoes(batch.view(0))
+    with pytest.raises(ValueError, match="the view has no `plays`"):
+        agent.choose(batch.view(0) | {"plays": None})
+    with pytest.raises(ValueError, match=r"Echoes asks for plays, but Parks .* keeps no list"):
+        load_agent(Echoes, "parks")
 
 
 class KeepsGenerator:

@@ -11,6 +11,8 @@ import pytest
 from potion_agents import evaluate, load_agent, load_results, tournament
 from potion_agents.arena.contest import Contest
 from potion_agents.arena.referee import Referee, SetAside
+from potion_agents.arena.running import cluster
+from potion_agents.arena.running.parts import pack
 from potion_agents.arena.schedule import Teams
 from potion_agents.arena.storage import saving
 from potion_agents.bots.bot import Bot
@@ -180,10 +182,7 @@ def test_hangs_and_crashes_in_workers_give_the_games_that_exceptions_give_here()
 
 
 @pytest.mark.slow
-def test_a_clusters_worker_outlives_a_bot_that_ends_its_process_whenever_it_is_asked_twice():
-    from potion_agents.arena.running import cluster
-    from potion_agents.arena.running.parts import pack
-
+def test_a_clusters_worker_outlives_a_bot_that_crashes_and_again_while_it_recalls():
     Path("bot.py").write_text(
         "import os, pathlib\n"
         "def choose(view, memory):\n"

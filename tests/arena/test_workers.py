@@ -62,6 +62,8 @@ try:
     tournament("poison", [lambda view: "pass"], games=1, seed=6, ray=sys.argv[1])
 except AgentError as error:
     print(error.fault, error.seed)
+kept = tournament("poison", [lambda view: 0], games=1, rounds=1, ray=sys.argv[1], on_error="random")
+print(kept.leaderboard[0].faults)
 """
 
 
@@ -171,5 +173,5 @@ def test_a_ray_cluster_gives_the_same_results_though_a_worker_is_killed(agents, 
         text=True,
         timeout=300,
     )
-    assert run.stdout.endswith(f"{expected}\nplayed 'pass', which is illegal 6\n"), run.stderr
+    assert run.stdout.endswith(f"{expected}\nplayed 'pass', which is illegal 6\n50\n"), run.stderr
     assert not (tmp_path / "trigger").exists(), "no worker was killed"

@@ -2,7 +2,9 @@ import json
 import subprocess
 import sys
 from dataclasses import asdict
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
@@ -10,6 +12,7 @@ from potion_agents import evaluate
 from potion_agents.arena.comparison import print_baseline_table
 from potion_agents.reports.console import compile_notice, friendly
 from potion_cli.main import COMMANDS, app
+from potion_envs.records import load_record
 from tests.arena.helpers import first_move
 
 
@@ -66,6 +69,35 @@ def test_against_is_given_once_for_each_seat():
     assert json.loads(run.stdout) == as_json(expected)
 
 
+@pytest.mark.slow
+def test_a_faulty_bot_is_measured_and_every_row_is_saved(tmp_path):
+    (tmp_path / "bot.py").write_text("def choose(view):\n    return 'pass'")
+    run = potions("poison bot.py --rounds 1 --games 4 --on-error random --out out --records --json")
+    printed, saved = json.loads(run.stdout), json.loads((tmp_path / "out/results.json").read_text())
+    assert (run.exit_code, printed["faults"], printed["faults_by_agent"][0]["count"]) == (
+        0,
+        50,
+        150,
+    )
+    assert saved.items() > printed.items()
+    sample = json.loads((Path(__file__).parents[1] / "samples/evaluation-v1.json").read_text())
+    assert saved.keys() - {"rows", "faults_by_agent"} == sample.keys()
+    assert (saved["format"], saved["version"]) == (sample["format"], sample["version"])
+    games = pd.read_csv("out/games.csv")
+    own = games[games.agent == "bot.py"]
+    assert own.score.groupby(own.game // 4).mean().tolist() == [
+        row["score"] for row in printed["rows"].values()
+    ]
+    for number in (0, 5, 11):
+        record, seats = (
+            load_record(f"out/records/game-{number:06}.json"),
+            games[games.game == number],
+        )
+        *_, end = record.views()
+        assert (record.players, end["scores"]) == (seats.agent.tolist(), seats.score.tolist())
+    assert "bot.py had 150 moves replaced" in (tmp_path / "out/index.html").read_text()
+
+
 RUDE_BOT = """
 import itertools, os
 print("loading")
@@ -101,6 +133,8 @@ def test_a_bot_can_neither_write_into_the_json_nor_end_the_command(tmp_path, cap
         ("poison [bold]x[/nope]", "'[bold]x[/nope]'"),
         ("poison greedy --against nobody", "'nobody'"),
         ("poison greedy --mode solo", "poison has no option 'mode'"),
+        ("poison greedy --records", "--records needs --out"),
+        ("poison greedy --on-error skip", "on_error must be one of stop, random"),
         ("poison greedy --games 0", "games must be"),
         ("poison greedy --seed -1", "seed must be"),
         ("parks greedy --cards gone\x1b[2J.csv", "gone\\x1b[2J.csv"),

@@ -15,6 +15,7 @@ from potion_agents.arena.stopping import handling
 from potion_agents.arena.storage import saving
 from potion_cli.main import app
 from potion_envs.records import Record
+from tests.arena.helpers import save_policy
 
 
 def potions(words):
@@ -38,6 +39,28 @@ def test_the_tables_show_names_as_they_are(tmp_path):
     output = potions("poison [red]bot.py greedy --rounds 1 --games 20").stdout
     for part in ("20 games on 10 deals", "1. greedy", "2. [red]bot.py", "Head to head", "seat 3"):
         assert part in output
+
+
+def test_entrants_can_be_named_and_one_can_anchor_the_ratings(tmp_path):
+    (tmp_path / "rate=1").mkdir()
+    save_policy(tmp_path / "rate=1" / "policy.safetensors")
+    run = potions("poison base=greedy rate=1 b=rate=1 --anchor base --rounds 1 --games 3 --json")
+    data = json.loads(run.stdout)
+    assert (data["agents"], data["anchor"]) == (["base", "rate=1", "b"], "base")
+    assert [line["rating"] for line in data["leaderboard"] if line["agent"] == "base"] == [0]
+    assert "a is taken" in potions("poison a=greedy a=random").stderr
+    assert "NAME=AGENT" in potions("poison =greedy").stderr
+
+
+@pytest.mark.slow
+def test_bots_that_hang_or_exit_while_loading_are_set_aside_and_named(tmp_path):
+    (tmp_path / "spins.py").write_text("while True: pass")
+    (tmp_path / "exits.py").write_text("import os; os._exit(0)")
+    words = "poison spins.py exits.py greedy --rounds 1 --games 2 --load-timeout 1"
+    run = potions(f"{words} --on-error random")
+    assert (run.exit_code, "1. greedy" in run.stdout) == (0, True)
+    assert "Set aside: spins.py (failed to load: it passed the time limit of 1 s" in run.stdout
+    assert "Set aside: exits.py (failed to load: it ended its process)" in run.stdout
 
 
 def test_solo_shows_differences_in_place_of_ratings():

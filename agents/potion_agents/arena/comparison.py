@@ -12,8 +12,8 @@ from potion_agents.agent import Agent
 from potion_agents.arena.contest import MAX_RECORDS, enter
 from potion_agents.arena.evaluation import Against, Trial, others_in
 from potion_agents.arena.referee import added_up
-from potion_agents.arena.running.executor import LOAD_TIMEOUT, Executor
-from potion_agents.arena.stopping import leaving, uninterrupted
+from potion_agents.arena.running.executor import Executor
+from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving, uninterrupted
 from potion_agents.arena.storage import saving
 from potion_agents.loading import AgentSpec
 from potion_agents.neural.master import Master
@@ -86,17 +86,16 @@ class EvalTable:
         """Fill a claimed folder: JSON, CSV and any records."""
         game, seed = self.game, self.seed
         head = saving.heading(FORMAT, FORMAT_VERSION, game) | {"agent": self.agent, "seed": seed}
-        with saving.stock_taken(folder):
-            with uninterrupted():
-                text = json.dumps(head | self.as_data(), indent=2)
-                saving.save_games(folder, text, game, self.line_ups)
-            if self.line_ups[0][1].moves:
-                records = (
-                    played.record(game, names, seed, number)
-                    for names, played in self.line_ups
-                    for number in range(len(played.moves))
-                )
-                saving.save_records(folder, records)
+        with uninterrupted():
+            text = json.dumps(head | self.as_data(), indent=2)
+            saving.save_games(folder, text, game, self.line_ups)
+        if self.line_ups[0][1].moves:
+            records = (
+                played.record(game, names, seed, number)
+                for names, played in self.line_ups
+                for number in range(len(played.moves))
+            )
+            saving.save_records(folder, records)
 
 
 def compare(

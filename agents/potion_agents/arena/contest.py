@@ -9,7 +9,7 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.arena.isolated import IsolatedBot
-from potion_agents.arena.referee import Ask, Referee, added_up
+from potion_agents.arena.referee import MAX_CAUSE, Ask, Referee, added_up
 from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
 from potion_agents.bots.bot import AgentError, Bot
 from potion_agents.levels import Level
@@ -158,8 +158,12 @@ def raise_all(failures: Sequence[tuple[str, Exception]]) -> None:
     if len(failures) == 1:
         raise failures[0][1]
     if failures:
-        lines = "".join(f"\n- {name}: {error}" for name, error in failures)
+        lines = "".join(f"\n- {name}: {cause_of(name, error)}" for name, error in failures)
         raise ValueError(f"{len(failures)} agents cannot play:{lines}")
+
+
+def cause_of(name: str, error: Exception) -> str:
+    return str(error).removeprefix(f"{name} ")[:MAX_CAUSE]
 
 
 def _games_at_once(agent: Agent) -> int:

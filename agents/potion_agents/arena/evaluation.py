@@ -6,9 +6,9 @@ from typing import Any
 
 from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
 from potion_agents.arena.figures import Samples
-from potion_agents.arena.running.executor import LOAD_TIMEOUT, Executor, OnProgress
+from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import Rotation
-from potion_agents.arena.stopping import leaving
+from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving
 from potion_agents.loading import AgentSpec
 from potion_agents.reports.standings import faults_in_words
 from potion_agents.reports.tables import Evaluation

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from potion_agents.agent import Agent
-from potion_agents.arena.contest import enter, raise_all, try_to_enter
+from potion_agents.arena.contest import cause_of, enter, raise_all, try_to_enter
 from potion_agents.arena.isolated import IsolatedBot
-from potion_agents.arena.referee import MAX_CAUSE, SetAside
+from potion_agents.arena.referee import SetAside
 from potion_agents.arena.running.executor import Executor
 from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec, label_of, load_agent
@@ -27,12 +27,13 @@ class Field:
         loaded, failures = try_to_enter(agents, game, seed, executor.load)
         own = (loaded[at].name if at in loaded else label_of(a) for at, a in enumerate(agents))
         names = distinct(names or own)
-        if not (executor.plays_on and loaded) or anchor in [names[place] for place in failures]:
-            raise_all([(names[place], error) for place, error in failures.items()])
+        failed = {names[place]: error for place, error in failures.items()}
+        if not (executor.plays_on and loaded) or anchor in failed:
+            raise_all(list(failed.items()))
         if anchor is not None:
             one_of(anchor, "anchor", names)
         self._playing = {names[place]: agent for place, agent in loaded.items()}
-        self.set_aside = {names[place]: str(why)[:MAX_CAUSE] for place, why in failures.items()}
+        self.set_aside = {name: cause_of(name, error) for name, error in failed.items()}
         for name, agent in self._playing.items():
             if isinstance(agent, Bot | IsolatedBot):
                 agent.name = name  # for its errors
@@ -50,7 +51,7 @@ class Field:
         if name == self.anchor or self.names == [name]:
             raise error
         del self._playing[name]
-        self.set_aside[name] = cause[:MAX_CAUSE]
+        self.set_aside[name] = cause
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+LOAD_TIMEOUT = 30.0  # seconds for a bot to load, by default
 _ECHO_SECONDS = 1  # `timeout` signals its child, and then its whole group
 
 

@@ -10,10 +10,10 @@ from potion_agents.arena.contest import MAX_GAMES, MAX_RECORDS, Contest, Played
 from potion_agents.arena.field import Field
 from potion_agents.arena.referee import SetAside
 from potion_agents.arena.results import Results
-from potion_agents.arena.running.executor import LOAD_TIMEOUT, Executor, OnProgress
+from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import MAX_ENTRANTS, tournament_schedule
 from potion_agents.arena.standings import tabulate
-from potion_agents.arena.stopping import leaving, sigterm_interrupts, uninterrupted
+from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving, sigterm_interrupts, uninterrupted
 from potion_agents.arena.storage import saving
 from potion_agents.loading import AgentSpec
 from potion_envs.catalogue import make_game

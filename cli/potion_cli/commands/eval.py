@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from potion_agents.arena.stopping import LOAD_TIMEOUT, left_by
 from potion_agents.reports.console import compile_notice, friendly, say
 from potion_cli.commands.arguments import (
     AGENT_KINDS,
@@ -41,7 +42,7 @@ def eval_command(
     seed: Seed = 0,
     jobs: Jobs = 1,
     move_timeout: MoveTimeout = None,
-    load_timeout: LoadTimeout = 30,
+    load_timeout: LoadTimeout = LOAD_TIMEOUT,
     on_error: OnError = "stop",
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for JSON, CSV and a web page.")
@@ -57,7 +58,6 @@ def eval_command(
     """
     with friendly(), compile_notice():
         from potion_agents.arena.comparison import compare
-        from potion_agents.arena.stopping import left_by
         from potion_agents.arena.storage.saving import claimed
 
         if records and out is None:

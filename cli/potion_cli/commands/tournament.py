@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from potion_agents.arena.stopping import LOAD_TIMEOUT, left_by
 from potion_agents.reports.console import INTERRUPTED, compile_notice, friendly, progress_bar, say
 from potion_cli.commands.arguments import (
     AGENT_KINDS,
@@ -38,7 +39,7 @@ def tournament_command(
         bool, typer.Option("--cross-play", help="In co-op, also seat each agent beside each other.")
     ] = False,
     move_timeout: MoveTimeout = None,
-    load_timeout: LoadTimeout = 30,
+    load_timeout: LoadTimeout = LOAD_TIMEOUT,
     on_error: OnError = "stop",
     anchor: Annotated[
         str | None, typer.Option(metavar="NAME", help="Put this agent's rating at 0.")
@@ -58,7 +59,6 @@ def tournament_command(
     """Rank any number of agents, with the seats rotated over shared deals."""
     with friendly(), compile_notice():
         from potion_agents import tournament
-        from potion_agents.arena.stopping import left_by
 
         if out is None and (records or decisions):
             wanted = "--records" if records else "--decisions"

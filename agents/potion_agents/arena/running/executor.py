@@ -13,14 +13,13 @@ from potion_agents.arena.isolated import IsolatedBot, names_code
 from potion_agents.arena.running.cluster import play_on_cluster
 from potion_agents.arena.running.parts import Parts
 from potion_agents.arena.running.workers import WorkerPool
-from potion_agents.arena.stopping import sigterm_interrupts
+from potion_agents.arena.stopping import LOAD_TIMEOUT, sigterm_interrupts
 from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec, load_agent
 from potion_envs.util.checks import flag, number, one_of, whole
 
 MAX_JOBS = 256
 TIMEOUTS = 0.001, 86_400
-LOAD_TIMEOUT = 30.0
 ON_ERROR = ("stop", "random")
 
 OnProgress = Callable[[int, int], None]  # games played, and games in all

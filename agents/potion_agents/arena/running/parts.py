@@ -29,5 +29,5 @@ def pack(contest: Contest) -> bytes:
 @lru_cache(maxsize=1)
 def unpack(packed: bytes) -> Contest:
     contest = cloudpickle.loads(packed)
-    threadpool_limits(1, "blas")
+    threadpool_limits(1, "blas")  # after the libraries that it needs are loaded
     return contest

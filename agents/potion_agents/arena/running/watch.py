@@ -1,6 +1,7 @@
 """Bots against the clock in a worker, and what is left to go on with if one hangs or ends it."""
 
 import mmap
+import os
 import pickle
 import signal
 import struct
@@ -10,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -68,7 +70,7 @@ class Logbook:
         with self.file.open("r+b") as stream:
             stream.write(_CALL.pack(*Call()))
             if call.doing == Doing.CHOOSING:
-                stream.seek(0, 2)
+                stream.seek(0, os.SEEK_END)
                 pickle.dump(cause, stream)
 
 
@@ -95,11 +97,7 @@ class Watch:
 
     def play(self, contest: Contest, deals: range) -> Played:
         agents = [self._opened(contest, *each) for each in enumerate(contest.agents)]
-        seconds = contest.move_timeout
-
-        def ask(bot: Bot, *decisions: Any) -> Array:
-            return self._ask(agents, seconds, bot, *decisions)
-
+        ask = partial(self._ask, agents, contest.move_timeout)
         return replace(contest, agents=agents).play(deals, ask)
 
     def _opened(self, contest: Contest, place: int, agent: Agent) -> Agent:
