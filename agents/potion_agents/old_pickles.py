@@ -31,6 +31,12 @@ class OldStrategy:
     neighbours: Any = None
 
 
+class OldSummary:
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        version = 2 if attributes["tables"].cross_play else 1
+        vars(self).update({"anchor": None, "set_aside": {}, "version": version} | attributes)
+
+
 class OldVectorEnv:
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         unlimited = {"_max_steps": None, "_steps": np.zeros(attributes["num_envs"], np.int64)}

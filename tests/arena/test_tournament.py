@@ -181,5 +181,5 @@ def test_the_sample_of_the_format_can_be_repeated_from_what_it_says():
     expected = rounded(SAMPLE.read_text())
     for line in expected["leaderboard"]:
         line |= {"faults": 0, "first_fault": None}
-    added = {"version": 3, "anchor": None, "set_aside": {}}
+    added = {"version": 3, "anchor": None, "set_aside": rounded("{}")}
     assert rounded(fresh) == expected | added

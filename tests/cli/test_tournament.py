@@ -56,7 +56,8 @@ def test_entrants_can_be_named_and_one_can_anchor_the_ratings(tmp_path):
 def test_bots_that_hang_or_exit_while_loading_are_set_aside_and_named(tmp_path):
     (tmp_path / "spins.py").write_text("while True: pass")
     (tmp_path / "exits.py").write_text("import os; os._exit(0)")
-    words = "poison spins.py exits.py greedy --rounds 1 --games 2 --load-timeout 1"
+    (tmp_path / "roams.py").write_text("import os; os.chdir('..'); 1 / 0")
+    words = "poison spins.py roams.py exits.py greedy --rounds 1 --games 2 --load-timeout 1"
     run = potions(f"{words} --on-error random")
     assert (run.exit_code, "1. greedy" in run.stdout) == (0, True)
     assert "Set aside: spins.py (failed to load: it passed the time limit of 1 s" in run.stdout

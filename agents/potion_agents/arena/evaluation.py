@@ -97,7 +97,7 @@ class Trial:
         schedule = Rotation(line_up, game.players if game.has_opponents else 1)
         self._executor, self._game = executor, game
         self._contest = Contest(game, entrants, schedule, seed, keeps_moves)
-        self.names = [entrant.name for entrant in entrants]
+        self.names: Sequence[str] = [entrant.name for entrant in entrants]
         self.parts: list[Played] = []
 
     def play(self, games: int, on_progress: OnProgress | None) -> None:

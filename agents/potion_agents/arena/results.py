@@ -87,15 +87,15 @@ class Results:
 
     def _report(self) -> Report:
         extent = f"{self.games:,} games on {self.deals:,} deals, seed {self.seed}"
-        if self.anchor is not None:
-            extent += f", rated from {self.anchor}"
+        if (anchor := self._summary.anchor) is not None:
+            extent += f", rated from {anchor}"
         faults = [
             Faults(line.agent, line.faults, line.first_fault)
             for line in self.leaderboard
             if line.first_fault
         ]
         sheets = list(sheets_of(self._game, self._summary.tables, extent))
-        return Report(sheets, faults, self.set_aside)
+        return Report(sheets, faults, self._summary.set_aside)
 
     def _save_games(self, folder: Path) -> None:
         saving.save_games(folder, self.to_json(), self._game, [(self.agents, self._played)])

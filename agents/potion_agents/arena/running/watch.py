@@ -8,7 +8,7 @@ import struct
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import partial
@@ -90,9 +90,13 @@ class Watch:
         self._page.close()
         self._stream.close()
 
-    def load(self, agent: AgentSpec, game: str, seed: int | None, seconds: float | None) -> Agent:
+    def load(
+        self, agent: AgentSpec, game: str, seed: int | None, seconds: float | None, folder: Path
+    ) -> Agent:
         game_class(game)  # our own imports are not on the bot's time
-        with self._noting(Doing.LOADING, 0, seconds):
+        # An earlier bot may have changed directory, and this one's path begins in `folder`.
+        back = nullcontext() if Path.cwd() == folder else chdir(folder)
+        with back, self._noting(Doing.LOADING, 0, seconds):
             return load_isolated(agent, game, seed)
 
     def play(self, contest: Contest, deals: range) -> Played:

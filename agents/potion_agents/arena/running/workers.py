@@ -38,7 +38,8 @@ class WorkerPool:
 
     def load(self, agent: AgentSpec, game: str, seed: int | None, seconds: float | None) -> Agent:
         worker = self._workers[0]
-        worker.begin(partial(Watch.load, agent=agent, game=game, seed=seed, seconds=seconds))
+        folder = Path.cwd()
+        worker.begin(lambda watch: watch.load(agent, game, seed, seconds, folder))
         try:
             while (loaded := worker.answer(POLL_SECONDS)) is None:
                 pass

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from potion_agents.arena.contest import Played
 from potion_agents.arena.stopping import sigterm_interrupts
+from potion_agents.old_pickles import OldSummary
 from potion_agents.reports.tables import Tables
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
@@ -39,7 +40,7 @@ LineUp = tuple[Sequence[str], Played]
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(OldSummary):
     """What the results file holds."""
 
     game: Game
