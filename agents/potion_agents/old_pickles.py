@@ -27,8 +27,14 @@ def keep_old_modules() -> None:
 
 
 class OldStrategy:
-    takes_memory = False
+    takes_memory = takes_plays = False
     neighbours: Any = None
+
+
+class OldSummary:
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        version = 2 if attributes["tables"].cross_play else 1
+        vars(self).update({"anchor": None, "set_aside": {}, "version": version} | attributes)
 
 
 class OldVectorEnv:

@@ -1,5 +1,6 @@
 import csv
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -56,7 +57,7 @@ def test_the_first_releases_folder_opens():
         )
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_json_file_gives_the_tables_alone(version, capsys):
     file = SAMPLES / f"tournament-v{version}.json"
     results = load_results(file)
@@ -65,6 +66,13 @@ def test_a_json_file_gives_the_tables_alone(version, capsys):
     assert ("Cross-play" in capsys.readouterr().out) == (version == 2)
     with pytest.raises(ValueError, match="only the tables"):
         results.by_game()
+
+
+def test_results_that_were_pickled_before_version_3_still_give_their_json():
+    results = load_results(FIRST)
+    for key in ("anchor", "set_aside", "version"):
+        del vars(results._summary)[key]
+    assert pickle.loads(pickle.dumps(results)).to_json() == load_results(FIRST).to_json()
 
 
 def test_a_spreadsheets_sorting_and_byte_order_mark_change_nothing(folder):
@@ -76,7 +84,7 @@ def test_a_spreadsheets_sorting_and_byte_order_mark_change_nothing(folder):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("results.json", '"version": 1', '"version": 9', "reads versions 1 to 2"),
+        ("results.json", '"version": 1', '"version": 9', "reads versions 1 to 3"),
         ("results.json", '"tournament"', '"comparison"', 'lacks "format"'),
         ("results.json", '"seats"', '"seats', "results.json is refused"),
         ("results.json", '"ahead": ', '"ahead": "x", "y": ', "ahead in head_to_head must be"),
