@@ -125,8 +125,7 @@ def compare(
     with executor, redirect_stdout(sys.stderr):
         others = [] if against is None else others_in(against, None)
         own, *given = enter([agent, *others], rules, seed, executor.load)
-        if isinstance(network := own.network if isinstance(own, Master) else own, Trained):
-            rules = make_game(game, **_with_defaults(rules, options, network.policy.options))
+        rules = make_game(game, **own_options(own, rules, options))
         if against is not None:
             others_in(against, rules)  # only now is the number of seats known
         trials = [
@@ -162,9 +161,10 @@ def _line_ups(
     return [(name, [own, *rest]) for name, rest in others.items()]
 
 
-def _with_defaults(game: Game, given: dict[str, Any], stored: dict[str, Any]) -> dict[str, Any]:
-    """A stored option is left out if it doesn't go with those given, as one seat with co-op."""
-    options = dict(given)
+def own_options(agent: Agent, game: Game, given: dict[str, Any]) -> dict[str, Any]:
+    """Those given, and a trained agent's own that go with them: one seat doesn't with co-op."""
+    network = agent.network if isinstance(agent, Master) else agent
+    options, stored = dict(given), network.policy.options if isinstance(network, Trained) else {}
     for name in sorted(stored, key=lambda name: name != game.variant_option):
         with suppress(ValueError):
             game.check_stored_options({name: stored[name]})

@@ -10,7 +10,7 @@ GAME_NAMES = " or ".join(game_names())
 
 AGENT_KINDS = (
     "random, greedy, heuristic, search, search:BUDGET, easy, medium, hard, champion, champion-v1, "
-    "master, master:BUDGET, master:RUN, a policy or ONNX file, a run folder, "
+    "champion-v2, master, master:BUDGET, master:RUN, a policy or ONNX file, a run folder, "
     "my_bot.py:choose or package.module:name"
 )
 
