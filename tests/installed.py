@@ -68,6 +68,14 @@ def use(scripts, work):
     potions("replay game.json --html game.html")
     potions("cards export cards.csv")
     assert "Chipmunk" in (work / "cards.csv").read_text()
+    potions("export run easy --game poison --web web")
+    script = """
+    const { newGame, choose } = await (await import("./web/index.js")).load();
+    const game = newGame();
+    while (!game.over) game.play(await choose(game.turn ? "easy" : "run", game));
+    console.log(game.view().round);
+    """
+    assert run("node", "--input-type=module", "--eval", script, cwd=work) == "3\n"
 
 
 if __name__ == "__main__":
@@ -76,4 +84,4 @@ if __name__ == "__main__":
         # Another source, such as git+file:///path/to/clone, may be given as the argument.
         wheel = build(sys.argv[1] if len(sys.argv) > 1 else ROOT, folder / "dist")
         use(install(wheel, folder / "venv"), folder / "work")
-    print("The installed wheel trains, evaluates and plays.")
+    print("The installed wheel trains, evaluates, plays and exports.")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from potion_agents.kit.lookahead import Lookahead
 from potion_agents.kit.loops import Chooser, Playouts
 from potion_agents.kit.objective import TrainingReward
+from potion_agents.kit.web_parts import WebParts
 from potion_envs.catalogue import env_id_of, name_of
-from potion_envs.engine.structs import Array
 
 
 class Strategies(NamedTuple):
@@ -17,24 +17,25 @@ class Strategies(NamedTuple):
     lookahead: Callable[[str, int], Lookahead]  # for `master`, by variant and table size
     reward: TrainingReward
     # A level asks the agent `planner` in the games where it `plans`, and elsewhere `impulse`.
-    plans: Callable[[str, Array, Array], Array]
+    plans: Chooser
     planner: str
     impulse: str
+    web: WebParts
 
 
 def _poison() -> Strategies:
-    from potion_agents.poison import baselines, levels, lookahead, reward, search
+    from potion_agents.poison import baselines, levels, lookahead, reward, search, web
 
-    own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.plans
+    own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.PLANS
     # Not `champion`, so that the levels stay as they are when it gets stronger.
-    return Strategies(*own, planner="champion-v1", impulse="timid")
+    return Strategies(*own, planner="champion-v1", impulse="timid", web=web.PARTS)
 
 
 def _parks() -> Strategies:
-    from potion_agents.parks import baselines, levels, lookahead, reward, search
+    from potion_agents.parks import baselines, levels, lookahead, reward, search, web
 
-    own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.plans
-    return Strategies(*own, planner="heuristic", impulse="greedy")
+    own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.PLANS
+    return Strategies(*own, planner="heuristic", impulse="greedy", web=web.PARTS)
 
 
 _GAMES = {"poison": _poison, "parks": _parks}

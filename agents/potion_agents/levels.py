@@ -18,8 +18,9 @@ class Level(Agent):
         self._impulse, self._planner = impulse, planner
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
-        plans = strategies_of(self.game).plans(self.name, batch.states, rows)
-        moves = np.empty(len(rows), np.int64)
+        plans, moves = np.empty(len(rows), bool), np.empty(len(rows), np.int64)
+        levels = np.full(len(rows), LEVELS.index(self.name))
+        strategies_of(self.game).plans(batch.states, rows, levels, plans)
         for agent, own in ((self._planner, plans), (self._impulse, ~plans)):
             if own.any():
                 moves[own] = agent.pick(batch, rows[own], noise[own])

@@ -13,11 +13,13 @@ _FOR_BIASES = -1
 _FOR_POLICY = -(2**32)
 
 
+Script = Callable[[Any, int], int]
 Chooser = Callable[[Array, Array, Array, Array], None]
 
 
-def build_chooser(strategy: Callable[[Any, int], int]) -> Chooser:
-    """Wrap a `jit` function from a state and a random key to a legal move.
+def build_chooser(strategy: Script) -> Chooser:
+    """Wrap a `jit` function of a state and a number: from a random key to a legal move, or from
+    a level's place in `LEVELS` to whether it plans.
 
     It is handed the whole state, and must read only what the seat on turn knows.
     """

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from potion_envs.engine.structs import Array
+from potion_agents.kit.loops import build_chooser
+from potion_envs.engine.compiled import jit
 from potion_envs.parks.state import (
     COOP,
     DRAFTING,
@@ -13,6 +12,7 @@ from potion_envs.parks.state import (
     REFRESHING,
     ROLLS_A_DAY,
     SETUP,
+    Park,
 )
 
 
@@ -21,18 +21,20 @@ class Horizon(NamedTuple):
     days: int  # and weighs the cards that it takes for so many of the game's last days
 
 
-_FOR_POINTS = {"easy": Horizon(1, 0), "medium": Horizon(1, 2), "hard": Horizon(1, MAX_DAYS)}
-_IN_COOP = {"easy": Horizon(0, 0), "medium": Horizon(1, 0), "hard": Horizon(2, 0)}
+# For easy, medium and hard.
+_FOR_POINTS = (Horizon(1, 0), Horizon(1, 2), Horizon(1, MAX_DAYS))
+_IN_COOP = (Horizon(0, 0), Horizon(1, 0), Horizon(2, 0))
 
 
-def plans(level: str, states: Array, rows: Array) -> Array:
-    mode, phase, roll, day, days = (
-        states[field][rows] for field in ("mode", "phase", "roll", "day", "days")
-    )
-    last_rolls, last_days = np.where(mode[:, None] == COOP, _IN_COOP[level], _FOR_POINTS[level]).T
-    days_to_use_a_card = days - day - (phase == REFRESHING)
-    return np.select(
-        [(phase == GATHERING) | (phase == DRAFTING), (phase == SETUP) | (phase == REFRESHING)],
-        [ROLLS_A_DAY - roll <= last_rolls, days_to_use_a_card <= last_days],
-        True,
-    )
+@jit
+def plans(game: Park, level: int) -> bool:
+    last = _IN_COOP[level] if game.mode == COOP else _FOR_POINTS[level]
+    if game.phase == GATHERING or game.phase == DRAFTING:
+        return ROLLS_A_DAY - game.roll <= last.rolls
+    if game.phase == SETUP or game.phase == REFRESHING:
+        days_to_use_a_card = game.days - game.day - (game.phase == REFRESHING)
+        return days_to_use_a_card <= last.days
+    return True
+
+
+PLANS = build_chooser(plans)

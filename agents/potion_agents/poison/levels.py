@@ -1,10 +1,18 @@
 """When each level plans: once few enough of a round's cards are left to play."""
 
-from potion_envs.engine.structs import Array
+from potion_agents.kit.loops import build_chooser
+from potion_envs.engine.compiled import jit
+from potion_envs.poison.state import Match
 
-_LAST_SHARE = {"easy": 0.4, "medium": 0.6, "hard": 0.75}
+_LAST_SHARE = (0.4, 0.6, 0.75)  # for easy, medium and hard
 
 
-def plans(level: str, states: Array, rows: Array) -> Array:
-    left = states["hand_sizes"][rows].sum(axis=1)
-    return left <= _LAST_SHARE[level] * (left + states["played"][rows])
+@jit
+def plans(game: Match, level: int) -> bool:
+    left = 0
+    for seat in range(game.players):
+        left += game.hand_sizes[seat]
+    return left <= _LAST_SHARE[level] * (left + game.played)
+
+
+PLANS = build_chooser(plans)

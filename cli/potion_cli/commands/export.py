@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly, say
+from potion_agents.reports.console import compile_notice, friendly, progress_bar, say
 from potion_cli.commands.arguments import GAME_NAMES
 from potion_envs.flags import GameFlags, given, with_flags
+from potion_envs.util.extras import require
+from potion_envs.util.files import write_atomically
 
 if TYPE_CHECKING:
     from potion_agents.neural.policy import Policy
@@ -19,38 +21,73 @@ if TYPE_CHECKING:
 @with_flags
 def export_command(
     policy: Annotated[
-        str, typer.Argument(metavar="POLICY", help="A policy file, a run folder or champion.")
+        list[str],
+        typer.Argument(
+            metavar="AGENT...",
+            help="A policy file, a run folder or a champion. --web takes several, "
+            "the baselines and levels too, and NAME=AGENT.",
+        ),
     ],
     onnx: Annotated[
-        Path,
-        typer.Option(metavar="FILE", help="Where to write the model. FILE.json goes beside it."),
-    ],
-    game: Annotated[str | None, typer.Option(help=f"{GAME_NAMES}. Only champion needs it.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+        Path | None,
+        typer.Option(metavar="FILE", help="Write an ONNX model here. FILE.json goes beside it."),
+    ] = None,
+    web: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write a folder that plays in a browser or in Node."),
+    ] = None,
+    game: Annotated[
+        str | None, typer.Option(help=f"{GAME_NAMES}. --web and the champions need it.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace FILE, or an earlier export in DIR.")
+    ] = False,
     *,
     flags: GameFlags,
 ) -> None:
-    """Write a trained policy as an ONNX model, with its moves, layout and test vectors as JSON."""
-    with friendly(), compile_notice():
-        from potion_envs.util.extras import require
+    """Take opponents out of Python: a policy as ONNX, or agents and their game as WebAssembly."""
+    with friendly():
+        if onnx is not None and web is None:
+            if len(policy) > 1:
+                raise ValueError(f"--onnx takes one policy, not {len(policy)}")
+            _export_onnx(policy[0], onnx.expanduser(), game, given(flags), force)
+        elif web is not None and onnx is None:
+            _export_web(policy, web.expanduser(), game, given(flags), force)
+        else:
+            raise ValueError("give either --onnx FILE or --web DIR")
 
-        require("onnx", "onnx")
-        from potion_agents.neural.onnx_export import onnx_model
-        from potion_agents.neural.sidecar import is_sidecar, sidecar
-        from potion_envs.util.files import write_atomically
 
-        target = onnx.expanduser()
-        _check_target(target, force)
-        beside = target.with_name(f"{target.name}.json")
-        if os.path.lexists(beside) and not is_sidecar(beside):
-            raise ValueError(
-                f"{beside} already exists, and no export wrote it: choose another name"
-            )
-        found, rules = _find_policy(policy, game, given(flags))
+def _export_web(
+    agents: list[str], folder: Path, game: str | None, options: dict[str, Any], force: bool
+) -> None:
+    if game is None:
+        raise ValueError(f"--web needs --game: {GAME_NAMES}")
+    require("wasm", "ziglang")
+    from potion_agents.web.folder import export_web
+    from potion_envs.catalogue import make_game
+
+    with compile_notice(), progress_bar("Exporting") as bar:
+        export_web(agents, make_game(game, **options), folder, bar, force)
+    say(f"Wrote {folder}. Import its index.js, or serve the folder and open index.html.")
+
+
+def _export_onnx(
+    policy: str, target: Path, game: str | None, options: dict[str, Any], force: bool
+) -> None:
+    require("onnx", "onnx")
+    from potion_agents.neural.onnx_export import onnx_model
+    from potion_agents.neural.sidecar import is_sidecar, sidecar
+
+    _check_target(target, force)
+    beside = target.with_name(f"{target.name}.json")
+    if os.path.lexists(beside) and not is_sidecar(beside):
+        raise ValueError(f"{beside} already exists, and no export wrote it: choose another name")
+    with compile_notice():
+        found, rules = _find_policy(policy, game, options)
         model, facts = onnx_model(found).SerializeToString(), json.dumps(sidecar(found, rules))
-        write_atomically(target, model)
-        write_atomically(beside, facts)
-        say(f"Wrote {target} and {beside.name}")
+    write_atomically(target, model)
+    write_atomically(beside, facts)
+    say(f"Wrote {target} and {beside.name}")
 
 
 def _check_target(target: Path, force: bool) -> None:

@@ -54,14 +54,22 @@ def unaliased(function: Function) -> Function:
 def kernel(function: Function) -> Function:
     """Compile a function on its first call from Python, and keep the result on disk."""
     # Numba's cache notices edits in the function's own file only, but it files by name.
-    function.__qualname__ += "_" + _fingerprint(function)
+    function.__qualname__ += "_" + fingerprint(function)
     dispatcher = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no cache folder is writable
         dispatcher._cache = CheckedCache(function)
     return cast(Function, dispatcher)
 
 
-def _fingerprint(function: Callable[..., Any]) -> str:
+def as_part(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Numba's result for these types, without machine code: for linking for another processor."""
+    build = numba.njit(
+        [arguments], pipeline_class=PartCompiler, no_cpython_wrapper=True, **_OPTIONS
+    )
+    return build(function).overloads[arguments]
+
+
+def fingerprint(function: Callable[..., Any]) -> str:
     """A hash of the function's module, the modules it closes over, and all that they import."""
     digest = hashlib.sha256(f"bounds checks: {numba.config.BOUNDSCHECK}".encode())
     waiting, seen = list(_home_modules(function)), set()

@@ -27,6 +27,12 @@ class _Library(JITCodeLibrary):
 class _PartLibrary(_Library):
     """A function's own code, which waits to be linked into a kernel."""
 
+    bitcode: tuple[bytes, ...] = ()  # before any pass has fitted it to this processor
+
+    def add_llvm_module(self, module: Any) -> None:
+        self.bitcode += (module.as_bitcode(),)
+        super().add_llvm_module(module)
+
     @property
     def callees(self) -> list[Any]:
         return list(dict.fromkeys(self._linking_libraries))

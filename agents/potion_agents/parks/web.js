@@ -1,0 +1,105 @@
+// The own keys of a view of Parks & Potions, as potion_envs/parks/view/describe.py gives them.
+// A list of names has no entry for NONE, so `?? null` puts that into words.
+function describe(game, viewer, { constants }, rules) {
+  const { COLOURS, SYMBOLS, ABILITIES, PHASES, LOSSES, CHALLENGES, RANKS, BIOMES, CARDS } =
+    constants;
+  const { BITS, NONE, READY, ACTIVE, SOLO, COOP, GATHERING, PAYING, SWAPPING, USED_UP } = constants;
+  const orNull = (number) => (number === NONE ? null : number);
+  const card = (number) =>
+    number === NONE ? null : { ...CARDS[number], potions: [...CARDS[number].potions] };
+  const count = (potions, colour) => Math.floor(potions / 2 ** (BITS * colour)) % 2 ** BITS;
+  const colours = (potions) =>
+    COLOURS.flatMap((name, colour) => Array(count(potions, colour)).fill(name));
+  const owners = game.completed_by;
+  const completedBy = (owner) =>
+    CARDS.filter((_, n) => owners[n] === owner).map(({ name }) => name);
+
+  function describeSeat(seat, number) {
+    const secret = number !== viewer && rules.is_simultaneous(game.address);
+    const seen = rules.kit_seen(game.address, number, viewer ?? NONE);
+    const kit = seen === seat.kit.address ? seat.kit : seat.shown;
+    const active = kit.ability_state === ACTIVE;
+    const scored = (points) => (game.mode === COOP ? 0 : points);
+    return {
+      potions: colours(kit.potions),
+      limit: rules.limit_with(seat.inventory, seat.ability, active),
+      extracts: kit.extracts,
+      ability: ABILITIES[seat.ability] ?? null,
+      ability_used: kit.ability_state !== READY,
+      ability_active: active,
+      ability_colour: COLOURS[kit.ability_colour] ?? null,
+      hand: seat.hand.map(card),
+      held_over: seat.held_over.map(Boolean),
+      passing: secret ? null : orNull(seat.passing),
+      acted: seat.acted && !secret,
+      completed: completedBy(number),
+      animals: seat.animals.slice(0, game.biomes),
+      experiment_value: seat.experiment_value,
+      parts: {
+        animals: scored(seat.animal_points),
+        sets: scored(rules.set_bonus(game.address, seat.address)),
+        biomes: scored(rules.biome_bonus(game.address, seat.address)),
+        experiments: scored(rules.experiment_points(seat.address, kit.address)),
+      },
+      urgent: seat.urgent.map(Boolean),
+      visiting: orNull(seat.visiting),
+      gifts: seat.gifts,
+    };
+  }
+
+  const payment = () => ({
+    owner: game.target_seat === constants.CRITICAL_ROW ? null : game.target_seat,
+    slot: game.target_slot,
+    paid: colours(game.paid),
+  });
+  const swap = () => ({ receiver: game.target_seat, colour: COLOURS[game.gift] });
+  const coop = () => ({
+    critical: game.critical.slice(0, game.critical_count).map((animal, place) => ({
+      animal: card(animal),
+      experiment: card(game.critical_remedy[place]),
+    })),
+    pile_sizes: game.pile_sizes,
+    experiments_left: game.remedy_count,
+    experiments_used: completedBy(USED_UP),
+    loss: LOSSES[game.loss] ?? null,
+  });
+  const solo = () => ({
+    discarded: game.discarded,
+    replaced: game.replaced,
+    bottled: game.bottled,
+    rank: game.over
+      ? RANKS[Math.max(...Object.keys(RANKS).filter((n) => n <= game.scores[0]))]
+      : null,
+    challenges: CHALLENGES.filter((_, bit) => (game.challenges_met >> bit) & 1),
+  });
+
+  const seats = game.seats.slice(0, game.players).map(describeSeat);
+  const rolled = game.phase === GATHERING;
+  // One's own score is never hidden, though the others learn it only at the roll's end.
+  const scores = seats.map(({ parts }) => Object.values(parts).reduce((sum, part) => sum + part));
+  return {
+    day: game.day,
+    days: game.days,
+    phase: PHASES[game.phase],
+    first: game.first,
+    roll: game.roll,
+    biomes: [...BIOMES],
+    seats,
+    field: game.field.map(card),
+    deck_size: game.deck_size,
+    under_deck: game.deck
+      .slice(0, game.known_bottom)
+      .map((number) => CARDS[number].name)
+      .reverse(),
+    may_clear: game.may_clear,
+    dice: rolled ? game.dice.map((face) => SYMBOLS[face]) : [],
+    pot: colours(game.pot),
+    pick: game.pick,
+    taken: rolled && viewer !== game.turn ? null : (COLOURS[game.taken] ?? null),
+    payment: game.phase === PAYING ? payment() : null,
+    swap: game.phase === SWAPPING ? swap() : null,
+    coop: game.mode === COOP ? coop() : null,
+    solo: game.mode === SOLO ? solo() : null,
+    ...(game.mode !== COOP && { scores }),
+  };
+}

@@ -1,0 +1,1 @@
+"""A folder that plays without Python: our kernels as WebAssembly, and a module to call them."""
