@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from potion_envs.parks.cards import COLOURS, ICONS
 from potion_envs.parks.cards.builder import located, quoted
 from potion_envs.parks.cards.cells import (
-    KINDS,
     is_blank,
     potions_in,
     read_count,
     read_potions,
     whole_number,
 )
-from potion_envs.parks.cards.columns import key_of
 from potion_envs.parks.cards.sheet import Header, Row
 
 _TIERS = {icon: COLOURS[3 * tier : 3 * tier + 3] for tier, icon in enumerate(ICONS[:3])}
@@ -83,7 +81,7 @@ class Costs:
         for position in sorted(neighbours.intersection(range(len(header.headings))) - known):
             if _holds_counts([row.cells[position] for row in rows]):
                 raise ValueError(
-                    f"row {header.number}, column {header.name_of(position)}: this holds counts "
+                    f"{header.place(header.number, position)}: this holds counts "
                     "beside those of the potions, but is no colour or icon; "
                     "name it as one, move it away, or add a column named total"
                 )
@@ -107,7 +105,7 @@ def _only_sums_up(position: int, symbol: str, rows: Sequence[Row]) -> bool:
     readings = [{symbol}, {symbol, *tier}, set(tier)]
     for row in rows:
         cell = row.cells[position]
-        if is_blank(cell) and KINDS.get(key_of(row.cell("kind"))) == "die":
+        if is_blank(cell) and row.is_die:
             continue
         count = 0 if is_blank(cell) else whole_number(cell)
         columns = row.header.columns
