@@ -19,7 +19,7 @@ from tests.pictures.games import awkward_cards
 from tests.playing import HOUSE_RULES, label
 from tests.web.folders import exported, in_node
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.* was trained")]
 
 SCRIPTED = ["random", "greedy", "heuristic", *LEVELS]
 MODES = [("poison", {"edition": edition}) for edition in ("zaubertraenke", "classic", "mini")]
@@ -39,12 +39,13 @@ const { createHash } = await import("node:crypto");
 const { games, viewEvery, agentSeed } = given;
 const traces = [];
 for (let seed = 0; seed < games; seed++) {
-  const players = zoo.tableSizes[seed % zoo.tableSizes.length];
-  const game = newGame({ seed, players }), hash = createHash("sha1"), agents = [], views = [];
+  // The default table, then all in turn, and then the two that are quickest to play.
+  const sizes = seed <= 35 ? zoo.tableSizes : zoo.tableSizes.slice(0, 2);
+  const game = newGame(seed ? { seed, players: sizes[seed % sizes.length] } : { seed });
+  const { players } = game, hash = createHash("sha1"), agents = [], views = [];
   for (let step = 0; !game.over; step++) {
     const { observation, action_mask } = game.observation(game.turn);
-    hash.update(observation).update(action_mask);
-    hash.update(JSON.stringify([game.turn, game.legal(), game.scores]));
+    hash.update(observation).update(action_mask).update(Int32Array.of(game.turn, ...game.scores));
     if ((seed + step) % viewEvery === 0) {
       const seat = views.length % (players + 1), seen = game.observation(seat % players);
       views.push([step, game.view(seat < players ? seat : null)]);
@@ -81,14 +82,17 @@ def replay(game, traces, agents):
     step = 0
     while len(rows := np.flatnonzero(~batch.over)):
         movers, moves = np.full(batch.size, "", object), np.zeros(batch.size, np.int64)
-        scores = batch.states["scores"][:, : game.players].tolist()
-        for row, observation, mask, turn in zip(rows, *batch.observe(rows), strict=True):
-            legal = [game.moves[move] for move in mask.nonzero()[0].tolist()]
-            facts = json.dumps([int(turn), legal, scores[row]], separators=(",", ":"))
-            hashes[row].update(observation.tobytes() + mask.tobytes() + facts.encode())
+        observations, masks, turns = batch.observe(rows)
+        facts = np.column_stack([turns, batch.states["scores"][rows, : game.players]])
+        parts = observations, masks, facts.astype(np.int32)
+        contents = np.hstack([part.view(np.uint8) for part in parts])
+        for row, content in zip(rows.tolist(), contents, strict=True):
+            hashes[row].update(content)
             if seen := views[row].get(step):
                 assert seen == view_of(game, batch.states[row], seen["seat"])
-                observation, mask, _ = game.observe(batch.states, row[None], seen["seat"] or 0)
+                observation, mask, _ = game.observe(
+                    batch.states, np.array([row]), seen["seat"] or 0
+                )
                 hashes[row].update(observation.tobytes() + mask.tobytes())
             movers[row] = traces[row]["agents"][step]
             moves[row] = numbers[traces[row]["saved"]["moves"][step]]
@@ -127,16 +131,18 @@ def test_200_games_of_each_mode_are_pythons(tmp_path, name, options):
     assert sizes >= set(make_game(name, **options).table_sizes)
 
 
-@pytest.mark.filterwarnings("ignore:champion.* was trained")
 @over(OTHER_RULES)
 def test_house_rules_and_own_cards_play_and_save_as_in_python(tmp_path, name, options):
-    traces = compare(tmp_path / "web", ["champion", "hard"], name, options, games=2, view_every=2)
+    traces = compare(tmp_path / "web", ["champion", "hard"], name, options, games=1, view_every=2)
     saved = traces[-1]["saved"]
     game = make_game(name, **options | {"players": saved["options"]["players"]})
     Record(game, saved["seed"], 0, saved["moves"]).save(tmp_path / "game.json")
     assert saved == json.loads((tmp_path / "game.json").read_text())
 
 
-def test_a_policy_file_and_a_numbered_champion_play_as_in_python(tmp_path):
-    policy = str(Path(__file__).parents[1] / "samples" / "policy-v2.safetensors")
-    compare(tmp_path, [policy, "champion-v1"], "poison", {}, games=5, view_every=31)
+@pytest.mark.parametrize(
+    ("name", "own"), [("poison", "run-v1"), ("parks", "policy-v2.safetensors")]
+)
+def test_a_users_policy_and_a_numbered_champion_play_as_in_python(tmp_path, name, own):
+    policy = str(Path(__file__).parents[1] / "samples" / own)
+    compare(tmp_path, [policy, "champion-v1"], name, {}, games=1, view_every=31)

@@ -39,8 +39,7 @@ def test_a_folder_with_a_champion_is_small(words, limit):
 
 
 def test_a_run_goes_by_its_path_or_by_a_given_name():
-    Path("lr=3").mkdir()
-    shutil.copy(SAMPLES / "policy-v2.safetensors", "lr=3/policy.safetensors")
+    shutil.copytree(SAMPLES / "run-v2", "lr=3")
     assert export("lr=3 mine=lr=3 gentle=easy --game poison --players 5 --web web").exit_code == 0
     agents = manifest()["tables"]["5"]["agents"]
     assert (manifest()["players"], list(agents)) == (5, ["lr=3", "mine", "gentle"])
@@ -84,7 +83,7 @@ def test_a_folder_of_the_users_own_is_never_written_into():
         ("bot.py:choose --game poison", "is Python code"),
         ("bot:choose --game poison", "is Python code"),
         ("mine.onnx --game poison", "game.observation(seat)"),
-        ("mine.safetensors --game parks", "was trained on potions/poison-v0"),
+        ("mine.safetensors --game poison", "was trained on potions/parks-v0"),
         ("mediun --game poison", "Did you mean medium?"),
         ("easy easy --game poison", "easy is given twice"),
         ("easy", "--web needs --game"),

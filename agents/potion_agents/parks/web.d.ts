@@ -7,7 +7,7 @@ export interface Card {
   potions: string[];
 }
 
-export interface Seat {
+export interface Kit {
   potions: string[];
   limit: number;
   extracts: number;
@@ -15,6 +15,9 @@ export interface Seat {
   ability_used: boolean;
   ability_active: boolean;
   ability_colour: string | null;
+}
+
+export interface Seat extends Kit {
   hand: (Card | null)[];
   held_over: boolean[];
   passing: number | null;
@@ -40,6 +43,7 @@ export interface OwnKeys {
   deck_size: number;
   under_deck: string[];
   may_clear: boolean;
+  shown: Kit | null;
   dice: string[];
   pot: string[];
   pick: number;

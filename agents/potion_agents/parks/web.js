@@ -14,20 +14,34 @@ function describe(game, viewer, { constants }, rules) {
   const completedBy = (owner) =>
     CARDS.filter((_, n) => owners[n] === owner).map(({ name }) => name);
 
+  const describeKit = (seat, kit) => ({
+    potions: colours(kit.potions),
+    limit: rules.limit_with(seat.inventory, seat.ability, kit.ability_state === ACTIVE),
+    extracts: kit.extracts,
+    ability: ABILITIES[seat.ability] ?? null,
+    ability_used: kit.ability_state !== READY,
+    ability_active: kit.ability_state === ACTIVE,
+    ability_colour: COLOURS[kit.ability_colour] ?? null,
+  });
+
+  function kitSeen(number, by) {
+    const { kit, shown } = game.seats[number];
+    return rules.kit_seen(game.address, number, by ?? NONE) === kit.address ? kit : shown;
+  }
+
+  // What the others see of the viewer, if that is not the truth.
+  function describeShown() {
+    const own = game.seats[viewer];
+    const [truth, shown] = [own.kit, kitSeen(viewer, null)].map((kit) => describeKit(own, kit));
+    return same(truth, shown) ? null : shown;
+  }
+
   function describeSeat(seat, number) {
     const secret = number !== viewer && rules.is_simultaneous(game.address);
-    const seen = rules.kit_seen(game.address, number, viewer ?? NONE);
-    const kit = seen === seat.kit.address ? seat.kit : seat.shown;
-    const active = kit.ability_state === ACTIVE;
+    const kit = kitSeen(number, viewer);
     const scored = (points) => (game.mode === COOP ? 0 : points);
     return {
-      potions: colours(kit.potions),
-      limit: rules.limit_with(seat.inventory, seat.ability, active),
-      extracts: kit.extracts,
-      ability: ABILITIES[seat.ability] ?? null,
-      ability_used: kit.ability_state !== READY,
-      ability_active: active,
-      ability_colour: COLOURS[kit.ability_colour] ?? null,
+      ...describeKit(seat, kit),
       hand: seat.hand.map(card),
       held_over: seat.held_over.map(Boolean),
       passing: secret ? null : orNull(seat.passing),
@@ -92,6 +106,7 @@ function describe(game, viewer, { constants }, rules) {
       .map((number) => CARDS[number].name)
       .reverse(),
     may_clear: game.may_clear,
+    shown: viewer === null ? null : describeShown(),
     dice: rolled ? game.dice.map((face) => SYMBOLS[face]) : [],
     pot: colours(game.pot),
     pick: game.pick,
