@@ -33,11 +33,13 @@ def manifest():
         *[(f"hard --game parks --mode {mode}", 2_500_000) for mode in ("base", "solo", "draft")],
     ],
 )
+@pytest.mark.slow
 def test_a_folder_with_a_champion_is_small(words, limit):
     assert export(f"champion {words} --web web").exit_code == 0
     assert limit / 2 < sum(file.stat().st_size for file in Path("web").iterdir()) < limit
 
 
+@pytest.mark.slow
 def test_a_run_goes_by_its_path_or_by_a_given_name():
     shutil.copytree(SAMPLES / "run-v2", "lr=3")
     assert export("lr=3 mine=lr=3 gentle=easy --game poison --players 5 --web web").exit_code == 0
@@ -46,6 +48,7 @@ def test_a_run_goes_by_its_path_or_by_a_given_name():
     assert agents["lr=3"] == agents["mine"] != agents["gentle"]
 
 
+@pytest.mark.slow
 def test_the_manifest_keeps_the_keys_of_the_sample():
     export("random --game poison --edition mini --web web")
     kept, now = json.loads((SAMPLES / "web-v1.json").read_text()), manifest()
@@ -57,6 +60,7 @@ def test_the_manifest_keeps_the_keys_of_the_sample():
         assert now["room"][field].keys() == kept["room"][field].keys()
 
 
+@pytest.mark.slow
 def test_a_second_export_builds_nothing_and_needs_force(monkeypatch):
     export("random --game poison --web web")
     monkeypatch.delattr(wasm, "_object_code")
