@@ -117,7 +117,8 @@ def _read(folder: Path) -> _Run:
 def _by_method(runs: list[_Run]) -> dict[str, list[_Run]]:
     """A group is named for the settings in which the groups differ."""
     methods = [run.method for run in runs]
-    names = [name for name in methods[0] if any(m.get(name) != methods[0][name] for m in methods)]
+    every_name = dict.fromkeys(name for method in methods for name in method)
+    names = [n for n in every_name if any(m.get(n) != methods[0].get(n) for m in methods)]
     groups: dict[str, list[_Run]] = {}
     for run, method in zip(runs, methods, strict=True):
         words = [
@@ -211,6 +212,7 @@ def _gap(group: Group, other: Group) -> Gap:
         if min(len(own.by_seed), len(theirs.by_seed)) > 1:
             with warnings.catch_warnings(action="ignore"):  # of seeds that all have one result
                 test = stats.ttest_ind(own.by_seed, theirs.by_seed, equal_var=False)
-            interval = tuple(map(float, test.confidence_interval()))
+            low, high = test.confidence_interval()
+            interval = float(low), float(high)
         figures[figure] = SeedMean(own.mean - theirs.mean, interval, [])
     return Gap(group.name, other.name, **figures)

@@ -9,7 +9,9 @@ _VALUE_UNIT = 5.0
 
 
 def recipe(game: Game) -> Recipe:
-    return Recipe(_blueprint(game), _VALUE_UNIT, "margin")
+    rulebooks = {"edition": game.published_variant, "players": game.table_sizes[-1]}
+    case = "poison house rules" if game.unseen_rules(rulebooks) else None
+    return Recipe(_blueprint(game), _VALUE_UNIT, "margin", case)
 
 
 def _blueprint(game: Game) -> Blueprint:
