@@ -5,27 +5,24 @@ from itertools import combinations, permutations, product
 
 from potion_agents.arena.contest import Played
 from potion_agents.arena.figures import Samples, gap_range, scores_are_wins
-from potion_agents.arena.intervals import (
-    mean_interval,
-    rate_difference_interval,
-    share_interval,
-)
+from potion_agents.arena.intervals import mean_interval, rate_difference_interval, share_interval
 from potion_agents.arena.meetings import Meetings, count_meetings
 from potion_agents.arena.ratings import rate
-from potion_agents.arena.schedule import BOOTSTRAP, MixedTeams, seed_for
+from potion_agents.arena.schedule import BOOTSTRAP, Teams, seed_for
 from potion_agents.reports.tables import CrossPlay, Difference, HeadToHead, Seat, Standing, Tables
 from potion_envs.game import Game
 
 _RATING_DIGITS = 2
 
 
-def tabulate(game: Game, names: Sequence[str], every_game: Played, seed: int) -> Tables:
+def tabulate(
+    game: Game, names: Sequence[str], every_game: Played, seed: int, anchor: str | None = None
+) -> Tables:
     # Any further games of a deal are those of mixed teams, which have a table of their own.
     chairs, scores, wins = (each[:, : len(names)] for each in every_game[:3])
-    played = Played(chairs, scores, wins, [])
+    played = Played(chairs, scores, wins, [], every_game.faults)
     is_mixed = every_game.chairs.shape[1] > len(names)
-    results = played.scores, played.wins, played.margins(game)
-    samples = [Samples.of(played.chairs == place, *results) for place in range(len(names))]
+    samples = [Samples.of(game, played, place) for place in range(len(names))]
     # An entrant with several seats at a table cannot win in all of them.
     ceiling = min(1, len(names) / game.players) if game.has_opponents else 1
     lines = []
@@ -34,7 +31,9 @@ def tabulate(game: Game, names: Sequence[str], every_game: Played, seed: int) ->
         lines.append({**vars(samples[place].summary(game, games, ceiling)), "agent": name})
     if game.has_opponents:
         meetings = count_meetings(played, len(names))
-        for line, *ends in zip(lines, *rate(meetings, seed_for(seed, BOOTSTRAP)), strict=True):
+        zero = None if anchor is None else names.index(anchor)
+        ratings = rate(meetings, seed_for(seed, BOOTSTRAP), anchor=zero)
+        for line, *ends in zip(lines, *ratings, strict=True):
             rating, low, high = (round(float(each), _RATING_DIGITS) + 0.0 for each in ends)
             line.update(rating=rating, rating_ci=(low, high))
     standings = [Standing(**line) for line in lines]
@@ -80,7 +79,7 @@ def _difference(
 
 def _cross_play(names: Sequence[str], order: list[int], played: Played) -> list[CrossPlay]:
     deals, _, players = played.chairs.shape
-    game_of = {pair: at for at, pair in enumerate(MixedTeams(players, len(names)).pairs)}
+    game_of = {pair: at for at, pair in enumerate(Teams(players, len(names), True).pairs)}
     cells = []
     for one, other in product(order, order):
         # At a table of two, both ways round are the same team.
