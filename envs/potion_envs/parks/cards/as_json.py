@@ -29,25 +29,23 @@ def cards_from_json(data: object) -> CardSet:
     builder = CardSetBuilder()
     with located("card set"):
         for index, card in enumerate(any_list(fields["cards"], "cards")):
-            _add_card(builder, card, f"cards[{index}]")
+            builder.add(_card(card, f"cards[{index}]"), f"cards[{index}].{{}}".format)
         for index, die in enumerate(any_list(fields["dice"], "dice")):
-            faces = _symbols(die, f"dice[{index}]")
-            with located(f"dice[{index}]"):
-                builder.add_die(faces)
-        return builder.finish("cards", "dice")
+            key = f"dice[{index}]"
+            builder.add({"kind": "die", "potions": _symbols(die, key)}, key.format)
+        return builder.finish()
 
 
-def _add_card(builder: CardSetBuilder, data: object, key: str) -> None:
+def _card(data: object, key: str) -> dict[str, Any]:
     fields = _exactly(data, key, _CARD_KEYS)
-    card = Card(
-        name=string(fields["name"], f"{key}.name"),
-        kind=_KINDS[one_of(fields["kind"], f"{key}.kind", _KINDS)],
-        biome=None if fields["biome"] is None else string(fields["biome"], f"{key}.biome"),
-        points=whole(fields["points"], f"{key}.points", 0, MAX_POINTS),
-        extract=flag(fields["extract"], f"{key}.extract"),
-        potions=_symbols(fields["potions"], f"{key}.potions"),
-    )
-    builder.add_card(card, lambda field: f"{key}.{field}")
+    return {
+        "name": string(fields["name"], f"{key}.name"),
+        "kind": _KINDS[one_of(fields["kind"], f"{key}.kind", _KINDS)],
+        "biome": None if fields["biome"] is None else string(fields["biome"], f"{key}.biome"),
+        "points": whole(fields["points"], f"{key}.points", 0, MAX_POINTS),
+        "extract": flag(fields["extract"], f"{key}.extract"),
+        "potions": _symbols(fields["potions"], f"{key}.potions"),
+    }
 
 
 def _symbols(data: object, key: str) -> tuple[str, ...]:
