@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from potion_agents.bots.sb3 import SB3Bot
     from potion_agents.loading import load_agent
     from potion_agents.studies.balance.measure import card_balance
+    from potion_agents.studies.benchmark.measure import benchmark
     from potion_agents.studies.exploitability import exploitability
     from potion_agents.studies.review import review
 
 __all__ = [
     "AgentError",
     "SB3Bot",
+    "benchmark",
     "card_balance",
     "evaluate",
     "exploitability",
@@ -34,6 +36,7 @@ __getattr__ = lazy_names(
     {
         "AgentError": "potion_agents.bots.bot",
         "SB3Bot": "potion_agents.bots.sb3",
+        "benchmark": "potion_agents.studies.benchmark.measure",
         "card_balance": "potion_agents.studies.balance.measure",
         "evaluate": "potion_agents.arena.evaluation",
         "exploitability": "potion_agents.studies.exploitability",

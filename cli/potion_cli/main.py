@@ -13,6 +13,7 @@ COMMANDS = {
     "compare": "Compare runs, with intervals across seeds.",
     "eval": "Measure one agent among others.",
     "tournament": "Rank any number of agents.",
+    "benchmark": "Score an agent on a fixed suite of tasks.",
     "exploitability": "Find exactly what a best response gains against an agent.",
     "play": "Play against agents, in the terminal or the browser.",
     "replay": "Step through a saved game, or turn it into a web page.",

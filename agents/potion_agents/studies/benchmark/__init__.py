@@ -1,0 +1,1 @@
+"""One frozen suite of tasks, so that results from different people compare."""
