@@ -130,7 +130,7 @@ def print_anchors(store: Store) -> None:
     rows = []
     for name in TASKS:
         if all(found := [store.read(row, name) for row in ANCHORS]):
-            cells = [f"{each.mean:.6f} ± {each.mean_ci[1] - each.mean:.2f}" for each, _ in found]
+            cells = [f"{each.mean:.3f} ± {each.mean_ci[1] - each.mean:.3f}" for each, _ in found]
             rows.append([f"`{name}`", *cells])
     print_markdown(["Task", *(f"`{row}`" for row in ANCHORS)], rows)
 

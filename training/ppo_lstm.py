@@ -161,7 +161,7 @@ def collect(
 def update(agent: Agent, optimizer: Any, rollout: Rollout, states: Tensor, args: Args) -> None:
     """Each game's steps are replayed in order, from the `states` that the rollout began with."""
     for _ in range(args.epochs):
-        for games in torch.randperm(len(states)).split(args.minibatch_games):
+        for games in torch.randperm(len(states)).split(max(1, args.minibatch_games)):
             steps = {name: tensor.index_select(1, games) for name, tensor in rollout.items()}
             log_probs, values, _ = agent(steps, states[games])
             usable = steps["usable"]

@@ -68,7 +68,7 @@ def test_the_anchors_are_what_those_agents_score(agent, share, score):
 
 
 def test_random_scores_0_on_the_whole_of_a_task():
-    assert benchmark("random", tasks=["solo"]).tasks[0].score == pytest.approx(0, abs=1e-3)
+    assert benchmark("random", tasks=["solo"]).tasks[0].score == pytest.approx(0, abs=1e-9)
 
 
 def test_every_measure_separates_weak_agents(greedy):

@@ -60,19 +60,18 @@ def benchmark(
             if on_progress:
                 on_progress(sum(task.games for task in card.tasks) + played, sum(games.values()))
 
-        with nullcontext() if out is None else claimed(out) as folder:
+        claim = nullcontext() if out is None else claimed(out)
+        with claim as folder, leaving(lambda: card if card.tasks else None):
             try:
-                with leaving(lambda: card if card.tasks else None):
-                    for name, trial in trials.items():
-                        task = TASKS[name]
-                        try:
-                            trial.play(games[name], report)
-                            card.tasks.append(_scored(task, trial))
-                        except AgentError as error:
-                            del games[name]
-                            if not (games and name in optional and _fails_at_once(task, error)):
-                                raise
-                            skipped[name] = f"on its first move, it {error.fault}"
+                for name, trial in trials.items():
+                    try:
+                        trial.play(games[name], report)
+                        card.tasks.append(_scored(TASKS[name], trial))
+                    except AgentError as error:
+                        del games[name]
+                        if not (games and name in optional and _fails_at_once(TASKS[name], error)):
+                            raise
+                        skipped[name] = f"on its first move, it {error.fault}"
             finally:
                 if folder and card.tasks:
                     with uninterrupted():

@@ -69,7 +69,7 @@ class Scorecard:
         headings = ["task", "score", "measure", "win rate", "games"]
         rows = [
             [
-                task.name + f" ({task.agent})" * (task.agent != self.agent),
+                self._label(task),
                 plus_minus(task.score, task.score_ci, "z.1f"),
                 f"{task.measure} {plus_minus(task.mean, task.mean_ci, 'z.2f')}",
                 f"{task.win_rate:.1%}",
@@ -95,11 +95,14 @@ class Scorecard:
         if can_plot():
             from potion_agents.reports.plots import forest, png
 
-            lines = [(task.name, task.score, task.score_ci, False) for task in self.tasks]
+            lines = [(self._label(each), each.score, each.score_ci, False) for each in self.tasks]
             if self.score is not None and self.score_ci is not None:
                 lines.append(("the suite", self.score, self.score_ci, True))
             figure = forest({printable(self._title): lines}, _SCALE)
             write_atomically(folder / "scorecard.png", png(figure))
+
+    def _label(self, task: TaskScore) -> str:
+        return task.name if task.agent == self.agent else f"{task.name} ({task.agent})"
 
     @property
     def _title(self) -> str:
