@@ -8,30 +8,18 @@ from potion_envs import __version__ as __version__
 from potion_envs.util.lazy import export_lazily
 
 if TYPE_CHECKING:
-    from potion_agents.arena.evaluation import evaluate
-    from potion_agents.arena.results import load_results
-    from potion_agents.arena.tournament import tournament
-    from potion_agents.bots.bot import AgentError
-    from potion_agents.bots.sb3 import SB3Bot
-    from potion_agents.loading import load_agent
-    from potion_agents.studies.balance.measure import card_balance
-    from potion_agents.studies.benchmark.measure import benchmark
-    from potion_agents.studies.exploitability import exploitability
-    from potion_agents.studies.review import review
+    from potion_agents.arena.evaluation import evaluate as evaluate
+    from potion_agents.arena.results import load_results as load_results
+    from potion_agents.arena.tournament import tournament as tournament
+    from potion_agents.bots.bot import AgentError as AgentError
+    from potion_agents.bots.sb3 import SB3Bot as SB3Bot
+    from potion_agents.loading import load_agent as load_agent
+    from potion_agents.studies.balance.measure import card_balance as card_balance
+    from potion_agents.studies.benchmark.measure import benchmark as benchmark
+    from potion_agents.studies.exploitability import exploitability as exploitability
+    from potion_agents.studies.review import review as review
 
-__all__ = [
-    "AgentError",
-    "SB3Bot",
-    "benchmark",
-    "card_balance",
-    "evaluate",
-    "exploitability",
-    "load_agent",
-    "load_results",
-    "review",
-    "tournament",
-]
-export_lazily(
+__all__ = export_lazily(
     __name__,
     {
         "AgentError": "potion_agents.bots.bot",

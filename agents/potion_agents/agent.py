@@ -12,7 +12,7 @@ from potion_envs.catalogue import game_class
 from potion_envs.engine.loops import draw_noise
 from potion_envs.engine.structs import Array
 from potion_envs.engine.table import base_states
-from potion_envs.util.checks import seed_key
+from potion_envs.util.checks import InputError, seed_key
 from potion_envs.views import read_view
 
 
@@ -65,7 +65,7 @@ class Agent(ABC):
 
     def _check_game(self, name: str) -> None:
         if name != self.game:
-            raise ValueError(f"the agent {self.name} plays {self.game}, not {name}")
+            raise InputError(f"the agent {self.name} plays {self.game}, not {name}")
 
 
 def batch_on_turn(view: Mapping[str, Any]) -> Batch:
@@ -74,8 +74,8 @@ def batch_on_turn(view: Mapping[str, Any]) -> Batch:
     batch = Batch(position.game, 1, seed=0, restart=False)
     batch.load(position.states)
     if batch.states[0]["over"]:
-        raise ValueError("there is no move to choose: the game is over")
+        raise InputError("there is no move to choose: the game is over")
     seat, turn = position.seat, int(view["turn"])
     if turn != seat:
-        raise ValueError(f"it is not seat {seat}'s turn, but seat {turn}'s")
+        raise InputError(f"it is not seat {seat}'s turn, but seat {turn}'s")
     return batch

@@ -17,6 +17,7 @@ from potion_agents.neural.policy import load_policy
 from potion_agents.neural.trained import CHAMPION_FOLDERS, Champion, NetworkAgent, Trained
 from potion_agents.scripted.baselines import BASELINES, Scripted
 from potion_envs.catalogue import env_id_of, name_of
+from potion_envs.util.checks import InputError
 
 BUILT_IN = (*BASELINES, "search", *LEVELS, *CHAMPION_FOLDERS, "master")
 
@@ -45,16 +46,16 @@ def load_agent(
     name = name_of(env_id_of(game))
     if isinstance(agent, Agent):
         if temperature != 0:
-            raise ValueError(f"{agent.name} is already loaded, so it takes no temperature")
+            raise InputError(f"{agent.name} is already loaded, so it takes no temperature")
         loaded = agent
     elif isinstance(agent, str | os.PathLike):
         loaded = _load_named(agent, game, seed, temperature)
     else:
         loaded = Bot(label_of(agent), game, seed, agent)
     if loaded.game != name:
-        raise ValueError(f"the agent {loaded.name} plays {loaded.game}, not {name}")
+        raise InputError(f"the agent {loaded.name} plays {loaded.game}, not {name}")
     if temperature != 0 and not isinstance(loaded, NetworkAgent):
-        raise ValueError(f"{loaded.name} takes no temperature: only a trained policy does")
+        raise InputError(f"{loaded.name} takes no temperature: only a trained policy does")
     return loaded
 
 
@@ -80,11 +81,11 @@ def _load_named(
         return Trained(name, load_policy(Path(name).expanduser(), game), seed, temperature)
     module, _, attribute = name.rpartition(":")
     if module in BUILT_IN:
-        raise ValueError(f"{module} takes nothing after a colon; only search and master do")
+        raise InputError(f"{module} takes nothing after a colon; only search and master do")
     if (module.endswith(".py") or _is_dotted(module)) and _is_dotted(attribute):
         return _load_bot(name, module, attribute, game, seed)
     guesses = "".join(f" Did you mean {n}?" for n in get_close_matches(name.lower(), BUILT_IN, 1))
-    raise ValueError(
+    raise InputError(
         f"there is no agent, file or folder {name!r}.{guesses} An agent is {', '.join(BUILT_IN)}, "
         "a policy or ONNX file, a run folder, my_bot.py:choose or package.module:name"
     )
@@ -93,7 +94,7 @@ def _load_named(
 def _load_search(name: str, game: str, seed: int | None) -> Agent:
     _, colon, budget = name.partition(":")
     if colon and not budget.isdecimal():
-        raise ValueError(f"search's budget must be a whole number, as search:256, not {budget!r}")
+        raise InputError(f"search's budget must be a whole number, as search:256, not {budget!r}")
     from potion_agents.scripted.search import Search
 
     return Search(name, game, seed, int(budget) if colon else None)
@@ -105,7 +106,7 @@ def _load_master(name: str, game: str, seed: int | None) -> Agent:
     budget = int(parts.pop(0)) if parts and parts[0].isdecimal() else None
     policy = ":".join(parts) if parts else "champion"
     if policy not in CHAMPION_FOLDERS and (policy.endswith(".py") or not exists(policy)):
-        raise ValueError(
+        raise InputError(
             f"master has no budget or policy {policy!r}: it takes a whole number, as master:256, "
             "a champion, a policy or ONNX file or a run folder, or both, as master:256:runs/mine"
         )

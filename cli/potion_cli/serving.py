@@ -15,6 +15,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from potion_envs.util.checks import InputError
+
 LOOPBACK = "127.0.0.1"
 UPLOAD_SECONDS = 10
 _STOPPING_SECONDS = 3  # for the requests in hand, after Ctrl-C or SIGTERM
@@ -25,7 +27,7 @@ def listen(port: int, host: str = LOOPBACK) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        raise ValueError(f"port {port} cannot be used on {host}: {error.strerror}") from None
+        raise InputError(f"port {port} cannot be used on {host}: {error.strerror}") from None
     # Connections inherit it. Otherwise a reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -22,6 +22,7 @@ from potion_envs.old_pickles import OldEnv
 from potion_envs.records import Record, record_of
 from potion_envs.refusals import illegal_move
 from potion_envs.util.checks import (
+    InputError,
     action_number,
     one_of,
     reset_options,
@@ -162,7 +163,7 @@ class Env(OldEnv, AECEnv):
         With one, all that the seat cannot know is drawn afresh from the seed, future chance too.
         """
         if seat is None and seed is not None:
-            raise ValueError("an exact clone takes no seed: give the seat to redraw it for")
+            raise InputError("an exact clone takes no seed: give the seat to redraw it for")
         twin = object.__new__(type(self))
         twin.__dict__ = own = vars(self).copy()
         twin._states = copied(self.states)
@@ -269,7 +270,7 @@ class Env(OldEnv, AECEnv):
                 states, move, self._reward, self._forfeits, self._forfeit_return, self._paid
             )
         if turn == REFUSED:
-            raise ValueError(illegal_move(self.game, states[0], move))
+            raise InputError(illegal_move(self.game, states[0], move))
         return turn
 
     def _go_on_from(self, states: Array) -> None:

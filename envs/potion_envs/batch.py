@@ -18,7 +18,7 @@ from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY, base_states
 from potion_envs.game import Game
 from potion_envs.refusals import checked_buffers, checked_rows, illegal_move, one_each
-from potion_envs.util.checks import one_of, seed_key, whole
+from potion_envs.util.checks import InputError, one_of, seed_key, whole
 from potion_envs.util.recycling import Recycler
 from potion_envs.views import view_of
 
@@ -259,7 +259,7 @@ class Batch:
             index = strays[0] if len(strays) else NOBODY
         if index != NOBODY:
             cause = illegal_move(self.game, self.states[index], int(given[index]))
-            raise ValueError(f"game {index}: {cause}")
+            raise InputError(f"game {index}: {cause}")
         return moves, active
 
     def no_outcome(self) -> Outcome:

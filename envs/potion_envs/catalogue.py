@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from potion_envs.parks.options import ParksOptions
 from potion_envs.poison.options import PoisonOptions
-from potion_envs.util.checks import keyed, one_of
+from potion_envs.util.checks import InputError, keyed, one_of
 
 if TYPE_CHECKING:
     from potion_envs.game import Game
@@ -77,7 +77,7 @@ def make_game(game: str, /, **options: Any) -> "Game":
     known = option_names(env_id)
     for option in options:
         if option not in known:
-            raise ValueError(
+            raise InputError(
                 f"{name_of(env_id)} has no option {option!r}; it has {', '.join(known)}"
             )
     return game_class(env_id)(GAMES[env_id].options(**options))

@@ -9,7 +9,7 @@ from potion_envs.aec import Env
 from potion_envs.batch import MAX_GAMES, Batch
 from potion_envs.catalogue import GAMES, game_class, make_game
 from potion_envs.parallel import Parallel
-from potion_envs.util.checks import seed_key, whole
+from potion_envs.util.checks import InputError, seed_key, whole
 from potion_envs.views import Position, read_view
 
 _MEANINGS = {
@@ -107,7 +107,7 @@ def factories(env_id: str, module: str) -> Factories:
 def _read(view: Mapping[str, Any], env_id: str) -> Position:
     position = read_view(view)
     if position.game.env_id != env_id:
-        raise ValueError(f"the view's game is {position.game.env_id}, not {env_id}")
+        raise InputError(f"the view's game is {position.game.env_id}, not {env_id}")
     return position
 
 

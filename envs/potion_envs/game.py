@@ -12,7 +12,7 @@ from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_MOVES, MAX_SEATS
 from potion_envs.layout import Layout
 from potion_envs.old_pickles import OldGame, migrated
-from potion_envs.util.checks import Fields
+from potion_envs.util.checks import Fields, InputError
 from potion_envs.util.schemas import Schema
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Game(OldGame, ABC):
 
     def __init_subclass__(cls) -> None:
         if len(getattr(cls, "moves", ())) > MAX_MOVES:
-            raise ValueError(
+            raise InputError(
                 f"{cls.__name__} has {len(cls.moves)} moves; the engine's limit is {MAX_MOVES}"
             )
 
@@ -124,7 +124,7 @@ class Game(OldGame, ABC):
 
     def plays(self, states: Array) -> Array:
         """A view's `plays` for each game: (games, most plays, 2) seats and actions, then -1s."""
-        raise ValueError(f"{self.title} keeps no list of plays")
+        raise InputError(f"{self.title} keeps no list of plays")
 
     def adopted(self, states: Array) -> Array:
         """These states with the game's own dtype: an unpickled one makes compiled calls slow."""
@@ -147,7 +147,7 @@ class Game(OldGame, ABC):
     def blank(self) -> Array:
         """An array of one state with these options, yet to be begun."""
         if self.players > MAX_SEATS:
-            raise ValueError(
+            raise InputError(
                 f"{self.title} has {self.players} seats; the engine's limit is {MAX_SEATS}"
             )
         states = np.zeros(1, self.dtype)

@@ -12,7 +12,7 @@ from potion_envs.aec import Env, Picture
 from potion_envs.engine.structs import Array, View
 from potion_envs.old_pickles import OldEnv
 from potion_envs.records import Record
-from potion_envs.util.checks import keyed, step_limit
+from potion_envs.util.checks import InputError, keyed, step_limit
 
 ByAgent = dict[str, Any]
 
@@ -53,7 +53,7 @@ class Parallel(OldEnv, ParallelEnv):
             raise RuntimeError("no game is under way: call reset()")
         env = self._env
         if env.agent_selection not in keyed(actions, "actions", ()):
-            raise ValueError(f"there is no action for {env.agent_selection}, who is on turn")
+            raise InputError(f"there is no action for {env.agent_selection}, who is on turn")
         env.step(actions[env.agent_selection])
         if self.max_cycles is not None:
             env.truncate_after(self.max_cycles)

@@ -17,6 +17,7 @@ from potion_envs.engine.table import NOBODY
 from potion_envs.game import Game
 from potion_envs.util.checks import (
     MAX_SEED,
+    InputError,
     any_list,
     keyed,
     listed,
@@ -62,14 +63,14 @@ class Record:
         self.number = whole(self.number, "number", 0, 2**63 - 1)
         self.moves = _strings(self.moves, "moves", "move")
         if len(self.moves) > MAX_MOVES:
-            raise ValueError(f"move {MAX_MOVES + 1:,} is past the limit of {MAX_MOVES:,} moves")
+            raise InputError(f"move {MAX_MOVES + 1:,} is past the limit of {MAX_MOVES:,} moves")
         if self.players is not None:
             names = _strings(listed(self.players, "players", self.game.players), "players", "name")
             self.players = [name[:MAX_NAME] for name in names]
         if self.set_up is not None:
             self.set_up = _plain_set_up(self.set_up, self.game)
         if self.forfeit is not None and self.forfeit not in self.game.moves:
-            raise ValueError(f"forfeit must be a move's name, not {reprlib.repr(self.forfeit)}")
+            raise InputError(f"forfeit must be a move's name, not {reprlib.repr(self.forfeit)}")
 
     def views(self, seat: int | None = None) -> Iterator[View]:
         """What a seat, or a spectator, saw at the start and after each move."""
@@ -108,7 +109,7 @@ def record_of(
 ) -> Record:
     """The record of the game that these actions, if they are known, brought to this state."""
     if actions is None:
-        raise ValueError(
+        raise InputError(
             "this game cannot be recorded, as its earlier moves are unknown: "
             "it began from a view, is a redrawn clone, or was pickled by release 0.1"
         )
@@ -125,7 +126,7 @@ def load_record(path: StrPath) -> Record:
     try:
         return _from_json(_parsed(content))
     except ValueError as error:
-        raise ValueError(f"the record {path} is refused: {error}") from None
+        raise InputError(f"the record {path} is refused: {error}") from None
 
 
 def person_in(record: Record) -> int | None:
@@ -143,7 +144,7 @@ def states_of(record: Record) -> Iterator[Array]:
     for number, move in enumerate(record.moves, 1):
         if move not in game.legal_names(state):
             legal = ", ".join(game.legal_names(state)) or "none, as the game is over"
-            raise ValueError(
+            raise InputError(
                 f"move {number}, {reprlib.repr(move)}, is illegal; the legal moves are: {legal}"
             )
         batch.advance([game.moves.index(move)])
@@ -152,7 +153,7 @@ def states_of(record: Record) -> Iterator[Array]:
     if record.forfeit is not None:
         batch.advance([game.moves.index(record.forfeit)])
         if state["forfeited"] == NOBODY:
-            raise ValueError(f"{record.forfeit!r} is no forfeit after move {len(record.moves)}")
+            raise InputError(f"{record.forfeit!r} is no forfeit after move {len(record.moves)}")
         yield batch.states
 
 
@@ -163,7 +164,7 @@ def _plain_set_up(set_up: Any, game: Game) -> dict[str, Any]:
     try:
         return json.loads(json.dumps(dict(set_up), default=operator.index))
     except (TypeError, RecursionError):
-        raise ValueError(f"set_up must be JSON data, not {reprlib.repr(set_up)}") from None
+        raise InputError(f"set_up must be JSON data, not {reprlib.repr(set_up)}") from None
 
 
 def _strings(items: Any, key: str, what: str) -> list[str]:
@@ -182,9 +183,9 @@ def _parsed(content: bytes) -> Any:
     try:
         return json.loads(content)
     except json.JSONDecodeError as error:
-        raise ValueError(_why_not_json(error)) from None
+        raise InputError(_why_not_json(error)) from None
     except (ValueError, RecursionError):
-        raise ValueError("it is not JSON text") from None
+        raise InputError("it is not JSON text") from None
 
 
 def _why_not_json(error: json.JSONDecodeError) -> str:
@@ -200,10 +201,10 @@ def _why_not_json(error: json.JSONDecodeError) -> str:
 
 def _from_json(data: Any) -> Record:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise ValueError(f'it is not a game record, which has "format": "{FORMAT}"')
+        raise InputError(f'it is not a game record, which has "format": "{FORMAT}"')
     version: Any = data.get("version")
     if version not in list(_HEADS):
-        raise ValueError(
+        raise InputError(
             f"its version is {reprlib.repr(version)}, "
             f"and this release of Potion Zoo reads versions 1 to {max(_HEADS)}"
         )
@@ -215,7 +216,7 @@ def _from_json(data: Any) -> Record:
     _compare_checks(record, head, data["checks"])
     for key, replayed in record._outcome().items():
         if data[key] != replayed:
-            raise ValueError(
+            raise InputError(
                 f"it has {key} {reprlib.repr(data[key])}, "
                 f"but after move {len(record.moves)} the game has {replayed}"
             )
@@ -228,10 +229,10 @@ def _compare_checks(record: Record, head: Mapping[str, Any], stored: Any) -> Non
         if found == due:
             continue
         if number == 0:
-            raise ValueError(f"it was edited before move 1, in one of {', '.join(head)}")
+            raise InputError(f"it was edited before move 1, in one of {', '.join(head)}")
         if found is None:
-            raise ValueError(f"it is cut off after move {number - 1} of {len(written) - 1}")
+            raise InputError(f"it is cut off after move {number - 1} of {len(written) - 1}")
         # An illegal move is the more helpful thing to report.
         replace(record, moves=record.moves[:number], forfeit=None)._outcome()
         change = "was added" if due is None else "is not the move that was saved"
-        raise ValueError(f"it was edited: move {number}, {record.moves[number - 1]!r}, {change}")
+        raise InputError(f"it was edited: move {number}, {record.moves[number - 1]!r}, {change}")

@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.util.checks import listed
+from potion_envs.util.checks import InputError, listed
 
 
 def one_each(values: ArrayLike, size: int, kinds: str, name: str, items: str) -> Array:
     try:
         array = np.asarray(values)
     except ValueError:
-        raise ValueError(f"{name} must be {size} {items}, not lists of uneven lengths") from None
+        raise InputError(f"{name} must be {size} {items}, not lists of uneven lengths") from None
     if array.dtype.kind not in kinds or array.shape != (size,):
-        raise ValueError(f"{name} must be {size} {items}, not {array.dtype} of shape {array.shape}")
+        raise InputError(f"{name} must be {size} {items}, not {array.dtype} of shape {array.shape}")
     return array
 
 
@@ -37,7 +37,7 @@ def checked_rows(rows: Any, size: int) -> Array:
         array = np.flatnonzero(array)
     is_list = array.dtype.kind in "iu" and array.ndim == 1 and len(array) > 0
     if not is_list or array.min() < 0 or array.max() >= size:
-        raise ValueError(
+        raise InputError(
             f"rows must choose at least one game, by numbers from 0 to {size - 1:,} "
             f"or by {size:,} booleans, not {reprlib.repr(rows)}"
         )
@@ -54,7 +54,7 @@ def checked_buffers(out: Any, models: Mapping[str, Array], size: int) -> Sequenc
             and array.dtype == kind
             and array.flags.carray
         ):
-            raise ValueError(
+            raise InputError(
                 f"out.{name} must be a writable, contiguous {kind} array of shape {shape}"
             )
     return out

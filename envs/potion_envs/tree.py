@@ -9,6 +9,7 @@ import numpy as np
 from potion_envs.copies import copied
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
+from potion_envs.util.checks import InputError
 
 _BYTE = 256
 _SEED_BYTES = 4
@@ -65,7 +66,7 @@ class Tree:
 
     def deals(self) -> Iterator[tuple[Array, float]]:
         """Every start with its probability, in a game that has no chance after that."""
-        raise ValueError(f"{self.game.title} has too much chance for its whole tree to be searched")
+        raise InputError(f"{self.game.title} has too much chance for its whole tree to be searched")
 
     # An information state is the `news` of each step so far, followed by the `present`.
     def news(self, before: Array | None, move: int | None, after: Node, seat: int) -> str:

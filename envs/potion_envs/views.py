@@ -14,7 +14,7 @@ from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_SEATS, NOBODY, read_base_state
 from potion_envs.game import Game
-from potion_envs.util.checks import Fields, seed_key, with_integers
+from potion_envs.util.checks import Fields, InputError, seed_key, with_integers
 from potion_envs.util.schemas import FLAG, Schema, array, integer, mapping, or_null, word
 
 # Only a key for the cache, quick and exact in types. Later versions vary with reference counts.
@@ -106,12 +106,12 @@ def _read(game: Game, states: Array, view: Mapping[str, Any]) -> Position:
         _restore_shared(game, state, fields)
         game.restore(states, fields)
     except ValueError as error:
-        raise ValueError(f"the view is impossible: {error}") from None
+        raise InputError(f"the view is impossible: {error}") from None
     state["rewarded"] = state["scores"]
     determinize(game, states, seat, 0)
     _check_agreement(view, _described(game, state, seat))
     if not state["over"] and not state["legal_count"]:
-        raise ValueError("the view is impossible: the seat on turn has no move, yet over is false")
+        raise InputError("the view is impossible: the seat on turn has no move, yet over is false")
     return Position(game, seat, states)
 
 
@@ -148,7 +148,7 @@ def _check_agreement(given: Any, expected: Any, name: str = "") -> None:
             return
     elif not hasattr(given, "__len__") and given == expected:
         return
-    raise ValueError(
+    raise InputError(
         f"the view is impossible: {name} is {reprlib.repr(given)}, "
         f"but the rest of the view makes it {expected!r}"
     )

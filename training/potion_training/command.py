@@ -9,6 +9,7 @@ from typing import Any
 import potion_training
 from potion_agents.reports.console import Bar, command_line, progress_bar, say
 from potion_envs.flags import GameFlags, given
+from potion_envs.util.checks import InputError
 from potion_envs.util.options import option
 from potion_training.settings import Settings
 
@@ -38,10 +39,10 @@ def train_from_flags(
     """
     options = given(table) | given(settings)
     if folder.resume is None and game is None:
-        raise ValueError("name the game to train, or a run to --resume")
+        raise InputError("name the game to train, or a run to --resume")
     for name in options | given(folder):
         if folder.resume is not None and name not in _OPEN_TO_RESUME:
-            raise ValueError(f"a resumed run keeps its own settings: drop {name}")
+            raise InputError(f"a resumed run keeps its own settings: drop {name}")
     resume = potion_training.resume  # says what to install, if anything is missing
     from potion_training.run.launch import start
 

@@ -21,7 +21,7 @@ from potion_agents.neural.trained import Trained
 from potion_agents.reports.seeds import Comparison, Curve, Gap, Group, SeedMean
 from potion_agents.reports.tables import Evaluation, Interval
 from potion_envs.game import Game
-from potion_envs.util.checks import MAX_SEED, whole
+from potion_envs.util.checks import MAX_SEED, InputError, whole
 from potion_envs.util.files import StrPath
 from potion_training.run.checkpoint import load_checkpoint
 from potion_training.run.folder import CHECKPOINT_FILE, FINAL, read_plan, runs_in
@@ -104,7 +104,7 @@ def _read(folder: Path) -> _Run:
     plan = read_plan(folder)
     state = load_checkpoint(folder / CHECKPOINT_FILE)
     if (progress := state.progress(plan.settings)) < 1:
-        raise ValueError(
+        raise InputError(
             f"the run in {folder} is only {int(100 * progress)}% done: resume it first"
         )
     if plan.settings.network == DEEP_SETS:  # the first release kept these weights nowhere else
@@ -145,14 +145,14 @@ def _check_comparable(runs: list[_Run], groups: dict[str, list[_Run]]) -> None:
     first = runs[0]
     for run in runs:
         if _contest(run.plan) != _contest(first.plan):
-            raise ValueError(
+            raise InputError(
                 f"{first.folder} and {run.folder} cannot be compared: they train for different "
                 "games, or are judged by different figures"
             )
     for members in groups.values():
         for one, other in combinations(members, 2):
             if one.plan.settings.seed == other.plan.settings.seed:
-                raise ValueError(
+                raise InputError(
                     f"{one.folder} and {other.folder} are in one group and have the same seed, "
                     "so they are not two samples: leave one out"
                 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import Field, dataclass, fields
 from typing import Any, ClassVar, get_args
 
-from potion_envs.util.checks import any_list, flag, number, one_of, string, whole
+from potion_envs.util.checks import InputError, any_list, flag, number, one_of, string, whole
 from potion_envs.util.options import as_flags, kind_of, option
 from potion_training.recipes.defaults import DEFAULTS
 
@@ -107,19 +107,19 @@ class RunSettings:
                 object.__setattr__(self, each.name, _checked(each, value))
         one_of(self.optimiser, "optimiser", OPTIMISERS)
         if (self.minutes is None) == (self.steps is None):
-            raise ValueError("give minutes or steps, not both")
+            raise InputError("give minutes or steps, not both")
         if self.batch_games * self.rollout > MAX_ROLLOUT_SAMPLES:
-            raise ValueError(f"batch_games times rollout must be at most {MAX_ROLLOUT_SAMPLES:,}")
+            raise InputError(f"batch_games times rollout must be at most {MAX_ROLLOUT_SAMPLES:,}")
         if len(self.mix) > self.batch_games:
-            raise ValueError("mix has more parts than batch_games has places for")
+            raise InputError("mix has more parts than batch_games has places for")
         if self.guidance and not self.imitate:
-            raise ValueError("guidance needs an agent to imitate")
+            raise InputError("guidance needs an agent to imitate")
         if self.demonstrator is not None and self.demonstrations is None:
-            raise ValueError("a demonstrator needs demonstrations to be found in")
+            raise InputError("a demonstrator needs demonstrations to be found in")
         if self.demonstrations is not None and not self.imitate_share:
-            raise ValueError("demonstrations need an imitate_share above 0")
+            raise InputError("demonstrations need an imitate_share above 0")
         if self.self_play + self.league > 1:
-            raise ValueError("self_play and league are shares of the games: together at most 1")
+            raise InputError("self_play and league are shares of the games: together at most 1")
 
     @property
     def imitation_share(self) -> float:

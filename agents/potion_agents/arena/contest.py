@@ -23,6 +23,7 @@ from potion_envs.batch import Batch
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.records import Record
+from potion_envs.util.checks import InputError
 
 MAX_GAMES = 10_000_000
 MAX_RECORDS = 100_000
@@ -159,7 +160,7 @@ def raise_all(failures: Sequence[tuple[str, Exception]]) -> None:
         raise failures[0][1]
     if failures:
         lines = "".join(f"\n- {name}: {cause_of(name, error)}" for name, error in failures)
-        raise ValueError(f"{len(failures)} agents cannot play:{lines}")
+        raise InputError(f"{len(failures)} agents cannot play:{lines}")
 
 
 def cause_of(name: str, error: Exception) -> str:

@@ -14,7 +14,7 @@ from potion_agents.reports.standings import faults_in_words
 from potion_agents.reports.tables import Evaluation
 from potion_envs.catalogue import make_game
 from potion_envs.game import Game
-from potion_envs.util.checks import MAX_SEED, whole
+from potion_envs.util.checks import MAX_SEED, InputError, whole
 
 Against = AgentSpec | Sequence[AgentSpec]
 
@@ -54,7 +54,7 @@ def others_in(against: Against, game: Game | None) -> list[AgentSpec]:
     if isinstance(against, str) or not isinstance(against, Sequence):
         return [against]
     if game and len(against) != game.players - 1:
-        raise ValueError(
+        raise InputError(
             f"against needs one agent, or one for each of the {game.players - 1} other seats; "
             f"not a list of {len(against)}"
         )

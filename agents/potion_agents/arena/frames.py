@@ -9,6 +9,7 @@ from potion_agents.arena.contest import Played
 from potion_agents.arena.decisions import find_decisions
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
+from potion_envs.util.checks import InputError
 
 MAX_DECISION_BYTES = 2**31
 _ROW_OVERHEAD = 470  # the Python objects of a row, and its scalar columns
@@ -48,7 +49,7 @@ def _check_size(game: Game, lengths: Array) -> None:
     size = int(lengths.sum()) * (4 * game.layout.size + len(game.moves) + _ROW_OVERHEAD)
     if size > MAX_DECISION_BYTES:
         fit = len(lengths) * MAX_DECISION_BYTES // size
-        raise ValueError(
+        raise InputError(
             f"these decisions need {size / 2**30:.1f} GiB, and the limit is "
             f"{MAX_DECISION_BYTES / 2**30:g}: ask for under {fit:,} games at a time, "
             f"as by_decision(range({fit // 2})), or write them all with save_decisions"

@@ -13,6 +13,7 @@ from potion_agents.reports.tables import Fault, Faults
 from potion_agents.scripted.baselines import Scripted
 from potion_envs.batch import Batch
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import InputError
 
 # A bot that stalls so often, among so many of its latest calls in a part, is set aside.
 MAX_STALLS, LATEST_CALLS = 10, 100
@@ -23,7 +24,7 @@ Ask = Callable[[Bot, Batch, Array, Array], Array]
 _Key = TypeVar("_Key")
 
 
-class SetAside(ValueError):
+class SetAside(InputError):
     """Why a bot cannot go on. The arguments are its name and the cause."""
 
     def __str__(self) -> str:

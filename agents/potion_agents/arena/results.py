@@ -10,7 +10,7 @@ from potion_agents.arena.storage import reading, saving
 from potion_agents.reports.standings import Report, sheets_of
 from potion_agents.reports.tables import Faults
 from potion_envs.records import Record
-from potion_envs.util.checks import whole
+from potion_envs.util.checks import InputError, whole
 from potion_envs.util.extras import require
 from potion_envs.util.files import StrPath
 
@@ -110,19 +110,19 @@ class Results:
     @property
     def _played(self) -> Played:
         if self._by_game is None:
-            raise ValueError(f"only the tables were loaded: the games are in {saving.GAMES_FILE}")
+            raise InputError(f"only the tables were loaded: the games are in {saving.GAMES_FILE}")
         return self._by_game
 
     def _kept(self, games: Sequence[int] | None) -> Sequence[int]:
         if not self._played.moves:
-            raise ValueError("the moves were not kept: run the tournament with records=True")
+            raise InputError("the moves were not kept: run the tournament with records=True")
         if games is None:
             return range(self.games)
         return [whole(number, "a game's number", 0, self.games - 1) for number in games]
 
     def _some(self, games: Sequence[int] | None) -> Sequence[int]:
         if not (kept := self._kept(games)):
-            raise ValueError("games must name at least one game")
+            raise InputError("games must name at least one game")
         return kept
 
 

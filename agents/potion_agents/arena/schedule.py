@@ -7,6 +7,7 @@ import numpy as np
 
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
+from potion_envs.util.checks import InputError
 
 MAX_ENTRANTS = 64
 
@@ -88,7 +89,7 @@ Schedule = Rotation | Teams | Carousel
 
 def tournament_schedule(game: Game, entrants: int, seed: int, cross_play: bool) -> Schedule:
     if cross_play and (game.has_opponents or game.players == 1):
-        raise ValueError(f"cross-play needs a team, as in co-op; not {game.variant}")
+        raise InputError(f"cross-play needs a team, as in co-op; not {game.variant}")
     if game.has_opponents:
         return Carousel(game.players, entrants, seed)
     return Teams(game.players, entrants, cross_play)

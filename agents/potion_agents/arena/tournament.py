@@ -17,7 +17,7 @@ from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving, sigterm_interrup
 from potion_agents.arena.storage import saving
 from potion_agents.loading import AgentSpec
 from potion_envs.catalogue import make_game
-from potion_envs.util.checks import MAX_SEED, flag, whole
+from potion_envs.util.checks import MAX_SEED, InputError, flag, whole
 from potion_envs.util.extras import require
 from potion_envs.util.files import StrPath
 
@@ -66,13 +66,13 @@ def tournament(
     if decisions:
         require("study", "pyarrow")
         if out is None:
-            raise ValueError("decisions needs out, the folder to save them in")
+            raise InputError("decisions needs out, the folder to save them in")
     listed = _listed(agents)
     if flag(cross_play, "cross_play") and len(listed) < 2:
-        raise ValueError("cross-play needs two agents or more")
+        raise InputError("cross-play needs two agents or more")
     tournament_schedule(rules, len(listed), seed, cross_play)  # refused now, if at all
     if anchor is not None and not rules.has_opponents:
-        raise ValueError(f"anchor needs opponents: {rules.variant} has no ratings")
+        raise InputError(f"anchor needs opponents: {rules.variant} has no ratings")
     executor = Executor(jobs, ray, move_timeout, isolate, on_error, load_timeout)
     parts: list[Played] = []
     failure: BaseException | None = None
@@ -121,7 +121,7 @@ def _results(contest: Contest, field: Field, played: Played, interrupted: bool) 
 
 def _listed(agents: Any) -> list[AgentSpec]:
     if isinstance(agents, str | os.PathLike) or not isinstance(agents, Iterable):
-        raise ValueError(f"agents must be a list or a dict of agents, not {reprlib.repr(agents)}")
+        raise InputError(f"agents must be a list or a dict of agents, not {reprlib.repr(agents)}")
     listed = list(agents.values() if isinstance(agents, Mapping) else agents)
     whole(len(listed), "the number of agents", 1, MAX_ENTRANTS)
     return listed

@@ -17,6 +17,7 @@ from potion_agents.old_pickles import OldStrategy
 from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.catalogue import make_game
 from potion_envs.engine.structs import Array, View
+from potion_envs.util.checks import InputError
 
 NO_MOVE = -1
 _SHAPES = (
@@ -25,7 +26,7 @@ _SHAPES = (
 )
 
 
-class AgentError(ValueError):
+class AgentError(InputError):
     """An agent raised an exception or played an illegal move."""
 
     def __init__(self, agent: str, fault: str, view: View, deal: int) -> None:
@@ -56,7 +57,7 @@ class _Strategy(OldStrategy):
         batched = self._bound(getattr(target, "act", None), 2)
         call = batched or self._bound(getattr(target, "choose", target), 1)
         if call is None:
-            raise ValueError(f"{name} is not an agent: that is {_SHAPES}")
+            raise InputError(f"{name} is not an agent: that is {_SHAPES}")
         self.call = call
         self.takes_batches = batched is not None
         wanted = call.keywords if isinstance(call, partial) else {}
@@ -81,11 +82,11 @@ class _Strategy(OldStrategy):
     def _construct(self, name: str, kind: type) -> Any:
         make = self._bound(kind, 0)
         if make is None:
-            raise ValueError(f"{name} needs arguments: make an instance of it, and pass that")
+            raise InputError(f"{name} needs arguments: make an instance of it, and pass that")
         try:
             return self.run(make)
         except (Exception, SystemExit) as error:
-            raise ValueError(f"{name} failed to start: {describe_failure(error)}") from error
+            raise InputError(f"{name} failed to start: {describe_failure(error)}") from error
 
     def _bound(self, function: Any, arguments: int) -> Callable[..., Any] | None:
         """The function with those it names filled in, if it then takes so many arguments."""
@@ -122,7 +123,7 @@ class Bot(Agent):
             try:
                 rules.plays(rules.blank())
             except ValueError as error:
-                raise ValueError(f"{name} asks for plays, but {error}") from None
+                raise InputError(f"{name} asks for plays, but {error}") from None
 
     @property
     def takes_memory(self) -> bool:
@@ -138,7 +139,7 @@ class Bot(Agent):
 
     def choose(self, view: Mapping[str, Any], memory: dict[Any, Any] | None = None) -> str:
         if memory is not None and not isinstance(memory, dict):
-            raise ValueError(f"memory must be a dict, not {reprlib.repr(memory)}")
+            raise InputError(f"memory must be a dict, not {reprlib.repr(memory)}")
         batch = self._batch_from(view)
         memories = [{} if memory is None else memory]
         return batch.moves[self._pick(batch, ONLY_ROW, self._fresh_noise(), memories)[0]]

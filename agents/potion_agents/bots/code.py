@@ -17,6 +17,7 @@ from types import ModuleType
 from typing import Any
 
 from potion_agents.bots.neighbours import Neighbours, is_library
+from potion_envs.util.checks import InputError
 from potion_envs.util.files import check_readable, read_limited
 
 MAX_SOURCE_BYTES = 16 * 2**20
@@ -77,7 +78,7 @@ def blamed(kind: str) -> Iterator[None]:
     except MemoryError:
         raise
     except (Exception, SystemExit) as error:
-        raise ValueError(f"the {kind} raised {describe_failure(error)}") from error
+        raise InputError(f"the {kind} raised {describe_failure(error)}") from error
 
 
 def _holds(file: Path, source: bytes) -> bool:
@@ -101,7 +102,7 @@ def _run(folder: Path, name: str, attribute: str) -> tuple[Any, BotCode]:
             else:
                 module = importlib.import_module(name)
         except (Exception, SystemExit) as error:
-            raise ValueError(f"{name} failed to load: {describe_failure(error)}") from error
+            raise InputError(f"{name} failed to load: {describe_failure(error)}") from error
         for file in code.neighbours.files():
             if file.suffix == ".py":
                 source = read_limited(file, MAX_SOURCE_BYTES, "the module")
@@ -127,6 +128,6 @@ def _attribute(module: ModuleType, code: BotCode) -> Any:
             for name, value in vars(module).items()
             if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
         ]
-        raise ValueError(
+        raise InputError(
             f"{code.module} has no {code.attribute!r}; it defines {', '.join(defined) or 'nothing'}"
         ) from None

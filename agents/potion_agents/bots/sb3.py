@@ -4,6 +4,7 @@ import inspect
 from typing import Any
 
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import InputError
 
 
 class SB3Bot:
@@ -15,7 +16,7 @@ class SB3Bot:
     def __init__(self, model: Any, normaliser: Any = None, name: str = "sb3") -> None:
         predict = getattr(model, "predict", None)
         if not callable(predict) or "action_masks" not in inspect.signature(predict).parameters:
-            raise ValueError(
+            raise InputError(
                 "SB3Bot needs a model whose predict takes action_masks, such as a MaskablePPO; "
                 f"not a {type(model).__name__}"
             )

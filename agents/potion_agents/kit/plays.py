@@ -5,9 +5,10 @@ import numpy as np
 from potion_envs.batch import Batch
 from potion_envs.copies import copied
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import InputError
 
 
-class NoPlaysError(ValueError):
+class NoPlaysError(InputError):
     """The view is at fault, and not the agent that it was given to."""
 
 

@@ -9,6 +9,7 @@ import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
 from potion_agents.neural.architecture import Arrays
+from potion_envs.util.checks import InputError
 from potion_envs.util.files import StrPath, check_readable, write_atomically
 
 _KEY = "potion_zoo"
@@ -34,15 +35,15 @@ def read_arrays(
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         found, found_version, checksum = header["format"], header["version"], header.pop("sha256")
     except (SafetensorError, ValueError, KeyError, TypeError, RecursionError):
-        raise ValueError(f"{path} is damaged, or is not a Potion Zoo {kind}") from None
+        raise InputError(f"{path} is damaged, or is not a Potion Zoo {kind}") from None
     if found != kind:
-        raise ValueError(f"{path} is a {found}, not a {kind}")
+        raise InputError(f"{path} is a {found}, not a {kind}")
     if found_version not in range(1, version + 1):
-        raise ValueError(
+        raise InputError(
             f"{path} has format version {found_version}, but this release reads up to {version}"
         )
     if checksum != _checksum(arrays, header):
-        raise ValueError(f"{path} is damaged: its checksum is wrong")
+        raise InputError(f"{path} is damaged: its checksum is wrong")
     return arrays, header
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from potion_agents.neural.architecture import Arrays, groups_of, inputs_of
 from potion_agents.neural.compiled_pass import ROWS_AT_ONCE, Packed, pack, run_rows
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import InputError
 
 
 class Network:
@@ -24,7 +25,7 @@ class Network:
         """Unmasked logits (n, moves) and values (n,)."""
         rows, size = observations.shape
         if self.inputs[-1] >= size:
-            raise ValueError(f"the network reads more than {size} inputs")
+            raise InputError(f"the network reads more than {size} inputs")
         weights, plan, scratch_size = self._packed
         scratch = np.empty(min(rows, ROWS_AT_ONCE) * scratch_size, np.float32)
         logits = np.empty((rows, self.arrays["roles"].shape[1]), np.float32)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import InputError
 from potion_envs.util.extras import require
 from potion_envs.util.files import check_readable
 
@@ -36,7 +37,7 @@ class OnnxNetwork:
         inputs = {each.name: each for each in self._session.get_inputs()}
         outputs = [each.name for each in self._session.get_outputs()]
         if set(inputs) - {PLAYS} != set(INPUTS) or not set(_USED_OUTPUTS) <= set(outputs):
-            raise ValueError(
+            raise InputError(
                 f"{name} must take {' and '.join(INPUTS)}, and give {' and '.join(_USED_OUTPUTS)}; "
                 f"it takes {', '.join(inputs)}, and gives {', '.join(outputs)}"
             )
@@ -59,7 +60,7 @@ class OnnxNetwork:
         results = [self._run(*(each[rows] for each in inputs)) for rows in parts]
         logits, values = (np.concatenate(each)[:count] for each in zip(*results, strict=True))
         if not np.isfinite(logits[masks != 0]).all():
-            raise ValueError(f"{self.name} gave a legal move a logit that is not finite")
+            raise InputError(f"{self.name} gave a legal move a logit that is not finite")
         return logits, values
 
     def _run(self, observations: Array, masks: Array, *plays: Array) -> tuple[Array, Array]:
@@ -68,7 +69,7 @@ class OnnxNetwork:
             given = dict(zip((*INPUTS, PLAYS), inputs, strict=False))
             logits, values = map(np.asarray, self._session.run(_USED_OUTPUTS, given))
         if logits.shape != masks.shape or values.size != len(masks):
-            raise ValueError(
+            raise InputError(
                 f"{self.name} must give logits and value of shapes {masks.shape} and "
                 f"({len(masks)},), not {logits.shape} and {values.shape}"
             )
@@ -98,4 +99,4 @@ def _blamed(name: str, fault: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the libraries' errors have no narrower base
-        raise ValueError(f"{name} {fault}: {' '.join(str(error).split())}") from None
+        raise InputError(f"{name} {fault}: {' '.join(str(error).split())}") from None

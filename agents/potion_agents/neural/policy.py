@@ -19,7 +19,7 @@ from potion_envs.batch import Batch
 from potion_envs.catalogue import GAMES, env_id_of, game_class, make_game
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.util.checks import keyed
+from potion_envs.util.checks import InputError, keyed
 from potion_envs.util.files import StrPath, write_atomically
 
 BEST = "policy"  # the stem of a run folder's policy
@@ -90,13 +90,13 @@ def _load_ours(file: Path, wanted: list[str]) -> Policy:
     arrays, header = read_arrays(file, "policy", FORMAT_VERSION, MAX_BYTES)
     made_for = _trained_on(file, header.get("env_id"), wanted)
     if header.get("layout") != _shapes(made_for):
-        raise ValueError(f"{file} was trained on another observation layout")
+        raise InputError(f"{file} was trained on another observation layout")
     options, value_unit = header.get("options"), header.get("value_unit")
     if not isinstance(options, dict) or not isinstance(value_unit, int | float):
-        raise ValueError(f"{file} is damaged: its header is incomplete")
+        raise InputError(f"{file} is damaged: its header is incomplete")
     training = _training_from(header.get("training"), file)
     if not _works(arrays, made_for):
-        raise ValueError(f"{file} is damaged: its arrays don't make a network for this game")
+        raise InputError(f"{file} is damaged: its arrays don't make a network for this game")
     return Policy(made_for.env_id, options, Network(arrays), value_unit, training)
 
 
@@ -105,7 +105,7 @@ def _load_onnx(file: Path, wanted: list[str]) -> Policy:
     network = read_onnx(file, MAX_BYTES)
     version = network.metadata.get("format_version", str(ONNX_VERSION))
     if version != str(ONNX_VERSION):
-        raise ValueError(
+        raise InputError(
             f"{file} has format version {version}, but this release reads version {ONNX_VERSION}"
         )
     fitting = [each for each in wanted if game_class(each).layout.size == network.observation_size]
@@ -114,7 +114,7 @@ def _load_onnx(file: Path, wanted: list[str]) -> Policy:
         options = dict(keyed(json.loads(network.metadata.get("options", "{}")), "options", ()))
         training = json.loads(network.metadata.get("training", "null"))
     except (ValueError, RecursionError):
-        raise ValueError(f"{file} is damaged: its metadata's options are no JSON object") from None
+        raise InputError(f"{file} is damaged: its metadata's options are no JSON object") from None
     rules = make_game(game.env_id)
     plays = [rules.plays(rules.blank().repeat(2))] if network.reads_plays else []
     observations = np.zeros((2, game.layout.size), np.float32)
@@ -129,12 +129,12 @@ def _training_from(data: Any, file: Path) -> Training | None:
         mix = tuple(dict(keyed(options, "mix", ())) for options in data["mix"])
         return Training(Objective(**data["objective"]), mix)
     except (ValueError, KeyError, TypeError):
-        raise ValueError(f"{file} is damaged: it doesn't say rightly how it was trained") from None
+        raise InputError(f"{file} is damaged: it doesn't say rightly how it was trained") from None
 
 
 def _trained_on(file: Path, env_id: Any, wanted: list[str]) -> type[Game]:
     if env_id not in wanted:
-        raise ValueError(f"{file} was trained on {env_id}, not on {' or '.join(wanted)}")
+        raise InputError(f"{file} was trained on {env_id}, not on {' or '.join(wanted)}")
     return game_class(env_id)
 
 

@@ -15,7 +15,7 @@ from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.catalogue import env_id_of, name_of
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
-from potion_envs.util.checks import number
+from potion_envs.util.checks import InputError, number
 
 CHAMPIONS = Path(__file__).parents[1] / "champions"
 # The weights of a numbered name never change.
@@ -92,7 +92,7 @@ class Trained(NetworkAgent):
 
     def policy_for(self, game: Game) -> Policy:
         if (trained_on := env_id_of(self.policy.game)) != game.env_id:
-            raise ValueError(f"{self.name} was trained on {trained_on}, not on {game.env_id}")
+            raise InputError(f"{self.name} was trained on {trained_on}, not on {game.env_id}")
         return self.policy
 
 

@@ -17,7 +17,7 @@ from potion_envs.catalogue import GAMES, make_game
 from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.util.checks import reset_options, whole
+from potion_envs.util.checks import InputError, reset_options, whole
 from potion_envs.views import view_of
 
 Against = AgentSpec | Sequence[AgentSpec]
@@ -68,7 +68,7 @@ class Episodes:
         known = reset_options(options, (*own_keys, *GAMES[self.game.env_id].set_up_keys))
         for key in known:
             if key not in own_keys:
-                raise ValueError(f"only the PettingZoo environments' reset can choose {key}")
+                raise InputError(f"only the PettingZoo environments' reset can choose {key}")
         return known
 
     def reset(
@@ -162,6 +162,6 @@ def _load_others(against: Against, game: Game) -> tuple[list[Agent], Array]:
     others = game.players - 1
     specs: list[Any] = list(against) if isinstance(against, list | tuple) else [against]
     if len(specs) not in (1, others):
-        raise ValueError(f"against must be one agent or a list of {others}, not of {len(specs)}")
+        raise InputError(f"against must be one agent or a list of {others}, not of {len(specs)}")
     agents = [load_agent(spec, game.env_id) for spec in specs]
     return agents, np.array([CALLER, *(step % len(agents) for step in range(others))])

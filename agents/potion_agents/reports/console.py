@@ -9,10 +9,14 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
+from pathlib import Path
+from traceback import extract_tb
 from typing import TYPE_CHECKING, Any, TextIO
 
 import mslex
 
+from potion_agents.bots.neighbours import is_library
+from potion_envs.util.checks import InputError
 from potion_envs.util.output import encodable
 
 if TYPE_CHECKING:
@@ -58,15 +62,25 @@ def friendly() -> Iterator[None]:
         # The reader has gone, as after `| head`. Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise SystemExit(FAILED) from None
-    except ValueError as error:
-        say(f"Error: {error}")
-        raise SystemExit(BAD_INPUT) from None
-    except OSError as error:
-        say(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
-        raise SystemExit(FAILED) from None
-    except ModuleNotFoundError as error:
-        say(f"Error: {error}")
-        raise SystemExit(FAILED) from None
+    except (ValueError, OSError, ModuleNotFoundError) as error:
+        if os.environ.get("POTIONS_DEBUG") == "1":
+            raise
+        message, code = _explained(error)
+        say(f"Error: {message}")
+        raise SystemExit(code) from None
+
+
+def _explained(error: Exception) -> tuple[object, int]:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}", FAILED
+    if not isinstance(error, ValueError):
+        return error, FAILED
+    # A user's own script may refuse its input with a plain ValueError.
+    if isinstance(error, InputError) or not is_library(
+        Path(extract_tb(error.__traceback__)[-1].filename)
+    ):
+        return error, BAD_INPUT
+    return f"this looks like a bug in Potion Zoo ({error}). POTIONS_DEBUG=1 shows where.", FAILED
 
 
 @contextmanager

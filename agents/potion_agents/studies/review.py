@@ -14,7 +14,7 @@ from potion_envs.batch import Batch
 from potion_envs.copies import as_bytes, copied
 from potion_envs.engine.structs import Array
 from potion_envs.records import PERSON, Record, load_record, states_of
-from potion_envs.util.checks import MAX_SEED, whole
+from potion_envs.util.checks import MAX_SEED, InputError, whole
 from potion_envs.util.files import StrPath
 
 FALSE_ALARMS = 0.05  # the chance that noise makes any mistake in a whole review
@@ -71,7 +71,7 @@ def review(
     seats, seed = _seats_to_review(loaded, seat), whole(seed, "seed", 0, MAX_SEED)
     master = load_agent(agent, loaded.game.env_id)
     if not isinstance(master, Master):
-        raise ValueError(f"a review needs master, master:BUDGET or master:RUN, not {master.name}")
+        raise InputError(f"a review needs master, master:BUDGET or master:RUN, not {master.name}")
     decisions = list(_decisions(loaded, seats, seed))
     weighed: list[WeighedMove] = []
     for start in range(0, len(decisions), _DECISIONS_AT_ONCE):

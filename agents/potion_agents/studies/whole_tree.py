@@ -10,6 +10,7 @@ from potion_envs.copies import as_bytes, copied
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.tree import Tree, advanced
+from potion_envs.util.checks import InputError
 
 MAX_DEALS = 10_000
 MAX_ENDINGS = 300_000
@@ -61,7 +62,7 @@ def _level(tree: Tree, games: Array) -> Level:
 
 def _check_size(count: int, most: int, what: str) -> None:
     if count > most:
-        raise ValueError(
+        raise InputError(
             f"the game has more than {most:,} {what}, too many to search whole: "
             "try the edition mini, or a smaller deck"
         )

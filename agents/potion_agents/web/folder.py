@@ -21,6 +21,7 @@ from potion_envs.catalogue import make_game
 from potion_envs.engine.structs import Array, dtype_of
 from potion_envs.engine.table import MAX_SEATS
 from potion_envs.game import Game
+from potion_envs.util.checks import InputError
 from potion_envs.util.files import prepare_folder, read_limited, write_atomically
 
 FORMAT, FORMAT_VERSION = "potion-zoo-web", 1
@@ -38,7 +39,7 @@ def export_web(
     if not _is_export(folder):
         prepare_folder(folder)
     elif not force:
-        raise ValueError(f"{folder} holds an earlier export: choose another folder, or add --force")
+        raise InputError(f"{folder} holds an earlier export: choose another folder, or add --force")
     parts = strategies_of(game.name).web
     own_types = parts.source.with_suffix(".d.ts")
     files: dict[str, str | bytes] = {
@@ -68,15 +69,15 @@ def _agents(names: Sequence[str], game: Game) -> dict[str, Agent]:
         if not name or not spec or _exists(text):
             name = spec = text
         if name in agents:
-            raise ValueError(f"{name} is given twice")
+            raise InputError(f"{name} is given twice")
         if spec.partition(":")[0] in ("search", "master"):
-            raise ValueError(f"{spec} searches in Python, so it cannot be exported: try champion")
+            raise InputError(f"{spec} searches in Python, so it cannot be exported: try champion")
         # Loading a bot would run its code.
         if spec.endswith(".py") or (":" in Path(spec).name and not _exists(spec)):
-            raise ValueError(f"{spec} is Python code, so it cannot be exported")
+            raise InputError(f"{spec} is Python code, so it cannot be exported")
         agent = agents[name] = load_agent(spec, game.name)
         if isinstance(agent, NetworkAgent) and agent.policy_to_play(game).suffix == ".onnx":
-            raise ValueError(
+            raise InputError(
                 f"{spec} is an ONNX network: export another agent for the engine, and give "
                 "game.observation(seat) to onnxruntime-web, as docs/web.md shows"
             )

@@ -14,6 +14,7 @@ from potion_cli.commands.arguments import (
     MoveTimeout,
     OnError,
 )
+from potion_envs.util.checks import InputError
 
 if TYPE_CHECKING:
     from potion_agents.studies.benchmark.scorecard import Scorecard
@@ -55,7 +56,7 @@ def benchmark_command(
         names = [each.partition("=")[0] for each in task or []]
         own = dict(each.split("=", 1) for each in task or [] if "=" in each)
         if len(own) < sum("=" in each for each in task or []):
-            raise ValueError("--task gives one task two agents")
+            raise InputError("--task gives one task two agents")
         try:
             with progress_bar("games") as bar:
                 scorecard = benchmark(

@@ -15,6 +15,7 @@ from potion_agents.reports.console import compile_notice, friendly, print_table,
 from potion_cli.commands.arguments import AGENT_KINDS, AsJson, Jobs, Seed
 from potion_envs.catalogue import option_names
 from potion_envs.flags import GameFlags, given, with_flags
+from potion_envs.util.checks import InputError
 
 if TYPE_CHECKING:
     from potion_agents.studies.balance.report import Balance
@@ -50,11 +51,11 @@ def export(
         from potion_envs.util.files import write_atomically
 
         if is_workbook(file):
-            raise ValueError(
+            raise InputError(
                 f"an export is CSV, which any spreadsheet opens: name it {file.with_suffix('.csv')}"
             )
         if file.exists():
-            raise ValueError(f"{file} already exists: choose another name")
+            raise InputError(f"{file} already exists: choose another name")
         write_atomically(file, cards_to_csv(load_cards(cards)))
         say(f"Wrote {file}")
 

@@ -21,6 +21,7 @@ from potion_cli.commands.arguments import (
     Seed,
 )
 from potion_envs.flags import GameFlags, given, with_flags
+from potion_envs.util.checks import InputError
 
 if TYPE_CHECKING:
     from potion_agents.arena.comparison import EvalTable
@@ -61,7 +62,7 @@ def eval_command(
         from potion_agents.arena.storage.saving import claimed
 
         if records and out is None:
-            raise ValueError("--records needs --out, the folder to save them in")
+            raise InputError("--records needs --out, the folder to save them in")
         with nullcontext() if out is None else claimed(out):
             try:
                 table = compare(

@@ -10,6 +10,7 @@ import typer
 from potion_agents.reports.console import compile_notice, friendly, progress_bar, say
 from potion_cli.commands.arguments import GAME_NAMES
 from potion_envs.flags import GameFlags, given, with_flags
+from potion_envs.util.checks import InputError
 from potion_envs.util.extras import require
 from potion_envs.util.files import write_atomically
 
@@ -49,19 +50,19 @@ def export_command(
     with friendly():
         if onnx is not None and web is None:
             if len(policy) > 1:
-                raise ValueError(f"--onnx takes one policy, not {len(policy)}")
+                raise InputError(f"--onnx takes one policy, not {len(policy)}")
             _export_onnx(policy[0], onnx.expanduser(), game, given(flags), force)
         elif web is not None and onnx is None:
             _export_web(policy, web.expanduser(), game, given(flags), force)
         else:
-            raise ValueError("give either --onnx FILE or --web DIR")
+            raise InputError("give either --onnx FILE or --web DIR")
 
 
 def _export_web(
     agents: list[str], folder: Path, game: str | None, options: dict[str, Any], force: bool
 ) -> None:
     if game is None:
-        raise ValueError(f"--web needs --game: {GAME_NAMES}")
+        raise InputError(f"--web needs --game: {GAME_NAMES}")
     require("wasm", "ziglang")
     from potion_agents.web.folder import export_web
     from potion_envs.catalogue import make_game
@@ -81,7 +82,7 @@ def _export_onnx(
     _check_target(target, force)
     beside = target.with_name(f"{target.name}.json")
     if os.path.lexists(beside) and not is_sidecar(beside):
-        raise ValueError(f"{beside} already exists, and no export wrote it: choose another name")
+        raise InputError(f"{beside} already exists, and no export wrote it: choose another name")
     with compile_notice():
         found, rules = _find_policy(policy, game, options)
         model, facts = onnx_model(found).SerializeToString(), json.dumps(sidecar(found, rules))
@@ -92,14 +93,14 @@ def _export_onnx(
 
 def _check_target(target: Path, force: bool) -> None:
     if target.is_dir():
-        raise ValueError(f"{target} is a folder: give a file, such as {target / 'policy.onnx'}")
+        raise InputError(f"{target} is a folder: give a file, such as {target / 'policy.onnx'}")
     if not target.parent.is_dir():
-        raise ValueError(f"the folder {target.parent} does not exist")
+        raise InputError(f"the folder {target.parent} does not exist")
     if os.path.lexists(target):
         if target.suffix.lower() != ".onnx":
-            raise ValueError(f"{target} already exists, and only an .onnx file is ever replaced")
+            raise InputError(f"{target} already exists, and only an .onnx file is ever replaced")
         if not force:
-            raise ValueError(f"{target} already exists: choose another name, or add --force")
+            raise InputError(f"{target} already exists: choose another name, or add --force")
 
 
 def _find_policy(
@@ -113,11 +114,11 @@ def _find_policy(
 
     if name in CHAMPION_FOLDERS:
         if game is None:
-            raise ValueError(f"{name} needs --game {' or --game '.join(game_names())}")
+            raise InputError(f"{name} needs --game {' or --game '.join(game_names())}")
         rules = make_game(game, **options)
         return Champion(name, game).policy_for(rules), rules
     if name.partition(":")[0] in BUILT_IN:
-        raise ValueError(f"{name} has no network: export a policy file, a run folder or champion")
+        raise InputError(f"{name} has no network: export a policy file, a run folder or champion")
     if options:
-        raise ValueError(f"--{next(iter(options))} picks a champion, but {name} holds one policy")
+        raise InputError(f"--{next(iter(options))} picks a champion, but {name} holds one policy")
     return load_policy(Path(name).expanduser(), game), None

@@ -9,6 +9,7 @@ import typer
 from potion_agents.reports.console import FAILED, compile_notice, friendly
 from potion_cli.commands.arguments import AGENT_KINDS, GAME_NAMES
 from potion_envs.flags import GameFlags, given, with_flags
+from potion_envs.util.checks import InputError
 
 _DEFAULT_AGENT = "champion"
 
@@ -64,10 +65,10 @@ def play_command(
             listener = stack.enter_context(listen(port))
         if resume is not None:
             if settled := list(given(flags)) + ["seed"] * (seed is not None):
-                raise ValueError(f"--{settled[0]} cannot change a saved game: leave it out")
+                raise InputError(f"--{settled[0]} cannot change a saved game: leave it out")
             session = resumed(resume, game, against or [], hint, seat, save)
         elif game is None:
-            raise ValueError(f"name a game, {GAME_NAMES}, or a saved one with --resume")
+            raise InputError(f"name a game, {GAME_NAMES}, or a saved one with --resume")
         else:
             rules, agents = make_game(game, **given(flags)), against or [_DEFAULT_AGENT]
             session = Session(rules, agents, adviser=hint, seat=seat or 0, seed=seed, save_to=save)

@@ -10,6 +10,7 @@ import typer
 
 from potion_agents.reports.console import compile_notice, friendly, say
 from potion_cli.commands.arguments import GAME_NAMES
+from potion_envs.util.checks import InputError
 
 
 def serve_command(
@@ -67,5 +68,5 @@ def serve_command(
 def _checked_origin(text: str) -> str:
     origin = text.lower().removesuffix("/")
     if not re.fullmatch(r"\*|null|[a-z][a-z0-9+.-]*://[^/\s]+", origin):
-        raise ValueError(f"--origin is a scheme and a host, as http://localhost:5173, not {text!r}")
+        raise InputError(f"--origin is a scheme and a host, as http://localhost:5173, not {text!r}")
     return re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin)

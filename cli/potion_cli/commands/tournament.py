@@ -19,6 +19,7 @@ from potion_cli.commands.arguments import (
     Seed,
 )
 from potion_envs.flags import GameFlags, given, with_flags
+from potion_envs.util.checks import InputError
 
 if TYPE_CHECKING:
     from potion_agents.arena.results import Results
@@ -62,7 +63,7 @@ def tournament_command(
 
         if out is None and (records or decisions):
             wanted = "--records" if records else "--decisions"
-            raise ValueError(f"{wanted} needs --out, the folder to save them in")
+            raise InputError(f"{wanted} needs --out, the folder to save them in")
         try:
             with progress_bar("games") as bar:
                 results = tournament(
@@ -101,9 +102,9 @@ def _named(agents: list[str]) -> dict[str, str]:
     names = [pair[0] for pair in pairs]
     for text, pair in zip(agents, pairs, strict=True):
         if len(pair) == 2 and not all(pair):
-            raise ValueError(f"a named agent is NAME=AGENT, as in mine=my_bot.py, not {text!r}")
+            raise InputError(f"a named agent is NAME=AGENT, as in mine=my_bot.py, not {text!r}")
         if len(pair) == 2 and names.count(pair[0]) > 1:
-            raise ValueError(f"{text} needs a name of its own, and {pair[0]} is taken")
+            raise InputError(f"{text} needs a name of its own, and {pair[0]} is taken")
     return dict(zip(distinct(names), (pair[-1] for pair in pairs), strict=True))
 
 

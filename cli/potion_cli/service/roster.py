@@ -17,7 +17,7 @@ from potion_agents.scripted.baselines import Scripted
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
 from potion_envs.engine.structs import View
-from potion_envs.util.checks import MAX_SEED, keyed, one_of, whole, with_integers
+from potion_envs.util.checks import MAX_SEED, InputError, keyed, one_of, whole, with_integers
 
 _NAME = re.compile(r"[\w.-]{1,64}")
 _KEYS = ("agent", "view", "seed")
@@ -71,7 +71,7 @@ class Roster:
         one_of(asked["agent"], "agent", list(self._entries))
         entries, batch = self._entries[asked["agent"]], batch_on_turn(asked["view"])
         if batch.game.name not in entries:
-            raise ValueError(
+            raise InputError(
                 f"the view's game is {batch.game.name}, "
                 f"but here the agent {asked['agent']} plays only {' and '.join(entries)}"
             )
@@ -95,7 +95,7 @@ def _warmed(name: str, spec: str, games: Sequence[str]) -> dict[str, Entry]:
         except ValueError as error:
             faults.append(str(error))
     if not entries:
-        raise ValueError(f"the agent {name} cannot be served: {faults[0]}")
+        raise InputError(f"the agent {name} cannot be served: {faults[0]}")
     return entries
 
 
@@ -105,9 +105,9 @@ def _specs(named: Sequence[str]) -> Mapping[str, str]:
     for text in named:
         name, _, spec = text.partition("=")
         if not spec or not _NAME.fullmatch(name):
-            raise ValueError(f"--agent must be NAME=SPEC, as in mine=runs/mine, not {text!r}")
+            raise InputError(f"--agent must be NAME=SPEC, as in mine=runs/mine, not {text!r}")
         if name in specs or name in BUILT_IN:
-            raise ValueError(f"--agent needs a name of its own, and {name} is taken")
+            raise InputError(f"--agent needs a name of its own, and {name} is taken")
         specs[name] = spec
     return specs | {name: name for name in BUILT_IN}
 

@@ -14,7 +14,7 @@ from potion_agents.reports.console import describe_game
 from potion_cli.table.commentary import Commentary, Frame
 from potion_cli.table.page import Drawings, page_file
 from potion_envs.records import Record, person_in, states_of
-from potion_envs.util.checks import whole
+from potion_envs.util.checks import InputError, whole
 
 
 class Replay(NamedTuple):
@@ -53,7 +53,7 @@ def replay_of(record: Record, seat: int | None = None, *, you: bool = False) -> 
 
 def check_page_path(page: Path, record: Path) -> None:
     if page.exists() and (page.suffix.lower() not in (".html", ".htm") or page.samefile(record)):
-        raise ValueError(f"{page} already exists, and only an HTML page is written over")
+        raise InputError(f"{page} already exists, and only an HTML page is written over")
 
 
 def replay_page(replay: Replay, mistakes: Mapping[int, str] | None = None) -> str:

@@ -17,7 +17,7 @@ from potion_envs.drawing.display import Choice, addressed
 from potion_envs.engine.structs import View
 from potion_envs.game import Game
 from potion_envs.records import PERSON, Record
-from potion_envs.util.checks import MAX_SEED, seed_key, whole
+from potion_envs.util.checks import MAX_SEED, InputError, seed_key, whole
 from potion_envs.util.files import write_atomically
 
 
@@ -50,7 +50,7 @@ class Session:
         self._start = earlier or Record(game, secrets.randbits(48) if seed is None else seed, 0, [])
         self.seed, self.save_to, self._stored = self._start.seed, save_to, stored
         if save_to is not None and stored is None and os.path.lexists(save_to):
-            raise ValueError(f"{save_to} already exists: choose another name for the record")
+            raise InputError(f"{save_to} already exists: choose another name for the record")
         self._seat_the_agents()
         self._memories: list[dict[Any, Any]] = [{} for _ in self.names]
         # The person's own moves only: a count of all would tell how many were made in secret.
@@ -101,7 +101,7 @@ class Session:
     def play(self, move: str, frames: float = math.inf) -> None:
         """Make the person's move, and `go_on`."""
         if move not in self.view["legal"]:
-            raise ValueError("that is not one of your legal moves")
+            raise InputError("that is not one of your legal moves")
         self._decide()
         self._step(move)
         self.go_on(frames)
@@ -116,7 +116,7 @@ class Session:
     def cancel(self) -> None:
         """Take back the steps of an unfinished move, such as a payment or a swap."""
         if self._unfinished is None:
-            raise ValueError("there is nothing to cancel")
+            raise InputError("there is nothing to cancel")
         self._decide()
         self._batch, self._commentary, kept = self._unfinished
         self._unfinished = None
@@ -153,7 +153,7 @@ class Session:
         players, env_id = self.game.players, self.game.env_id
         others = [other for other in range(players) if other != self.seat]
         if len(self.against) > max(1, len(others)):
-            raise ValueError(f"{len(self.against)} agents are too many for a table of {players}")
+            raise InputError(f"{len(self.against)} agents are too many for a table of {players}")
         seeds = [(self.seed + seat + 1) % (MAX_SEED + 1) for seat in range(players)]
         self._agents = {
             other: load_agent(name, env_id, seed=seeds[other])

@@ -11,7 +11,7 @@ from potion_cli.table.session import Session, free_name
 from potion_envs.catalogue import env_id_of, game_names, make_game
 from potion_envs.game import Game
 from potion_envs.records import MAX_BYTES, load_record, person_in
-from potion_envs.util.checks import one_of, string, whole
+from potion_envs.util.checks import InputError, one_of, string, whole
 from potion_envs.util.files import read_limited
 
 OPPONENTS = (*LEVELS, "champion", "master")
@@ -29,18 +29,18 @@ def resumed(
     """It is saved in place only if it is the person's own game, at the same seat."""
     stored, record = read_limited(path, MAX_BYTES, "the record"), load_record(path)
     if game is not None and env_id_of(game) != record.game.env_id:
-        raise ValueError(f"{path} is a game of {record.game.name}, not of {game}")
+        raise InputError(f"{path} is a game of {record.game.name}, not of {game}")
     if record.forfeit is not None:
-        raise ValueError(f"the game in {path} ended with a forfeit, so it cannot go on")
+        raise InputError(f"the game in {path} ended with a forfeit, so it cannot go on")
     own_seat = person_in(record)
     if (seat := own_seat if seat is None else seat) is None:
-        raise ValueError(f"no person played in {path}: say with --seat where you sit")
+        raise InputError(f"no person played in {path}: say with --seat where you sit")
     whole(seat, "the seat", 0, record.game.players - 1)
     if not against:
         against = [name for other, name in enumerate(record.players or ()) if other != seat]
         # A file never makes us run code or open another file.
         if not _are_built_in(against) or len(against) < record.game.players - 1:
-            raise ValueError(
+            raise InputError(
                 f"not all others in {path} are built-in agents: name them with --against"
             )
     in_place = (save_to is None and seat == own_seat) or (

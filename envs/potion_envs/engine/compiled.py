@@ -22,9 +22,10 @@ from potion_envs.engine.linking import (
     PartCompiler,
     UnaliasedCompiler,
 )
+from potion_envs.util.checks import InputError
 
 if numba.config.DISABLE_JIT:
-    raise ValueError("Potion Zoo's games run only as compiled code: unset NUMBA_DISABLE_JIT")
+    raise InputError("Potion Zoo's games run only as compiled code: unset NUMBA_DISABLE_JIT")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -16,7 +16,7 @@ from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.openspiel.history import CHANCE, TERMINAL, History
-from potion_envs.util.checks import one_of, whole
+from potion_envs.util.checks import InputError, one_of, whole
 from potion_envs.util.options import kind_of
 from potion_envs.views import read_view, view_of
 
@@ -65,7 +65,7 @@ class State(pyspiel.State):
     def view(self, player: int | None = None) -> View:
         """What a player knows, for Potion Zoo's agents; by default, the one on turn."""
         if self._history.states is None:
-            raise ValueError("a chance node has no view")
+            raise InputError("a chance node has no view")
         seat = self._seat(self.current_player() if player is None else player)
         return view_of(self._history.tree.game, self._history.states[0], seat)
 
@@ -140,7 +140,7 @@ class SpielGame(pyspiel.Game):
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer | None:
         """None, as OpenSpiel expects, unless it is of all that one player knows."""
         if params:
-            raise ValueError(f"observations take no parameters, not {params}")
+            raise InputError(f"observations take no parameters, not {params}")
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
         own = wanted.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         return _Observer(self, wanted.perfect_recall) if own and wanted.public_info else None

@@ -9,6 +9,7 @@ import numpy as np
 from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array
 from potion_envs.tree import Node, Tree, advanced, returns
+from potion_envs.util.checks import InputError
 from potion_envs.views import view_of
 
 # OpenSpiel's numbers for who is on turn.
@@ -56,7 +57,7 @@ class History:
         if action in self._children:
             return self._children[action]
         if action not in self.actions:
-            raise ValueError(f"action {action} is illegal; the legal ones are {self.actions}")
+            raise InputError(f"action {action} is illegal; the legal ones are {self.actions}")
         if isinstance(self.node, np.ndarray):
             states = advanced(self.tree.game, self.node, np.array([action], np.int64))
             child = History(self.tree, self.tree.settled(states), self, action)
@@ -87,7 +88,7 @@ class History:
     def resampled(self, seat: int, key: int) -> "History":
         """The seat keeps its memories. The others' begin here, as theirs would tell the truth."""
         if self.states is None:
-            raise ValueError("a chance node cannot be resampled")
+            raise InputError("a chance node cannot be resampled")
         states = copied(self.states)
         determinize(self.tree.game, states, seat, key)
         twin = History(self.tree, states)

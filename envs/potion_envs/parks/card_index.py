@@ -12,6 +12,7 @@ from potion_envs.parks.cards.as_json import card_to_json
 from potion_envs.parks.potions import packed
 from potion_envs.parks.rules.scoring import BIOME_BONUS
 from potion_envs.parks.state import NONE, REMEDY_POINTS, CardFacts
+from potion_envs.util.checks import InputError
 
 
 class CardIndex:
@@ -53,7 +54,7 @@ class CardIndex:
         """A card is given by its name, or as a dict with its name."""
         name = card.get("name") if isinstance(card, dict) else card
         if not isinstance(name, str) or name not in self.numbers:
-            raise ValueError(f"{key} names no card of this set: {str(name)[:80]!r}")
+            raise InputError(f"{key} names no card of this set: {str(name)[:80]!r}")
         return self.numbers[name]
 
     def highest_score(self, cards: int) -> int:

@@ -31,7 +31,7 @@ from potion_envs.parks.state import (
     SLOTS,
 )
 from potion_envs.parks.view import chosen, consistency, describe, restore, schema
-from potion_envs.util.checks import Fields, flag, one_of, whole
+from potion_envs.util.checks import Fields, InputError, flag, one_of, whole
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -72,7 +72,7 @@ class Parks(Game):
         self._days = _usual_days(mode, players)
         self._challenge = NONE if challenge is None else one_of(challenge, "challenge", CHALLENGES)
         if challenge is not None and mode != "solo":
-            raise ValueError(f"a challenge needs the mode solo, not {mode}")
+            raise InputError(f"a challenge needs the mode solo, not {mode}")
         cards: Any = options.cards
         if not is_name(cards):
             card_set = cards_from_json(cards) if isinstance(cards, Mapping) else load_cards(cards)
@@ -83,7 +83,7 @@ class Parks(Game):
         if not self._is_range:
             animals = len(self.index.animals)
             if mode == "coop" and animals < SLOTS * players:
-                raise ValueError(
+                raise InputError(
                     f"co-op for {players} needs {SLOTS * players} animals, "
                     f"but the cards have {animals}"
                 )
@@ -95,7 +95,7 @@ class Parks(Game):
         self._inventory = whole(options.inventory, "inventory", 1, MAX_LIMIT)
         self._has_abilities = flag(options.abilities, "abilities")
         if self._has_abilities and self._inventory + RESOURCEFUL_ROOM > MAX_LIMIT:
-            raise ValueError(
+            raise InputError(
                 f"an inventory of {self._inventory} needs abilities=False (--no-abilities): "
                 f"Resourceful adds {RESOURCEFUL_ROOM}, and the observation has room for {MAX_LIMIT}"
             )

@@ -18,7 +18,7 @@ from potion_envs.poison.state import (
     VALUES,
     card_of,
 )
-from potion_envs.util.checks import listed, whole
+from potion_envs.util.checks import InputError, listed, whole
 
 Copies = tuple[int, ...]  # by kind of card
 
@@ -34,7 +34,7 @@ def copies_in(deck: Any) -> Copies:
     copies = [0] * KINDS
     for name, number in _entries(deck):
         if name not in _KINDS_NAMED:
-            raise ValueError(
+            raise InputError(
                 f"deck has no card {reprlib.repr(name)}: write, for example, 'red 5', "
                 f"'poison x4', or '7 x2' for two 7s of each colour; values run from 1 to {VALUES}"
             )

@@ -27,7 +27,7 @@ from potion_envs.poison.state import (
     ZAUBERTRAENKE,
     value_of,
 )
-from potion_envs.util.checks import one_of, whole
+from potion_envs.util.checks import InputError, one_of, whole
 
 if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
@@ -64,7 +64,7 @@ class Poison(Game):
         rounds = None if rounds is None else whole(rounds, "rounds", 1, MAX_ROUNDS)
         self._rounds = rounds or (1 if mini else self.players)
         if mini and (self.players, self._rounds) != (TWO_PLAYERS, 1):
-            raise ValueError("the edition mini is one round for two: leave out players and rounds")
+            raise InputError("the edition mini is one round for two: leave out players and rounds")
         self.options = {
             "players": self.players,
             "edition": EDITIONS[self._edition],
@@ -82,7 +82,7 @@ class Poison(Game):
 
     def _choose_deck(self, copies: Copies) -> None:
         if sum(copies) < self.players:
-            raise ValueError(f"deck needs a card for each of the {self.players} players")
+            raise InputError(f"deck needs a card for each of the {self.players} players")
         if copies != self._deck:
             self._own_deck, self.options["deck"] = copies, deck_as_json(copies)
 

@@ -10,7 +10,7 @@ from potion_envs.engine.table import is_legal
 from potion_envs.poison.moves import MOVES, card_in
 from potion_envs.poison.rules import begin_round, list_legal, put_in
 from potion_envs.poison.state import CAULDRONS, DECK_SIZE, KINDS, NO_PLAY, SUITS, Match
-from potion_envs.util.checks import listed
+from potion_envs.util.checks import InputError, listed
 
 _ACTIONS = {name: action for action, name in enumerate(MOVES)}
 _PLACES = np.arange(DECK_SIZE)
@@ -45,14 +45,14 @@ def restore_plays(states: Array, given: Any) -> None:
         seat = (leader + place) % players
         pair = isinstance(play, (list, tuple)) and len(play) == 2 and isinstance(play[1], str)
         if not pair or type(play[0]) is bool or play[0] != seat or play[1] not in _ACTIONS:
-            raise ValueError(f"plays[{place}] must be seat {seat} and the name of a move")
+            raise InputError(f"plays[{place}] must be seat {seat} and the name of a move")
         actions.append(_ACTIONS[play[1]])
     state["plays"][: len(actions)] = actions
     fault = _replay(states, np.frombuffer(bytearray(states), states.dtype))
     if fault == len(actions):
-        raise ValueError("plays don't lead to these cauldrons, captured cards and unseen cards")
+        raise InputError("plays don't lead to these cauldrons, captured cards and unseen cards")
     if fault != _SOUND:
-        raise ValueError(f"plays[{fault}], {MOVES[actions[fault]]!r}, was not legal then")
+        raise InputError(f"plays[{fault}], {MOVES[actions[fault]]!r}, was not legal then")
 
 
 @kernel

@@ -14,6 +14,7 @@ from potion_envs.poison.moves import MOVES
 from potion_envs.poison.state import CARD_NAMES, KINDS, NO_PLAY, POISON_CARDS
 from potion_envs.poison.view import card_names
 from potion_envs.tree import Node, Tree
+from potion_envs.util.checks import InputError
 
 _COUNTS = POISON_CARDS + 1  # an outcome is a kind of card * _COUNTS + the copies dealt
 
@@ -86,7 +87,7 @@ class PoisonTree(Tree):
 
     def deals(self) -> Iterator[tuple[Array, float]]:
         if self._rounds > 1:
-            raise ValueError(
+            raise InputError(
                 "only a single small round can be searched whole: try the edition mini"
             )
         players = self.game.players

@@ -31,7 +31,7 @@ from potion_envs.poison.state import (
     suit_of,
     value_of,
 )
-from potion_envs.util.checks import Fields, each_of, listed, whole
+from potion_envs.util.checks import Fields, InputError, each_of, listed, whole
 
 _read_match = reader_of(MATCH, raw=("legal", "hands", "unplayed", "stock"))
 _read_cauldron = reader_of(CAULDRON)
@@ -106,7 +106,7 @@ def restore(states: Array, view: Fields) -> None:
 def _restore_scores(state: Any, scores: Sequence[Any]) -> None:
     played_out = bool(state["over"] and state["forfeited"] == NOBODY)
     if played_out and state["round"] + 1 < state["rounds"]:
-        raise ValueError("over cannot be true before the last round")
+        raise InputError("over cannot be true before the last round")
     lowest = -MAX_PENALTY * (int(state["round"]) + played_out)
     checked = [whole(score, f"scores[{seat}]", lowest, 0) for seat, score in enumerate(scores)]
     state["scores"][: len(scores)] = checked
@@ -130,11 +130,11 @@ def _restore_cauldrons(state: Any, view: Fields) -> None:
         if has_own_colours:
             colours.add(place)
         if len(colours) > 1:
-            raise ValueError(f"{given.name} holds a card of another colour")
+            raise InputError(f"{given.name} holds a card of another colour")
         if colours & taken:
-            raise ValueError(f"{given.name} has the colour of another cauldron")
+            raise InputError(f"{given.name} has the colour of another cauldron")
         if (total := sum(map(value_of, pile))) > limit:
-            raise ValueError(f"{given.name} holds {total}, which is more than {limit}")
+            raise InputError(f"{given.name} holds {total}, which is more than {limit}")
         taken |= colours
         colour, padded = min(colours, default=COLOURLESS), pile + [0] * (MAX_PILE - len(pile))
         cauldrons.append((colour, total, len(pile), pile.count(POISON), limit, padded))
@@ -158,14 +158,14 @@ def _count_plays(game: Any) -> int:
     for play in range(played):
         expected[(dealer + 1 + play) % players] -= 1
     if sizes != expected:
-        raise ValueError(f"hand_sizes {sizes} cannot follow from a deal by dealer {dealer}")
+        raise InputError(f"hand_sizes {sizes} cannot follow from a deal by dealer {dealer}")
     if (game.over and game.forfeited == NOBODY) == any(sizes):
-        raise ValueError(f"hand_sizes {sizes} don't agree with whether the match is over")
+        raise InputError(f"hand_sizes {sizes} don't agree with whether the match is over")
     turn = (dealer + 1 + played) % players
     if not game.over and game.turn != turn:
-        raise ValueError(f"turn must be {turn}, going by dealer and hand_sizes")
+        raise InputError(f"turn must be {turn}, going by dealer and hand_sizes")
     if sum(game.unplayed) != (unplayed := game.deck_size - played):
-        raise ValueError(f"unseen must list {unplayed} cards less those in hand")
+        raise InputError(f"unseen must list {unplayed} cards less those in hand")
     return played
 
 
@@ -177,11 +177,11 @@ def _check_cards(game: Any) -> None:
             gone[card] -= 1
     if min(gone) < 0:
         name = CARD_NAMES[gone.index(min(gone))]
-        raise ValueError(f"hand, unseen and cauldrons hold more of {name!r} than the deck does")
+        raise InputError(f"hand, unseen and cauldrons hold more of {name!r} than the deck does")
     for suit, name in enumerate(SUIT_NAMES):
         expected = sum(gone[suit * VALUES : (suit + 1) * VALUES])
         if sum(game.captured[suit::SUITS]) != expected:
-            raise ValueError(f"captured must hold {expected} {name} cards in all")
+            raise InputError(f"captured must hold {expected} {name} cards in all")
 
 
 def arrange(states: Array, chosen: Mapping[str, Any]) -> None:
@@ -199,7 +199,7 @@ def arrange(states: Array, chosen: Mapping[str, Any]) -> None:
         state["hands"][seat] = _counts(hands[seat], f"hands[{seat}]", size)
     spare = state["deck"] - state["hands"].sum(axis=0)
     if spare.min() < 0:
-        raise ValueError(f"hands hold more of {CARD_NAMES[spare.argmin()]!r} than the deck does")
+        raise InputError(f"hands hold more of {CARD_NAMES[spare.argmin()]!r} than the deck does")
 
 
 def _pick_dealer(states: Array, sizes: list[int]) -> None:

@@ -17,12 +17,16 @@ _JSON_DEPTH = 8  # more than any view has
 _NO_FLOATS = {str, int, bool, type(None)}
 
 
+class InputError(ValueError):
+    """A refusal of what the user gave. Any other ValueError of ours is a bug."""
+
+
 def whole(value: Any, name: str, low: int, high: int) -> int:
     if type(value) is int and low <= value <= high:  # a view has dozens, and the rest is slow
         return value
     is_integer = isinstance(value, int | np.integer) and not isinstance(value, bool)
     if not (is_integer and low <= value <= high):
-        raise ValueError(
+        raise InputError(
             f"{name} must be a whole number from {low:,} to {high:,}, not {reprlib.repr(value)}"
         )
     return int(value)
@@ -41,7 +45,7 @@ def action_number(action: Any) -> int:
         scalar = action.item() if hasattr(action, "item") else action
         if hasattr(scalar, "__index__") and not isinstance(scalar, bool):
             return operator.index(scalar)
-    raise ValueError(f"an action must be an integer, not {reprlib.repr(action)}")
+    raise InputError(f"an action must be an integer, not {reprlib.repr(action)}")
 
 
 def with_integers(data: Any, depth: int = _JSON_DEPTH) -> Any:
@@ -59,26 +63,26 @@ def number(value: Any, name: str, low: float, high: float = math.inf) -> float:
     is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
     if not (is_number and low <= float(value) <= high):
         span = f", {low:,} or more," if high == math.inf else f" from {low:,} to {high:,},"
-        raise ValueError(f"{name} must be a number{span} not {reprlib.repr(value)}")
+        raise InputError(f"{name} must be a number{span} not {reprlib.repr(value)}")
     return float(value)
 
 
 def string(value: Any, name: str) -> str:
     if not isinstance(value, str):
-        raise ValueError(f"{name} must be a string, not {reprlib.repr(value)}")
+        raise InputError(f"{name} must be a string, not {reprlib.repr(value)}")
     return value
 
 
 def flag(value: Any, name: str) -> bool:
     if not isinstance(value, (bool, np.bool_)):
-        raise ValueError(f"{name} must be true or false, not {reprlib.repr(value)}")
+        raise InputError(f"{name} must be true or false, not {reprlib.repr(value)}")
     return bool(value)
 
 
 def one_of(value: Any, name: str, choices: Sequence[str]) -> int:
     """The place of a word among the choices."""
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}; not {reprlib.repr(value)}")
+        raise InputError(f"{name} must be one of {', '.join(choices)}; not {reprlib.repr(value)}")
     return choices.index(value)
 
 
@@ -90,7 +94,7 @@ def each_of(words: Sequence[Any], name: str, choices: Sequence[str]) -> list[int
 
 def any_list(value: Any, name: str) -> Sequence[Any]:
     if not isinstance(value, list | tuple):
-        raise ValueError(f"{name} must be a list, not {reprlib.repr(value)}")
+        raise InputError(f"{name} must be a list, not {reprlib.repr(value)}")
     return value
 
 
@@ -99,17 +103,17 @@ def listed(value: Any, name: str, shortest: int, longest: int | None = None) -> 
     longest = shortest if longest is None else longest
     if not isinstance(value, (list, tuple)) or not shortest <= len(value) <= longest:
         size = shortest if shortest == longest else f"{shortest} to {longest}"
-        raise ValueError(f"{name} must be a list of {size} items, not {reprlib.repr(value)}")
+        raise InputError(f"{name} must be a list of {size} items, not {reprlib.repr(value)}")
     return value
 
 
 def keyed(value: Any, name: str, keys: Sequence[str]) -> Mapping[str, Any]:
     """A dict that has at least these keys."""
     if not isinstance(value, (dict, Mapping)):
-        raise ValueError(f"{name} must be a dict, not {reprlib.repr(value)}")
+        raise InputError(f"{name} must be a dict, not {reprlib.repr(value)}")
     for key in keys:
         if key not in value:
-            raise ValueError(f"{name} lacks the key {key!r}")
+            raise InputError(f"{name} lacks the key {key!r}")
     return value
 
 
@@ -122,7 +126,7 @@ class Fields:
 
     def __getitem__(self, key: str) -> Any:
         if key not in self.data:
-            raise ValueError(f"{self.name} lacks the key {key!r}")
+            raise InputError(f"{self.name} lacks the key {key!r}")
         return self.data[key]
 
     def part(self, key: str) -> "Fields":

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from potion_envs.util.checks import InputError
+
 StrPath = str | os.PathLike[str]
 
 
@@ -29,13 +31,13 @@ def _opened(file: Path, limit: int, what: str) -> Iterator[BinaryIO]:
     try:
         if not file.is_file():
             cause = "is not a file" if file.exists() else "does not exist"
-            raise ValueError(f"{what} {file} {cause}")
+            raise InputError(f"{what} {file} {cause}")
         with file.open("rb") as stream:
             if os.fstat(stream.fileno()).st_size > limit:
-                raise ValueError(f"{what} {file} is larger than the limit of {limit:,} bytes")
+                raise InputError(f"{what} {file} is larger than the limit of {limit:,} bytes")
             yield stream
     except OSError as error:
-        raise ValueError(f"{what} {file} cannot be read: {error.strerror}") from None
+        raise InputError(f"{what} {file} cannot be read: {error.strerror}") from None
 
 
 def is_draft(file: Path) -> bool:
@@ -47,7 +49,7 @@ def prepare_folder(path: StrPath) -> Path:
     """A new or empty folder that can be written. Ask before a long run, not only after it."""
     folder = Path(path)
     if folder.exists() and not (folder.is_dir() and all(map(is_draft, folder.iterdir()))):
-        raise ValueError(f"{folder} is in use: choose a new or empty folder")
+        raise InputError(f"{folder} is in use: choose a new or empty folder")
     folder.mkdir(parents=True, exist_ok=True)
     try:
         tempfile.TemporaryFile(dir=folder).close()

@@ -17,6 +17,7 @@ from potion_agents.bots.code import blamed
 from potion_agents.neural.architecture import ILLEGAL_LOGIT, Arrays
 from potion_agents.neural.onnx_export import describe_model
 from potion_agents.neural.onnx_network import INPUTS, OUTPUTS, PLAYS, OnnxNetwork
+from potion_envs.util.checks import InputError
 from potion_training.network.origin import Origin
 
 _OPSET = 18  # the oldest that torch's exporter writes
@@ -54,7 +55,7 @@ class Export:
             describe_model(self._model, game.env_id, game.options, training)
             if self.agrees(self.with_weights({}), own):
                 return
-        raise ValueError(
+        raise InputError(
             "the network plays otherwise as ONNX: in eval mode, each row's outputs must follow "
             "from that row alone, with no chance and no memory"
         )
@@ -97,7 +98,7 @@ def _exported(masked: _Masked, rows: Any, *examples: Tensor) -> onnx.ModelProto:
             )
     except torch.onnx.OnnxExporterError as error:
         cause = str(error.__cause__ or error).strip().splitlines()[0]
-        raise ValueError(f"the network cannot be exported to ONNX: {cause}") from error
+        raise InputError(f"the network cannot be exported to ONNX: {cause}") from error
     model: onnx.ModelProto = program.model_proto  # type: ignore[union-attr]
     graph = model.graph
     # These hold stack traces, with the paths of the user's files.

@@ -16,6 +16,7 @@ from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy
 from potion_envs.batch import Batch
 from potion_envs.game import Game
+from potion_envs.util.checks import InputError
 from potion_envs.util.extras import require
 from potion_training.network.deep_sets import DeepSets
 from potion_training.network.inputs import Reader, Wants, call, reader
@@ -72,7 +73,7 @@ class OwnModel:
     def snapshot(self) -> tuple[Arrays, Policy]:
         exported = self._export.with_weights(arrays := self.arrays())
         if not self._export.agrees(exported, self.module):
-            raise ValueError(
+            raise InputError(
                 "the network no longer plays as its ONNX export does. Whatever changes in "
                 "training, such as a running mean, must be a parameter or a registered buffer"
             )
@@ -101,7 +102,7 @@ class OwnModel:
                 values = call(self.module.critic, observations, wants.critic, read)
             _check_shapes(values, "network's critic", "values", (_CHECKED,))
         if not any(each.requires_grad for each in self.module.parameters()):
-            raise ValueError("the network has no parameters to train")
+            raise InputError("the network has no parameters to train")
 
     def _load(self, arrays: Arrays) -> None:
         # Earlier releases stored only the `state_dict`.
@@ -112,7 +113,7 @@ class OwnModel:
         stored = {name: array.shape or (1,) for name, array in arrays.items()}
         for name in sorted(own | stored):
             if own.get(name) != stored.get(name):
-                raise ValueError(
+                raise InputError(
                     f"the network doesn't fit the stored weights: {name} has the shape "
                     f"{own.get(name)} in it, and {stored.get(name)} in them"
                 )
@@ -133,7 +134,7 @@ def _check_shapes(outputs: Any, whose: str, what: str, *wanted: tuple[int, ...])
     returned = outputs if isinstance(outputs, tuple | list) else [outputs]
     shapes = [tuple(t.shape) if isinstance(t, Tensor) else type(t).__name__ for t in returned]
     if shapes != list(wanted):
-        raise ValueError(
+        raise InputError(
             f"for {_CHECKED} observations the {whose} must return {what} of shapes "
             f"{' and '.join(map(str, wanted))}, not {' and '.join(map(str, shapes))}"
         )
@@ -144,7 +145,7 @@ def _built(network: Any, game: Game) -> nn.Module:
         is_made = isinstance(network, nn.Module)
         module = copy.deepcopy(network) if is_made else network(game.layout, game.moves)
     if not isinstance(module, nn.Module):
-        raise ValueError(f"the network must be a torch.nn.Module, not a {type(module).__name__}")
+        raise InputError(f"the network must be a torch.nn.Module, not a {type(module).__name__}")
     return module.cpu()
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from potion_envs.util.checks import InputError
 from potion_training.ppo.loss import Minibatch
 
 METRICS = (
@@ -50,7 +51,7 @@ def loss_and_terms(returned: Any) -> tuple[Tensor, dict[str, float]]:
     loss, terms = returned if is_pair else (returned, {})
     is_loss = isinstance(loss, Tensor) and loss.numel() == 1 and loss.requires_grad
     if not is_loss or not isinstance(terms, Mapping):
-        raise ValueError(
+        raise InputError(
             "the loss must return a tensor of one number, which has a gradient, "
             "or that and a dict of terms to log"
         )
@@ -59,12 +60,12 @@ def loss_and_terms(returned: Any) -> tuple[Tensor, dict[str, float]]:
 
 def _term(name: Any, term: Any) -> float:
     if not isinstance(name, str) or not _TERM.fullmatch(name) or name in _TAKEN:
-        raise ValueError(
+        raise InputError(
             f"the loss's term {name!r} needs a name of letters, digits and _ . / - "
             "that none of the trainer's own figures has"
         )
     if isinstance(term, Tensor) and term.numel() == 1:
         return float(term.detach())
     if not isinstance(term, Real):
-        raise ValueError(f"the loss's term {name!r} must be one number")
+        raise InputError(f"the loss's term {name!r} must be one number")
     return float(term)

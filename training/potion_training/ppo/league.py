@@ -17,6 +17,7 @@ from potion_envs.batch import Batch
 from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
 from potion_envs.layout import Layout
+from potion_envs.util.checks import InputError
 from potion_training.ppo.mix import Part, in_places
 from potion_training.sb3.vec_env import PotionVecEnv
 from potion_training.settings import RunSettings
@@ -116,10 +117,10 @@ def _shaped(shaping: Shaping, transition: Transition) -> Array:
     with blamed("shaping"):
         rewards = np.asarray(shaping(transition), np.float32)
     if rewards.shape != transition.rewards.shape:
-        raise ValueError(
+        raise InputError(
             "the shaping must return a reward for each game and seat, of shape "
             f"{transition.rewards.shape}, not {rewards.shape}"
         )
     if not np.isfinite(rewards).all():
-        raise ValueError("the shaping returned a reward that is not finite")
+        raise InputError("the shaping returned a reward that is not finite")
     return rewards

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from potion_envs.catalogue import make_game, option_names
 from potion_envs.game import Game
-from potion_envs.util.checks import number, one_of
+from potion_envs.util.checks import InputError, number, one_of
 
 _TAUGHT = "taught"
 _WORDS = {"none": None, "true": True, "false": False}
@@ -22,7 +22,7 @@ class Part(NamedTuple):
 def read_part(text: str, game: Game) -> Part:
     """`text` changes the game's options, as "cards=hard players=2" does."""
     if not re.match(r"\w+=", text.strip()):
-        raise ValueError(f"each of mix must be written as 'option=value ...', not {text!r}")
+        raise InputError(f"each of mix must be written as 'option=value ...', not {text!r}")
     changes = {}
     for name, value in _PAIR.findall(text.strip()):
         one_of(name, "an option in mix", (*option_names(game.env_id), _TAUGHT))

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from potion_agents.neural.architecture import Arrays
+from potion_envs.util.checks import InputError
 
 # SOAP counts its steps once for all weights, where Adam counts them for each.
 _STEP = "step"
@@ -59,7 +60,7 @@ def restore_state(optimiser: Optimizer, arrays: Arrays) -> None:
     optimiser.step()
     tensors = dict(_named_tensors(optimiser))
     if tensors.keys() != arrays.keys() - {_STEP}:
-        raise ValueError("the checkpoint was made with another optimiser than the settings name")
+        raise InputError("the checkpoint was made with another optimiser than the settings name")
     for name, tensor in tensors.items():
         tensor.copy_(torch.tensor(arrays[name]).view_as(tensor))
     if _STEP in group:

@@ -12,7 +12,7 @@ from potion_agents.arena.storage.saving import DECISIONS_FOLDER, RECORDS_FOLDER,
 from potion_envs.catalogue import game_from_json
 from potion_envs.game import Game
 from potion_envs.records import Record, load_record
-from potion_envs.util.checks import one_of, whole
+from potion_envs.util.checks import InputError, one_of, whole
 from potion_envs.util.extras import require
 
 _PARQUET, _JSON = ".parquet", ".json"
@@ -40,19 +40,19 @@ def recorded_games(
         if demonstrator is not None and names - {""}:
             one_of(demonstrator, "demonstrator", sorted(names - {""}))
         whose = "" if demonstrator is None else f" by {demonstrator}"
-        raise ValueError(f"the games in {source} have no moves{whose}")
+        raise InputError(f"the games in {source} have no moves{whose}")
 
 
 def _files_in(source: Path) -> list[Path]:
     if source.is_file():
         return [source]
     if not source.is_dir():
-        raise ValueError(f"the demonstrations {source} do not exist")
+        raise InputError(f"the demonstrations {source} do not exist")
     for folder in (source / DECISIONS_FOLDER, source / RECORDS_FOLDER, source):  # quickest first
         files = [file for file in folder.glob("[!.]*") if file.suffix in (_PARQUET, _JSON)]
         if games := sorted(file for file in files if file.name != RESULTS_FILE):
             return games
-    raise ValueError(
+    raise InputError(
         f"{source} holds no saved games and no Parquet files: "
         "a tournament keeps its moves with --records or --decisions"
     )
@@ -76,20 +76,20 @@ def _from_parquet(file: Path) -> Iterator[Record]:
             for number, own in groupby((row for part in rows for row in part), itemgetter(0)):
                 _, deals, steps, seats, agents, moves = zip(*own, strict=True)
                 if steps != tuple(range(len(steps))) or not set(moves) <= set(game.moves):
-                    raise ValueError(f"game {number} lacks some of its moves, or they are changed")
+                    raise InputError(f"game {number} lacks some of its moves, or they are changed")
                 names = dict(zip(seats, agents, strict=True))
                 players = [names.get(seat, "") for seat in range(game.players)]
                 yield Record(game.drawn(seed, deals[:1])[0], seed, deals[0], list(moves), players)
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise ValueError(f"{file} is not as a tournament saves its decisions: {cause}") from None
+        raise InputError(f"{file} is not as a tournament saves its decisions: {cause}") from None
 
 
 def _check_rules(record: Record, games: Sequence[Game], file: Path) -> None:
     """By the blank states, as other options may mean the same rules."""
     theirs, own = record.game, games[0]
     if theirs.env_id != own.env_id:
-        raise ValueError(f"{file} is a game of {theirs.env_id}, but the run trains {own.env_id}")
+        raise InputError(f"{file} is a game of {theirs.env_id}, but the run trains {own.env_id}")
     drawn = (game.drawn(record.seed, [record.number])[0] for game in games)
     if theirs.blank().tobytes() not in (game.blank().tobytes() for game in drawn):
         differences = [
@@ -98,4 +98,4 @@ def _check_rules(record: Record, games: Sequence[Game], file: Path) -> None:
             for name in own.options | theirs.options
             if theirs.options.get(name) != own.options.get(name)
         ]
-        raise ValueError(f"{file} was played by other rules: {', '.join(differences)}")
+        raise InputError(f"{file} was played by other rules: {', '.join(differences)}")

@@ -6,9 +6,10 @@ import numpy as np
 
 from potion_envs.engine.compiled import kernel
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import InputError
 
 
-class DivergedError(ValueError):
+class DivergedError(InputError):
     """The network is no longer worth saving."""
 
     def __init__(self, sign: str = "the network's numbers are no longer finite") -> None:

@@ -17,6 +17,8 @@ import torch
 import torch.distributed as dist
 from torch import Tensor
 
+from potion_envs.util.checks import InputError
+
 # The others wait while the leader evaluates. A dead worker is noticed at once, by its socket.
 _PATIENCE = timedelta(days=1)
 _TIME_TO_MEET = timedelta(minutes=2)
@@ -92,7 +94,7 @@ def local_workers(count: int, work: Callable[[Workers], object]) -> Iterator[Wor
     try:
         packed = cloudpickle.dumps(work)
     except Exception as error:
-        raise ValueError(
+        raise InputError(
             f"a part cannot be sent to the workers ({error}): name it as FILE.py:name"
         ) from error
     with ExitStack() as stack:

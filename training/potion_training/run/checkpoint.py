@@ -6,6 +6,7 @@ from typing import Any
 
 from potion_agents.neural.architecture import Arrays
 from potion_agents.neural.array_file import read_arrays, write_arrays
+from potion_envs.util.checks import InputError
 from potion_training.settings import RunSettings
 
 FORMAT_VERSION = 1
@@ -40,7 +41,7 @@ class Checkpoint:
         longer = replace(settings, minutes=minutes, steps=steps)
         before, now = self.progress(settings), self.progress(longer)
         if now == 1 and longer != settings:
-            raise ValueError(
+            raise InputError(
                 f"the run has already trained for {self.steps:,} decisions and "
                 f"{self.seconds / 60:.3g} minutes: give a larger total"
             )

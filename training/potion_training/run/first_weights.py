@@ -11,6 +11,7 @@ from potion_agents.loading import load_agent
 from potion_agents.neural.architecture import Arrays
 from potion_agents.neural.network import Network
 from potion_agents.neural.trained import NetworkAgent
+from potion_envs.util.checks import InputError
 from potion_training.network.blueprint import extended, untrained_arrays
 from potion_training.network.mlp import Mlp
 from potion_training.network.models import DeepSetsModel, OwnModel
@@ -53,10 +54,10 @@ def first_checkpoint(plan: Plan, parts: Mapping[str, Any]) -> Checkpoint:
 def _weights_of(name: str, plan: Plan) -> Arrays:
     parent = load_agent(name, plan.game.env_id)
     if not isinstance(parent, NetworkAgent):
-        raise ValueError(f"{name} has no network to fine-tune; it can be imitated instead")
+        raise InputError(f"{name} has no network to fine-tune; it can be imitated instead")
     network = parent.policy_for(plan.game).network
     if isinstance(network, Network) != (plan.settings.network == DEEP_SETS):
-        raise ValueError(
+        raise InputError(
             f"{name} has another network than {plan.settings.network}: to fine-tune it, name the "
             "network that it was trained with. Any agent can be imitated instead"
         )
@@ -65,6 +66,6 @@ def _weights_of(name: str, plan: Plan) -> Arrays:
             return extended(network.arrays, plan.recipe.blueprint, plan.game)
         return network.arrays
     if not Path(name).expanduser().is_dir():
-        raise ValueError(f"an ONNX file cannot be fine-tuned: name {name}'s run, or imitate it")
+        raise InputError(f"an ONNX file cannot be fine-tuned: name {name}'s run, or imitate it")
     state = load_checkpoint(Path(name).expanduser() / CHECKPOINT_FILE)
     return state.best or state.network

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from potion_agents.neural.policy import BEST, SUFFIXES
 from potion_envs.catalogue import game_from_json
-from potion_envs.util.checks import keyed, one_of
+from potion_envs.util.checks import InputError, keyed, one_of
 from potion_envs.util.files import StrPath, is_draft, read_limited, write_atomically
 from potion_training.ppo.figures import METRICS
 from potion_training.recipes.catalogue import recipe_for
@@ -65,7 +65,7 @@ def _refuse_if_in_use(folder: Path) -> None:
         return file.name == _LOCK_FILE or is_draft(file)
 
     if folder.is_file() or not all(map(is_litter, folder.rglob("*"))):
-        raise ValueError(f"{folder} is in use: choose another folder, or resume the run in it")
+        raise InputError(f"{folder} is in use: choose another folder, or resume the run in it")
 
 
 def _next_free(game: str) -> Path:
@@ -94,7 +94,7 @@ def runs_in(folder: Path) -> list[Path]:
 def refuse_if_checkpoint_is_lost(folder: Path) -> None:
     """Starting afresh would replace what the run has learnt."""
     if any((folder / name).exists() for name in _RESULT_FILES):
-        raise ValueError(
+        raise InputError(
             f"{folder} has lost its {CHECKPOINT_FILE}, so it cannot be resumed. "
             "To train its policy further, start a new run with --from"
         )
@@ -113,7 +113,7 @@ def plan_from_json(data: Any) -> Plan:
     """No Python file that the run names is imported."""
     stored = keyed(data, "it", ("version", "env_id", "options", "settings"))
     if stored["version"] not in range(1, FORMAT_VERSION + 1):
-        raise ValueError(
+        raise InputError(
             f"this release reads versions up to {FORMAT_VERSION}, not {stored['version']}"
         )
     game = game_from_json(stored["env_id"], stored["options"])
@@ -131,7 +131,7 @@ def read_plan(folder: Path) -> Plan:
     try:
         return plan_from_json(json.loads(data))
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"{file} cannot be used: {error}") from None
+        raise InputError(f"{file} cannot be used: {error}") from None
 
 
 @contextmanager
@@ -141,7 +141,7 @@ def sole_use(folder: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except Timeout:
-        raise ValueError(f"another process is training in {folder}") from None
+        raise InputError(f"another process is training in {folder}") from None
     try:
         for draft in filter(is_draft, folder.iterdir()):
             draft.unlink()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from potion_agents.loading import load_agent
-from potion_envs.util.checks import whole
+from potion_envs.util.checks import InputError, whole
 from potion_envs.util.files import StrPath
 from potion_training.ppo.workers import Workers, launched_workers, local_workers
 from potion_training.run import folder as run_folder
@@ -108,7 +108,7 @@ def resume(
     for run in run_folder.runs_in(Path(folder)):
         plan = run_folder.read_plan(run)
         if game not in (None, plan.game.name, plan.game.env_id):
-            raise ValueError(f"the run in {folder} trains {plan.game.name}, not {game}")
+            raise InputError(f"the run in {folder} trains {plan.game.name}, not {game}")
         if minutes is not None or steps is not None:
             state = _checkpoint_in(run) or Checkpoint({})
             plan = replace(plan, settings=state.extended(plan.settings, minutes, steps))
@@ -169,7 +169,7 @@ def _fitted(plan: Plan, launched: Workers | None, workers: int | None) -> Plan:
     if workers is not None:
         plan = _changed(plan, workers=workers)
     if launched and workers not in (None, 0, launched.count):
-        raise ValueError(f"torchrun started {launched.count} workers, not {workers}: drop workers")
+        raise InputError(f"torchrun started {launched.count} workers, not {workers}: drop workers")
     device = plan.settings.device
     count = launched.count if launched else plan.settings.workers or usable_cores(device)
     check_workers(device, count, launched.on_this_machine if launched else count)

@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from torch.torch_version import TorchVersion
 
 from potion_agents.arena.stopping import handling
+from potion_envs.util.checks import InputError
 from potion_envs.util.extras import require
 from potion_training.run.plan import Plan
 from potion_training.settings import DEEP_SETS, MLP
@@ -34,9 +35,9 @@ def usable_cores(device: str) -> int:
 
 def check_workers(device: str, count: int, on_this_machine: int) -> None:
     if count > 1 and (cause := _why_one_worker(device)):
-        raise ValueError(f"{count} workers cannot train together, as {cause}: use one worker")
+        raise InputError(f"{count} workers cannot train together, as {cause}: use one worker")
     if device.startswith("cuda") and on_this_machine > max(1, gpus := _gpus(device)):
-        raise ValueError(f"{on_this_machine} workers need a GPU each, and {device} has {gpus}")
+        raise InputError(f"{on_this_machine} workers need a GPU each, and {device} has {gpus}")
 
 
 def _why_one_worker(device: str) -> str | None:
@@ -62,11 +63,11 @@ def check_machine(plan: Plan, local_workers: int) -> None:
         torch.zeros(1, device=settings.device).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:
         cause = str(error).splitlines()[0]
-        raise ValueError(f"the device {settings.device!r} cannot be used: {cause}") from None
+        raise InputError(f"the device {settings.device!r} cannot be used: {cause}") from None
     if settings.optimiser == "soap":
         require("train", "pytorch_optimizer")
         if not _can_decompose(settings.device):
-            raise ValueError(f"soap needs eigh and qr, which {settings.device} lacks: choose adam")
+            raise InputError(f"soap needs eigh and qr, which {settings.device} lacks: choose adam")
     if settings.tensorboard:
         require("tensorboard", "tensorboard")
     sample = plan.game.layout.dtype.itemsize + len(plan.game.moves)
@@ -74,7 +75,7 @@ def check_machine(plan: Plan, local_workers: int) -> None:
         sample += plan.game.dtype.itemsize  # which `plays` and `states` are worked out from
     needed = local_workers * settings.batch_games * settings.rollout * sample
     if needed > (free := psutil.virtual_memory().available):
-        raise ValueError(
+        raise InputError(
             f"the rollout needs {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free: "
             + _TOO_BIG
         )
@@ -96,7 +97,7 @@ def memory_explained() -> Iterator[None]:
     except (MemoryError, RuntimeError) as error:
         # On the CPU, torch has no class for this error.
         if isinstance(error, MemoryError | torch.OutOfMemoryError) or "allocate" in str(error):
-            raise ValueError(f"the run is too big for the memory: {_TOO_BIG}") from error
+            raise InputError(f"the run is too big for the memory: {_TOO_BIG}") from error
         raise
 
 

@@ -17,6 +17,7 @@ import numpy as np
 from torch import Tensor
 
 from potion_agents.bots.code import load_code
+from potion_envs.util.checks import InputError
 from potion_training.settings import DEEP_SETS, MLP, RunSettings
 
 PARTS = ("network", "shaping", "loss")
@@ -32,7 +33,7 @@ def name_of(kind: str, part: Any) -> str:
         is_file = module.endswith(".py")
         return f"{Path(module).expanduser().absolute()}:{attribute}" if is_file else os.fspath(part)
     if not callable(part):
-        raise ValueError(f"{kind} must be a class, a function or FILE.py:name, not {part!r}")
+        raise InputError(f"{kind} must be a class, a function or FILE.py:name, not {part!r}")
     name = getattr(part, "__qualname__", type(part).__qualname__)
     home = sys.modules.get(getattr(part, "__module__", ""))
     file = getattr(home, "__file__", None)
@@ -90,18 +91,18 @@ def load_parts(settings: RunSettings, given: Mapping[str, Any]) -> dict[str, Any
 
 def refuse_while_loading() -> None:
     if (file := _loading.get()) is not None:
-        raise ValueError(
+        raise InputError(
             f'{file} trains when it is imported: put that under `if __name__ == "__main__":`'
         )
 
 
 def _load(kind: str, name: str) -> Any:
     if name.startswith("<"):
-        raise ValueError(f"the run's {kind}, {name}, is in no file: pass it again, as {kind}=")
+        raise InputError(f"the run's {kind}, {name}, is in no file: pass it again, as {kind}=")
     module, _, attribute = name.rpartition(":")
     if not module or not attribute:
         built_in = f"{DEEP_SETS}, {MLP}, " * (kind == "network")
-        raise ValueError(
+        raise InputError(
             f"{kind} must be {built_in}FILE.py:name or package.module:name; not {name!r}"
         )
     token = _loading.set(module)
@@ -110,7 +111,7 @@ def _load(kind: str, name: str) -> Any:
     finally:
         _loading.reset(token)
     if not callable(part):
-        raise ValueError(f"the {kind} {name} is neither a class nor a function")
+        raise InputError(f"the {kind} {name} is neither a class nor a function")
     return part
 
 

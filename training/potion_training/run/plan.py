@@ -12,7 +12,7 @@ from potion_envs.catalogue import make_game, option_names
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.game import Game
 from potion_envs.records import Record
-from potion_envs.util.checks import one_of
+from potion_envs.util.checks import InputError, one_of
 from potion_training.network.blueprint import Permutation
 from potion_training.network.origin import Origin
 from potion_training.ppo.mix import Part, at_each_size, read_part
@@ -38,12 +38,12 @@ class Plan:
         settings = self.settings
         one_of(settings.reward, "reward", REWARDS)
         if settings.symmetry and not (self.recipe.permutations and settings.network == DEEP_SETS):
-            raise ValueError(
+            raise InputError(
                 f"symmetry has nothing to tie in {settings.network} for {self.game.name}"
             )
         has_others = any(part.game.players > 1 for part in self.parts)
         if not has_others and (settings.against or settings.league):
-            raise ValueError("a game for one has no seats for against or league")
+            raise InputError("a game for one has no seats for against or league")
 
     @property
     def permutations(self) -> Sequence[Permutation]:

@@ -9,6 +9,7 @@ import torch
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import InputError
 from potion_training.sb3.returns import per_seat_advantages
 from potion_training.sb3.vec_env import PotionVecEnv, SeatStep
 
@@ -72,7 +73,7 @@ class PerSeatBuffer(MaskableRolloutBuffer):
         """SB3 tells a buffer nothing of `load` or `set_env`, so the rewards say whose they are."""
         step = getattr(reward, "step", None) or getattr(self._env, "last_step", None)
         if step is None or step.is_stored:
-            raise ValueError(
+            raise InputError(
                 "PerSeatBuffer cannot find the PotionVecEnv that is being stepped. Behind a "
                 "wrapper that builds its rewards anew, pass rollout_buffer_kwargs={'env': games}, "
                 "to MaskablePPO.load as well"

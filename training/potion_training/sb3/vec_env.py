@@ -18,6 +18,7 @@ from potion_envs.aec import observation_box
 from potion_envs.batch import Batch
 from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
+from potion_envs.util.checks import InputError
 from potion_training.old_pickles import OldVecEnv
 
 _MIXED_SEATS = (
@@ -65,7 +66,7 @@ class PotionVecEnv(OldVecEnv, VecEnv):
         shares: Sequence[float] | None = None,
     ) -> None:
         if not isinstance(batch, Batch):
-            raise ValueError(
+            raise InputError(
                 "PotionVecEnv needs a batch, such as poison_v0.batch(64), "
                 f"not a {type(batch).__name__}"
             )
@@ -86,7 +87,7 @@ class PotionVecEnv(OldVecEnv, VecEnv):
 
     def _seat(self, entries: list[Any], shares: Sequence[float]) -> Seating:
         if not entries or len(shares) != len(entries) or min(shares) < 0 or sum(shares) <= 0:
-            raise ValueError("against and shares must be equally long, with some share above 0")
+            raise InputError("against and shares must be equally long, with some share above 0")
         ends = np.round(np.cumsum(shares) / sum(shares) * self.num_envs).astype(int)
         chairs = np.full((self.num_envs, self.players), CALLER)
         agents: list[Agent] = []

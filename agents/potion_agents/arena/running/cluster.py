@@ -17,6 +17,7 @@ from potion_agents.arena.isolated import IsolatedBot
 from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, pack, unpack
 from potion_agents.arena.running.watch import ask_in_time
 from potion_agents.arena.running.workers import WorkerPool
+from potion_envs.util.checks import InputError
 from potion_envs.util.extras import require
 
 RETRIES = 5  # of a part whose worker died
@@ -98,7 +99,7 @@ def _reach(address: str) -> str:
     except (ValueError, TypeError):
         host = port = None
     if not host or not port:
-        raise ValueError(
+        raise InputError(
             f"ray must be a running cluster's HOST:PORT, or auto; not {address!r}. "
             "For this machine's cores, use jobs"
         )

@@ -16,7 +16,7 @@ from potion_agents.arena.running.workers import WorkerPool
 from potion_agents.arena.stopping import LOAD_TIMEOUT, sigterm_interrupts
 from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec, load_agent
-from potion_envs.util.checks import flag, number, one_of, whole
+from potion_envs.util.checks import InputError, flag, number, one_of, whole
 
 MAX_JOBS = 256
 TIMEOUTS = 0.001, 86_400
@@ -40,7 +40,7 @@ class Executor(ExitStack):
         super().__init__()
         self._jobs, self._ray = whole(jobs, "jobs", 1, MAX_JOBS), ray
         if ray is not None and self._jobs > 1:
-            raise ValueError("give jobs or ray, not both: a cluster uses all its cores")
+            raise InputError("give jobs or ray, not both: a cluster uses all its cores")
         self._move_timeout = _seconds(move_timeout, "move_timeout")
         self._load_timeout = _seconds(load_timeout, "load_timeout")
         self.plays_on = bool(one_of(on_error, "on_error", ON_ERROR))

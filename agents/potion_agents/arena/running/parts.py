@@ -7,6 +7,7 @@ import cloudpickle
 from threadpoolctl import threadpool_limits
 
 from potion_agents.arena.contest import Contest, Played
+from potion_envs.util.checks import InputError
 
 PARTS_AHEAD = 4  # for each worker, so that one slow part leaves nobody idle
 
@@ -19,7 +20,7 @@ def pack(contest: Contest) -> bytes:
         try:
             cloudpickle.dumps(agent)
         except Exception as error:
-            raise ValueError(
+            raise InputError(
                 f"the agent {agent.name} cannot be sent to a worker ({error}). "
                 "Put it in a file and name it as my_bot.py:NAME, which each worker loads itself"
             ) from error

@@ -17,6 +17,7 @@ from potion_agents.arena.running.watch import Doing, Watch, too_slow
 from potion_agents.arena.stopping import uninterrupted
 from potion_agents.loading import AgentSpec
 from potion_agents.reports.console import compile_notice
+from potion_envs.util.checks import InputError
 
 _ENDED = "ended its process"
 
@@ -44,7 +45,7 @@ class WorkerPool:
             while (loaded := worker.answer(POLL_SECONDS)) is None:
                 pass
         except Died as death:
-            kind = ValueError if death.was_late else ChildProcessError
+            kind = InputError if death.was_late else ChildProcessError
             raise kind(f"{agent} {_why_not_loaded(death, seconds)}") from None
         return loaded
 

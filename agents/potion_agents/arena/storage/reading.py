@@ -22,6 +22,7 @@ from potion_envs.engine.structs import Array
 from potion_envs.records import MAX_BYTES, Record, load_record
 from potion_envs.util.checks import (
     MAX_SEED,
+    InputError,
     any_list,
     flag,
     keyed,
@@ -46,14 +47,14 @@ def read_summary(file: Path) -> Summary:
     try:
         return _summary(json.loads(content))
     except (ValueError, RecursionError, OverflowError) as error:
-        raise ValueError(f"the results file {file} is refused: {error}") from None
+        raise InputError(f"the results file {file} is refused: {error}") from None
 
 
 def _summary(data: Any) -> Summary:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise ValueError(f'it lacks "format": "{FORMAT}"')
+        raise InputError(f'it lacks "format": "{FORMAT}"')
     if data.get("version") not in range(1, FORMAT_VERSION + 1):
-        raise ValueError(
+        raise InputError(
             f"its version is {reprlib.repr(data.get('version'))}, "
             f"and this release of Potion Zoo reads versions 1 to {FORMAT_VERSION}"
         )
@@ -78,7 +79,7 @@ def _summary(data: Any) -> Summary:
         int(data["version"]),
     )
     if (games := summary.deals * _schedule(summary).games_per_deal) != summary.games:
-        raise ValueError(f"{summary.deals:,} deals have {games:,} games, not {summary.games:,}")
+        raise InputError(f"{summary.deals:,} deals have {games:,} games, not {summary.games:,}")
     return summary
 
 
@@ -129,7 +130,7 @@ def read_games(file: Path, summary: Summary) -> Played:
         played = Played(chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), [])
         _check_means(played, summary)
     except (ValueError, csv.Error) as error:
-        raise ValueError(f"the games file {file} is refused: {error}") from None
+        raise InputError(f"the games file {file} is refused: {error}") from None
     records = file.with_name(saving.RECORDS_FOLDER)
     moves = _SavedMoves(records, summary, played)
     return played._replace(moves=moves) if records.is_dir() else played
@@ -140,7 +141,7 @@ def _scores_and_wins(file: Path, games: int, players: int) -> tuple[Array, Array
         warnings.simplefilter("ignore")  # of empty lines
         headings = next(csv.reader(text), [])
         if not set(_COLUMNS) <= set(headings):
-            raise ValueError(f"it needs the columns {', '.join(_COLUMNS)}, with commas between")
+            raise InputError(f"it needs the columns {', '.join(_COLUMNS)}, with commas between")
         rows = np.loadtxt(
             text,
             list(zip(_COLUMNS, ("i4", "i4", "i4", "f4"), strict=True)),
@@ -153,7 +154,7 @@ def _scores_and_wins(file: Path, games: int, players: int) -> tuple[Array, Array
     places = rows["game"].astype(np.int64) * players + rows["seat"]
     order = places.argsort(kind="stable")
     if len(rows) != games * players or (places[order] != np.arange(len(rows))).any():
-        raise ValueError(
+        raise InputError(
             f"it needs one row for each seat of {games:,} games, and has {len(rows):,} rows"
         )
     wins = rows["win"][order]
@@ -167,7 +168,7 @@ def _check_means(played: Played, summary: Summary) -> None:
         own = played.chairs[:, ranked] == summary.agents.index(line.agent)
         means = [each[:, ranked][own].mean(dtype=float) for each in (played.scores, played.wins)]
         if not np.allclose(means, (line.score, line.win_rate), rtol=0, atol=1e-9):
-            raise ValueError(f"the results of {line.agent} differ from those on the leaderboard")
+            raise InputError(f"the results of {line.agent} differ from those on the leaderboard")
 
 
 @dataclass(frozen=True)
@@ -189,7 +190,7 @@ class _SavedMoves(Sequence[bytes]):
         scores = json.loads(read_limited(file, MAX_BYTES, "the record"))["scores"]
         same_scores = scores == self.played.scores.reshape(len(self), -1)[number].tolist()
         if not same_scores or _heading(record) != _heading(due):
-            raise ValueError(f"the record {file} is not game {number:,} of this tournament")
+            raise InputError(f"the record {file} is not game {number:,} of this tournament")
         return bytes(record.game.moves.index(move) for move in record.moves)
 
 

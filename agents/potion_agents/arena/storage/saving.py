@@ -21,6 +21,7 @@ from potion_agents.reports.tables import Tables
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.records import Record
+from potion_envs.util.checks import InputError
 from potion_envs.util.files import StrPath, is_draft, prepare_folder, write_atomically
 
 FORMAT, FORMAT_VERSION = "tournament", 3
@@ -79,7 +80,7 @@ def claimed(path: StrPath) -> Iterator[Path]:
     try:
         lock.acquire()
     except Timeout:
-        raise ValueError(
+        raise InputError(
             f"{folder} is in use by another run: choose a new or empty folder"
         ) from None
     try:

@@ -15,7 +15,7 @@ from potion_agents.studies.balance.report import Balance, Effect
 from potion_envs.catalogue import make_game
 from potion_envs.parks.game import Parks
 from potion_envs.parks.state import ABILITIES, SLOTS
-from potion_envs.util.checks import MAX_SEED, whole
+from potion_envs.util.checks import MAX_SEED, InputError, whole
 
 MAX_GAMES = 1_000_000
 TOLERANCE = 0.05  # of the mean score: no smaller lead over the median makes an outlier
@@ -42,12 +42,12 @@ def card_balance(
     game = make_game("parks", cards=cards, **options)
     assert isinstance(game, Parks)
     if game.variant == "coop":
-        raise ValueError("co-op deals no hands and has no points: choose base, draft or solo")
+        raise InputError("co-op deals no hands and has no points: choose base, draft or solo")
     seed = whole(seed, "seed", 0, MAX_SEED)
     games = whole(games, "games", 1, MAX_GAMES)
     factors = _left_to_chance(game, seed, games)
     if not _suffice(factors):
-        raise ValueError(
+        raise InputError(
             f"{games:,} games are too few: each card must be dealt {_FEWEST_DEALT} times or more"
         )
     parts: list[Played] = []

@@ -21,7 +21,7 @@ from potion_agents.neural.trained import Trained
 from potion_agents.studies.benchmark.scorecard import Scorecard, TaskScore
 from potion_agents.studies.benchmark.suite import TASKS, Task
 from potion_envs.engine.structs import Array
-from potion_envs.util.checks import any_list, keyed, number, one_of
+from potion_envs.util.checks import InputError, any_list, keyed, number, one_of
 from potion_envs.util.files import StrPath
 
 
@@ -47,7 +47,7 @@ def benchmark(
     """
     share, own = number(share, "share", 0.001, 1), keyed(agents or {}, "agents", ())
     if not (wanted := [*any_list(list(TASKS) if tasks is None else tasks, "tasks"), *own]):
-        raise ValueError("tasks must name at least one task")
+        raise InputError("tasks must name at least one task")
     for name in wanted:
         one_of(name, "a task", list(TASKS))
     optional = set(TASKS) - set(own) if tasks is None else set()
@@ -107,10 +107,10 @@ def _trials(
             trials[task.name] = Trial(executor, task.rules, line_up, task.seed, keeps_moves=True)
         except ValueError as error:
             if task.name not in optional:
-                raise ValueError(f"{task.name}: {error}") from error
+                raise InputError(f"{task.name}: {error}") from error
             skipped[task.name] = str(error)
     if optional and optional == set(skipped):
-        raise ValueError("\n".join(dict.fromkeys(skipped.values())))
+        raise InputError("\n".join(dict.fromkeys(skipped.values())))
     return trials, skipped
 
 
@@ -119,7 +119,7 @@ def _check_variant(agent: AgentSpec, task: Task) -> None:
     if isinstance(network, Trained):
         option, variant = task.rules.variant_option, task.rules.variant
         if all(each.get(option, variant) != variant for each in network.policy.trained_on):
-            raise ValueError(f"{network.name} was not trained for the {option} {variant}")
+            raise InputError(f"{network.name} was not trained for the {option} {variant}")
 
 
 def _fails_at_once(task: Task, error: AgentError) -> bool:

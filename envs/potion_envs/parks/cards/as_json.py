@@ -5,7 +5,7 @@ from typing import Any
 
 from potion_envs.parks.cards import MAX_POINTS, SYMBOLS, Card, CardSet
 from potion_envs.parks.cards.builder import CardSetBuilder, located, quoted
-from potion_envs.util.checks import any_list, flag, keyed, one_of, string, whole
+from potion_envs.util.checks import InputError, any_list, flag, keyed, one_of, string, whole
 
 _KINDS = ("animal", "experiment")
 _CARD_KEYS = ("name", "kind", "biome", "points", "extract", "potions")
@@ -57,5 +57,5 @@ def _exactly(data: object, key: str, names: tuple[str, ...]) -> Mapping[str, Any
     fields = keyed(data, key, names)
     for name in fields:
         if name not in names:
-            raise ValueError(f"{key} has the unknown key {quoted(str(name))}")
+            raise InputError(f"{key} has the unknown key {quoted(str(name))}")
     return fields

@@ -20,6 +20,7 @@ from potion_envs.parks.cards import (
     Card,
     CardSet,
 )
+from potion_envs.util.checks import InputError
 
 MAX_NAME_LENGTH = 60
 MAX_LISTED_FAULTS = 20
@@ -40,7 +41,7 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ValueError(indent(str(error), f"{place}: ")) from None
+        raise InputError(indent(str(error), f"{place}: ")) from None
 
 
 def quoted(text: str) -> str:
@@ -66,7 +67,7 @@ class Faults(list[str]):
         if lines := list(dict.fromkeys(self)):
             if more := lines[MAX_LISTED_FAULTS:]:
                 lines[MAX_LISTED_FAULTS:] = [f"and {len(more):,} more"]
-            raise ValueError("\n".join(lines))
+            raise InputError("\n".join(lines))
 
 
 class CardSetBuilder:
@@ -102,57 +103,57 @@ class CardSetBuilder:
         dice = usual.dice if usual and not dice else dice
         with located(self._ends["cards"]):
             if len(cards) < MIN_CARDS:
-                raise ValueError(f"a set has {MIN_CARDS} to {MAX_CARDS} cards, not {len(cards)}")
+                raise InputError(f"a set has {MIN_CARDS} to {MAX_CARDS} cards, not {len(cards)}")
             if not self._biomes:
-                raise ValueError(f"a set needs animals, of 1 to {MAX_BIOMES} biomes, and has none")
+                raise InputError(f"a set needs animals, of 1 to {MAX_BIOMES} biomes, and has none")
         if len(dice) != DICE:
-            raise ValueError(f"{self._ends['dice']}: a set has {DICE} dice, not {len(dice)}")
+            raise InputError(f"{self._ends['dice']}: a set has {DICE} dice, not {len(dice)}")
         return CardSet(cards, dice)
 
     def _checked(self, kind: str, field: str, value: Any, place: Place) -> Any:
         match kind, field:
             case "die", "biome" | "points" | "extract" if value:
-                raise ValueError(f"a die has no {field}")
+                raise InputError(f"a die has no {field}")
             case "die", "potions" if len(value) != FACES:
-                raise ValueError(f"a die has {FACES} faces, not {len(value)}")
+                raise InputError(f"a die has {FACES} faces, not {len(value)}")
             case "experiment", "biome" if value is not None:
-                raise ValueError(f"an experiment has no biome, but this has {quoted(value)}")
+                raise InputError(f"an experiment has no biome, but this has {quoted(value)}")
             case "experiment", "extract" if value:
-                raise ValueError("an experiment gives no extract")
+                raise InputError("an experiment gives no extract")
             case "animal", "biome":
                 return self._biome(value or "", place(field))
             case "animal" | "experiment", "name":
                 return self._new_name(value, place(field))
             case "animal" | "experiment", "points" if value not in range(MAX_POINTS + 1):
                 found = "an empty cell" if value is None else value
-                raise ValueError(f"a card has 0 to {MAX_POINTS} points, not {found}")
+                raise InputError(f"a card has 0 to {MAX_POINTS} points, not {found}")
             case _, "potions" if not 1 <= len(value) <= MAX_COST:
-                raise ValueError(f"a card needs 1 to {MAX_COST} potions, not {len(value)}")
+                raise InputError(f"a card needs 1 to {MAX_COST} potions, not {len(value)}")
         return in_order(value) if field == "potions" else value
 
     def _new_name(self, text: str, place: str) -> str:
         name = _label(text)
         if not name:
-            raise ValueError("a card needs a name")
+            raise InputError("a card needs a name")
         if (earlier := self._name_places.get(name.casefold())) is not None:
-            raise ValueError(f"{quoted(name)} is already the name at {earlier}; names must differ")
+            raise InputError(f"{quoted(name)} is already the name at {earlier}; names must differ")
         self._name_places[name.casefold()] = place
         return name
 
     def _biome(self, text: str, place: str) -> str:
         biome = _label(text.lower())
         if biome in BLANKS:
-            raise ValueError("an animal needs a biome")
+            raise InputError("an animal needs a biome")
         if not text.isascii() and text not in self._accented_biomes:
             self._accented_biomes[text] = place
             for other, where in self._accented_biomes.items():
                 if _is_misread(text, other) or _is_misread(other, text):
-                    raise ValueError(
+                    raise InputError(
                         f"{quoted(text)} is {quoted(other)} of {where} in another encoding; "
                         "the file mixes UTF-8 with an older one: retype its accents"
                     )
         if biome.casefold() not in self._biomes and len(self._biomes) == MAX_BIOMES:
-            raise ValueError(
+            raise InputError(
                 f"a set has at most {MAX_BIOMES} biomes, and {quoted(biome)} is one more than "
                 + ", ".join(map(quoted, self._biomes.values()))
             )
@@ -173,10 +174,10 @@ def _label(text: str) -> str:
     for character in text:
         hidden = unicodedata.category(character) in _UNPRINTABLE_CATEGORIES
         if (hidden and character not in _JOINERS) or character in _NOT_IN_XML:
-            raise ValueError(f"{quoted(text)} holds the control character U+{ord(character):04X}")
+            raise InputError(f"{quoted(text)} holds the control character U+{ord(character):04X}")
     label = unicodedata.normalize("NFC", " ".join(text.split()))
     if len(label) > MAX_NAME_LENGTH:
-        raise ValueError(
+        raise InputError(
             f"{quoted(label)} is longer than the limit of {MAX_NAME_LENGTH} characters"
         )
     return label

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from potion_envs.parks.cards import COLOURS, MAX_CARDS, MAX_COST, MAX_POINTS, SYMBOLS
 from potion_envs.parks.cards.builder import BLANKS, quoted
+from potion_envs.util.checks import InputError
 
 MAX_CELL_LENGTH = 200
 KINDS = {
@@ -65,9 +66,9 @@ def is_blank(cell: str) -> bool:
 
 def read_kind(cell: str) -> str:
     if not cell:
-        raise ValueError("it is empty; write animal, experiment or die, or delete the row")
+        raise InputError("it is empty; write animal, experiment or die, or delete the row")
     if _plain(cell) not in KINDS:
-        raise ValueError(f"expected animal, experiment or die, found {quoted(cell)}")
+        raise InputError(f"expected animal, experiment or die, found {quoted(cell)}")
     return KINDS[_plain(cell)]
 
 
@@ -77,7 +78,7 @@ def read_biome(cell: str) -> str | None:
 
 def read_points(cell: str) -> int | None:
     if (points := whole_number(cell)) is None and not is_blank(cell):
-        raise ValueError(f"expected a whole number from 0 to {MAX_POINTS}, found {quoted(cell)}")
+        raise InputError(f"expected a whole number from 0 to {MAX_POINTS}, found {quoted(cell)}")
     return points
 
 
@@ -85,7 +86,7 @@ def read_extract(cell: str) -> bool:
     number = whole_number(cell)
     word = _plain(cell) if number is None else str(number)
     if word not in _YES + _NO:
-        raise ValueError(f"expected yes or no, found {quoted(cell)}")
+        raise InputError(f"expected yes or no, found {quoted(cell)}")
     return word in _YES
 
 
@@ -93,7 +94,7 @@ def read_count(cell: str) -> int:
     """How many potions of one symbol."""
     count = 0 if is_blank(cell) else 1 if _plain(cell) in _TICKS else whole_number(cell)
     if count is None or not 0 <= count <= MAX_COST:
-        raise ValueError(
+        raise InputError(
             f"expected a count of potions from 0 to {MAX_COST}, found {quoted(cell)}; "
             "rename the column if it is no part of the cost"
         )
@@ -103,7 +104,7 @@ def read_count(cell: str) -> int:
 def read_copies(cell: str) -> int:
     copies = whole_number(_plain(cell).strip("x\N{MULTIPLICATION SIGN} ")) if cell else 1
     if copies is None or not 0 <= copies <= MAX_CARDS:
-        raise ValueError(f"expected 0 to {MAX_CARDS} copies, found {quoted(cell)}")
+        raise InputError(f"expected 0 to {MAX_CARDS} copies, found {quoted(cell)}")
     return copies
 
 
@@ -125,7 +126,7 @@ def _read_part(part: str) -> tuple[str, ...]:
     """Try every way to pair the counts with the symbols beside them; all must agree."""
     symbols, counts = _tokens(part)
     if len(counts) > MAX_COST:
-        raise ValueError(f"{quoted(part)} lists more than {MAX_COST} potions")
+        raise InputError(f"{quoted(part)} lists more than {MAX_COST} potions")
     readings = set()
     for positions in itertools.product(*(count.positions for count in counts)):
         times = {at: count.times for at, count in zip(positions, counts, strict=True)}
@@ -133,9 +134,9 @@ def _read_part(part: str) -> tuple[str, ...]:
             listed = (symbols[at] for at in symbols for _ in range(times.get(at, 1)))
             readings.add(tuple(sorted(listed)))
     if not readings:
-        raise ValueError(f"a number in {quoted(part)} belongs to no potion")
+        raise InputError(f"a number in {quoted(part)} belongs to no potion")
     if len(readings) > 1:
-        raise ValueError(
+        raise InputError(
             f"{quoted(part)} is ambiguous: a number could count the potion before it or after it; "
             "put plus signs between the potions"
         )
@@ -149,7 +150,7 @@ def _tokens(part: str) -> tuple[dict[int, str], list[_Count]]:
     while start < len(part):
         token = _TOKEN.match(part, start)
         if token is None or token.lastgroup is None:
-            raise ValueError(
+            raise InputError(
                 f"{quoted(part[start:].split()[0])} in {quoted(part)} is not a potion; "
                 f"use {', '.join(SYMBOLS)}"
             )
@@ -160,7 +161,7 @@ def _tokens(part: str) -> tuple[dict[int, str], list[_Count]]:
             neighbours = tuple(position + step for step in _NEIGHBOURS[token.lastgroup])
             counts.append(_Count(int(text), neighbours))
         else:
-            raise ValueError(f"a count of potions is 1 to {MAX_COST}, not {quoted(text)}")
+            raise InputError(f"a count of potions is 1 to {MAX_COST}, not {quoted(text)}")
         start = token.end()
     return symbols, counts
 

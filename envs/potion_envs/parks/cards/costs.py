@@ -12,6 +12,7 @@ from potion_envs.parks.cards.cells import (
     whole_number,
 )
 from potion_envs.parks.cards.sheet import Header, Row
+from potion_envs.util.checks import InputError
 
 _TIERS = {icon: COLOURS[3 * tier : 3 * tier + 3] for tier, icon in enumerate(ICONS[:3])}
 
@@ -40,13 +41,13 @@ class Costs:
             with located(row.place(position)):
                 count = read_count(row.cells[position])
                 if count and symbol in listed:
-                    raise ValueError(
+                    raise InputError(
                         f"{symbol} is both counted here and listed in this row; keep one of the two"
                     )
             potions += (symbol,) * count
         for position in self._totals_in(row):
             if whole_number(row.cells[position]) != len(potions):
-                raise ValueError(
+                raise InputError(
                     f"{row.place(position)}: the total is {quoted(row.cells[position])}, "
                     f"but the row has {len(potions)} potions"
                 )
@@ -67,7 +68,7 @@ class Costs:
         if not (listed and numbered and self._columns.numbered_from_one):
             return listed + numbered
         if sorted(listed) != sorted(numbered):
-            raise ValueError(
+            raise InputError(
                 f"{row.place('potions')}: this differs from the numbered columns; "
                 "keep one of the two"
             )
@@ -80,7 +81,7 @@ class Costs:
         neighbours = {position + step for position in beside for step in (-1, 1)}
         for position in sorted(neighbours.intersection(range(len(header.headings))) - known):
             if _holds_counts([row.cells[position] for row in rows]):
-                raise ValueError(
+                raise InputError(
                     f"{header.place(header.number, position)}: this holds counts "
                     "beside those of the potions, but is no colour or icon; "
                     "name it as one, move it away, or add a column named total"

@@ -13,6 +13,7 @@ from potion_envs.parks.cards.costs import Costs
 from potion_envs.parks.cards.generator import generate
 from potion_envs.parks.cards.named import BUILT_IN, is_name, number_of
 from potion_envs.parks.cards.sheet import Header, Row, read_table, write_table
+from potion_envs.util.checks import InputError
 from potion_envs.util.files import StrPath, read_limited
 
 MAX_FILE_BYTES, MAX_WORKBOOK_BYTES = 250_000, 5_000_000
@@ -48,14 +49,14 @@ def load_cards(source: StrPath) -> CardSet:
 def read_card_file(path: StrPath) -> CardFile:
     choices = "cards must be 'generated:N', 'standard', 'hard' or the path of a card file"
     if not isinstance(path, str | os.PathLike) or path == "":
-        raise ValueError(f"{choices}, not {quoted(str(path))}")
+        raise InputError(f"{choices}, not {quoted(str(path))}")
     limit = MAX_WORKBOOK_BYTES if is_workbook(path) else MAX_FILE_BYTES
     try:
         data = read_limited(path, limit, "card file")
     except ValueError as error:
         if os.path.lexists(path):
             raise
-        raise ValueError(f"{error}; {choices}") from None
+        raise InputError(f"{error}; {choices}") from None
     with located(f"card file {Path(path)}"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # of what it could not write back
         return _read(data, _built_in("standard"))
@@ -113,7 +114,7 @@ def _fields(row: Row, costs: Costs, faults: Faults) -> dict[str, Any]:
 def _refuse_unclear_count(row: Row, potions: int) -> None:
     count = cells.whole_number(row.cell("count"))
     if "copies" not in row.header.columns.named and count not in (None, 1, potions):
-        raise ValueError(
+        raise InputError(
             f"{row.place('count')}: {count} may be a number of copies; "
             "name the column copies if so, and otherwise something else"
         )

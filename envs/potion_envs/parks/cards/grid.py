@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from potion_envs.parks.cards.builder import quoted, tidy
 from potion_envs.parks.cards.workbook import SAVE_AGAIN, Line, sheets_of
+from potion_envs.util.checks import InputError
 
 _SEPARATORS = ",;\t|"
 _ENCODINGS = {
@@ -30,14 +31,14 @@ class Grid(NamedTuple):
 
 def grids_of(data: bytes) -> list[Grid]:
     if data.startswith(_OLE_MARK):
-        raise ValueError(f"this workbook is an old .xls or has a password; {SAVE_AGAIN}")
+        raise InputError(f"this workbook is an old .xls or has a password; {SAVE_AGAIN}")
     if data.startswith(_ZIP_MARK):
         return [Grid(f"sheet {quoted(name)}", lines, None) for name, lines in sheets_of(data)]
     from chardet import detect
 
     found = detect(data, max_bytes=len(data) + 1, compat_names=False, include_encodings=_ENCODINGS)
     if (encoding := found["encoding"]) is None:
-        raise ValueError("this is not text; save the file as CSV in UTF-8")
+        raise InputError("this is not text; save the file as CSV in UTF-8")
     text = data.decode(encoding).removesuffix("\x1a")  # Ctrl-Z ends the files of some old programs
     form = f"CSV in {_ENCODINGS[encoding]}"
     return [Grid(form, partial(_csv_lines, text, mark), mark) for mark in _SEPARATORS]
@@ -51,6 +52,6 @@ def _csv_lines(text: str, separator: str) -> Iterator[Line]:
             if tidy("".join(cells)):
                 yield Line(number, cells)
     except csv.Error:
-        raise ValueError(
+        raise InputError(
             f"row {number + 1}: a cell is far too long, or a quotation mark is not closed"
         ) from None

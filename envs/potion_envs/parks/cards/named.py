@@ -5,6 +5,8 @@ import reprlib
 from collections.abc import Iterable
 from random import Random
 
+from potion_envs.util.checks import InputError
+
 BUILT_IN = ("standard", "hard")
 GENERATED = "generated:"
 WIDE = range(10**9, 2 * 10**9)
@@ -24,12 +26,12 @@ def number_of(name: str) -> int:
     """The N of generated:N."""
     if name in RANGES:
         numbers = RANGES[name]
-        raise ValueError(
+        raise InputError(
             f"{name} is a range of card sets, and one set is needed here: write generated:N, "
             f"with N from {numbers[0]} to {numbers[-1]}"
         )
     if not (written := re.fullmatch(GENERATED + "(0|[1-9][0-9]{0,8}|1[0-9]{9})", name)):
-        raise ValueError(
+        raise InputError(
             f"generated cards are {', '.join(RANGES)} or generated:N, with N in plain digits "
             f"from 0 to {WIDE[-1]}; not {reprlib.repr(name)}"
         )

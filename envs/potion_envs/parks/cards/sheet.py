@@ -14,6 +14,7 @@ from potion_envs.parks.cards.cells import KINDS, MAX_CELL_LENGTH, potions_in
 from potion_envs.parks.cards.columns import COLUMNS, Columns, columns_of, key_of, repeated_column
 from potion_envs.parks.cards.grid import Grid, grids_of
 from potion_envs.parks.cards.workbook import FAILED, MAX_COLUMNS, MAX_ROWS, UNCOMPUTED, Line
+from potion_envs.util.checks import InputError
 
 VERSION = 1
 MAX_TITLE_ROWS = 50
@@ -81,7 +82,7 @@ def read_table(data: bytes, faults: Faults) -> tuple[Header, list[Row]]:
         if header.grid.separator:
             _refuse_swallowed_rows(line, header, header.grid.separator)
         elif count > MAX_ROWS or len(line.cells) > MAX_COLUMNS:
-            raise ValueError(
+            raise InputError(
                 f"row {line.number}: {header.grid.form} passes the limit of {MAX_ROWS:,} rows "
                 f"or {MAX_COLUMNS} columns"
             )
@@ -108,7 +109,7 @@ def _refuse_dice_in(others: Iterable[Grid], header: Header) -> None:
         faces = [sum(len(potions_in(tidy(cell))) for cell in cells) for cells in lines]
         is_named = any(map(_DICE_WORD.search, itertools.chain([grid.form], *lines)))
         if faces.count(FACES) >= DICE or (is_named and sum(faces) >= FACES):
-            raise ValueError(
+            raise InputError(
                 f"{grid.form} seems to hold dice; put them on {header.grid.form} as rows of the "
                 "kind die, or hide that sheet to play with the built-in dice"
             )
@@ -117,7 +118,7 @@ def _refuse_dice_in(others: Iterable[Grid], header: Header) -> None:
 def _refuse_formulas(row: Row, positions: Iterable[int]) -> None:
     for position, fault in itertools.product(positions, (FAILED, UNCOMPUTED)):
         if fault in row.cells[position]:
-            raise ValueError(f"{row.place(position)}: {fault}")
+            raise InputError(f"{row.place(position)}: {fault}")
 
 
 def _find_header(grids: Sequence[Grid]) -> Header:
@@ -127,22 +128,22 @@ def _find_header(grids: Sequence[Grid]) -> Header:
         if grid.separator and candidates and not candidates[-1].columns.missing:
             break
     if not candidates:
-        raise ValueError("the file is empty")
+        raise InputError("the file is empty")
     header, *others = sorted(candidates, key=lambda each: len(each.columns.missing))
     missing, needed = header.columns.missing, f"a header names the columns {', '.join(COLUMNS)}"
     if len(missing) > len(COLUMNS) - 2:
         parted = ", parted by commas, semicolons or tabs" if header.grid.separator else ""
-        raise ValueError(f"no header found; {needed}{parted}")
+        raise InputError(f"no header found; {needed}{parted}")
     if missing:
-        raise ValueError(f"row {header.number}, column {', '.join(missing)}: missing; {needed}")
+        raise InputError(f"row {header.number}, column {', '.join(missing)}: missing; {needed}")
     for other in others:
         if other.grid.separator is None and len(other.columns.missing) <= len(COLUMNS) // 2:
-            raise ValueError(
+            raise InputError(
                 f"both {header.grid.form} and {other.grid.form} seem to hold cards; "
                 "put the set on one sheet, and hide or delete the other"
             )
     if column := repeated_column(header.columns, header.headings):
-        raise ValueError(f"{header.place(header.number, column)}: it is named more than once")
+        raise InputError(f"{header.place(header.number, column)}: it is named more than once")
     return header
 
 
@@ -161,7 +162,7 @@ def _nearest_header(grid: Grid) -> list[Header]:
 def _refuse_newer_version(line: Line) -> None:
     for position, cell in enumerate(line.cells):
         if (mark := _VERSION_MARK.search(tidy(cell))) and int(mark[1]) > VERSION:
-            raise ValueError(
+            raise InputError(
                 f"row {line.number}, column {position + 1}: this is card file version {mark[1]}, "
                 f"and this Potion Zoo reads up to version {VERSION}; upgrade potion-zoo"
             )
@@ -174,7 +175,7 @@ def _refuse_swallowed_rows(line: Line, header: Header, separator: str) -> None:
             inner = [word.strip(' "').lower() for word in inner_line.split(separator)]
             if len(inner) >= len(COLUMNS) and not KINDS.keys().isdisjoint(inner):
                 place = header.place(line.number, position)
-                raise ValueError(f"{place}: a quotation mark is not closed")
+                raise InputError(f"{place}: a quotation mark is not closed")
 
 
 def _is_header(cells: Sequence[str], header: Header) -> bool:
@@ -204,7 +205,7 @@ def _settled(row: Row) -> Row:
     _refuse_formulas(row, read)
     for position in read:
         if len(cell := row.cells[position]) > MAX_CELL_LENGTH:
-            raise ValueError(
+            raise InputError(
                 f"{row.place(position)}: {quoted(cell)} is longer than the limit of "
                 f"{MAX_CELL_LENGTH} characters for a cell"
             )
@@ -222,13 +223,13 @@ def _join_run_on(row: Row) -> None:
     for start in columns.lists:
         for position in range(start + 1, last + 1):
             if position not in known and potions_in(cells[position]):
-                raise ValueError(
+                raise InputError(
                     f"{row.place(start)}: {quoted(cells[position])} in the next column may be one "
                     f"of this row's potions; move that column, or {_ADVICE}"
                 )
             if headings[position]:
                 break
     if any(cells[len(headings) :]):
-        raise ValueError(
+        raise InputError(
             f"{row.place(len(headings))}: the row has more cells than the header; {_ADVICE}"
         )

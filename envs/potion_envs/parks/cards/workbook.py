@@ -11,6 +11,7 @@ from xml.parsers.expat import ParserCreate
 from zipfile import ZipFile
 
 from potion_envs.parks.cards.builder import quoted, tidy
+from potion_envs.util.checks import InputError
 
 MAX_UNPACKED_BYTES = 30_000_000
 MAX_ROWS, MAX_COLUMNS = 2000, 200
@@ -37,7 +38,7 @@ def sheets_of(data: bytes) -> list[tuple[str, Callable[[], Iterator[Line]]]]:
     with _reading():
         archive = ZipFile(io.BytesIO(data))
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise ValueError(
+        raise InputError(
             f"unpacked, the workbook is larger than the limit of {MAX_UNPACKED_BYTES:,} bytes"
         )
     with _reading():
@@ -50,7 +51,7 @@ def _reading() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # a damaged archive raises errors of many unrelated kinds
-        raise ValueError(
+        raise InputError(
             f"this is not a workbook that can be read ({quoted(str(error))}); {SAVE_AGAIN}"
         ) from None
 
@@ -77,7 +78,7 @@ def _xlsx(archive: ZipFile) -> list[tuple[str, Callable[[], _Rows]]]:
             copy.writestr(name, re.sub(_STRICT_NAMESPACE, _USUAL_NAMESPACE, archive.read(name)))
     book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
     if not book.worksheets:
-        raise ValueError("it has no sheet")
+        raise InputError("it has no sheet")
     # XlsxWriter, and so pandas, stores 0 for each formula and asks the spreadsheet to recalculate.
     stale = re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml"))
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]

@@ -9,7 +9,7 @@ from potion_envs.parks.card_index import CardIndex
 from potion_envs.parks.cards import COLOURS, DICE, SYMBOLS
 from potion_envs.parks.rules.set_up import lay_out
 from potion_envs.parks.state import ABILITIES, DRAFT, ROLLS_A_DAY, TAKES_A_ROLL
-from potion_envs.util.checks import listed, one_of, whole
+from potion_envs.util.checks import InputError, listed, one_of, whole
 
 
 def arrange(states: Array, chosen: Mapping[str, Any], index: CardIndex) -> None:
@@ -19,11 +19,11 @@ def arrange(states: Array, chosen: Mapping[str, Any], index: CardIndex) -> None:
         state["first"] = whole(chosen["first"], "first", 0, players - 1)
     if "abilities" in chosen:
         if not state["has_abilities"]:
-            raise ValueError("abilities cannot be chosen in a game without them")
+            raise InputError("abilities cannot be chosen in a game without them")
         names = listed(chosen["abilities"], "abilities", players)
         abilities = [one_of(name, "each of abilities", ABILITIES) for name in names]
         if len(set(abilities)) < players:
-            raise ValueError("abilities must all differ")
+            raise InputError("abilities must all differ")
         state["seats"]["ability"][:players] = abilities
     if "deck" in chosen:
         deck = [
@@ -31,7 +31,7 @@ def arrange(states: Array, chosen: Mapping[str, Any], index: CardIndex) -> None:
         ]
         for name, number in index.numbers.items():
             if number not in deck:
-                raise ValueError(f"deck must name every card once, but lacks {name!r}")
+                raise InputError(f"deck must name every card once, but lacks {name!r}")
         state["order"][: len(deck)] = deck
     if "rolls" in chosen:
         _script_rolls(state, chosen["rolls"])
@@ -52,7 +52,7 @@ def _script_rolls(state: Any, rolls: Any) -> None:
 def check_script(state: Any) -> None:
     if state["script_failed"]:
         number = int(state["day"]) * ROLLS_A_DAY + int(state["roll"])
-        raise ValueError(f"the bag cannot supply rolls[{number}]")
+        raise InputError(f"the bag cannot supply rolls[{number}]")
 
 
 @kernel

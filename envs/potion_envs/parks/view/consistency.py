@@ -54,6 +54,7 @@ from potion_envs.parks.state import (
     is_simultaneous,
 )
 from potion_envs.parks.view.describe import limit_with, read_kit, read_park, seats_of
+from potion_envs.util.checks import InputError
 
 _WILD_TIERS = {SPECIALIST: SPECIALTY, VERSATILE: SECONDARY}
 
@@ -65,7 +66,7 @@ def check_and_settle(states: Array, index: CardIndex) -> None:
     game.over &= game.forfeited == NOBODY  # a forfeit leaves the position as it stood
     game.seats = [SimpleNamespace(**seat._asdict()) for seat in seats_of(fields)]
     for fault in _faults(game, index):
-        raise ValueError(fault)
+        raise InputError(fault)
     _settle(states)
 
 

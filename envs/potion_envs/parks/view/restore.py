@@ -32,7 +32,7 @@ from potion_envs.parks.state import (
     USED_UP,
 )
 from potion_envs.parks.view.describe import limit_with
-from potion_envs.util.checks import Fields, flag, whole
+from potion_envs.util.checks import Fields, InputError, flag, whole
 
 
 class _Cards:
@@ -48,7 +48,7 @@ class _Cards:
         unseen = self.unseen_remedies if remedy else self.unseen
         if number not in unseen:
             name = self._index.names[number]
-            raise ValueError(f"{key} holds {name!r}, which is elsewhere too, or cannot be there")
+            raise InputError(f"{key} holds {name!r}, which is elsewhere too, or cannot be there")
         unseen.remove(number)
         return number
 
@@ -103,7 +103,7 @@ def _slot_flags(given: Fields, key: str) -> list[bool]:
 def _kit(seat: Any, given: Fields) -> tuple[int, int, int, int]:
     used, active = given.flag("ability_used"), given.flag("ability_active")
     if (ability := int(seat["ability"])) == NONE and (used or active):
-        raise ValueError(f"{given.prefix}ability must be unused in a game without abilities")
+        raise InputError(f"{given.prefix}ability must be unused in a game without abilities")
     return (
         _potions(given, "potions", limit_with(int(seat["inventory"]), ability, active)),
         given.whole("extracts", MAX_CARDS),
@@ -115,7 +115,7 @@ def _kit(seat: Any, given: Fields) -> tuple[int, int, int, int]:
 def _restore_seat(state: Any, number: int, given: Fields, cards: _Cards) -> None:
     seat = state["seats"][number]
     if not state["has_abilities"] and given["ability"] is not None:
-        raise ValueError(f"{given.prefix}ability must be null in a game without abilities")
+        raise InputError(f"{given.prefix}ability must be null in a game without abilities")
     seat["ability"] = given.one_of("ability", ABILITIES) if state["has_abilities"] else NONE
     seat["kit"] = seat["shown"] = _kit(seat, given)
     seat["hand"] = cards.slots(given, "hand")
@@ -177,6 +177,6 @@ def _restore_coop(state: Any, given: Fields, cards: _Cards) -> None:
     state["pile_sizes"] = [whole(size, "coop.pile_sizes", 0, PILE_ROOM - 1) for size in sizes]
     unseen = sorted(cards.unseen)
     if sum(sizes) != len(unseen):
-        raise ValueError(f"coop.pile_sizes must add up to the {len(unseen)} animals not in view")
+        raise InputError(f"coop.pile_sizes must add up to the {len(unseen)} animals not in view")
     for pile, size in enumerate(sizes):
         state["deck"][pile * PILE_ROOM :][:size], unseen = unseen[:size], unseen[size:]
