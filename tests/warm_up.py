@@ -5,7 +5,21 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 # Each entry is a process. The slowest come first.
-_WORK = [("parks", "search:8"), ("parks", "heuristic"), ("poison", "search:8 heuristic")]
+_WORK = [
+    ("parks", "web"),
+    ("parks", "search:8"),
+    ("parks", "heuristic easy"),
+    ("poison", "search:8 heuristic easy"),
+    ("poison", "web"),
+]
+
+
+def _build_for_the_web(game):
+    from potion_agents.catalogue import strategies_of
+    from potion_agents.web.exports import engine_of
+    from potion_envs.catalogue import game_class
+
+    engine_of(game_class(game), strategies_of(game).web, lambda *_: None)
 
 
 def _compile(game, agents):
@@ -31,7 +45,9 @@ def _in_own_process(work):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
+    if sys.argv[2:] == ["web"]:
+        _build_for_the_web(sys.argv[1])
+    elif len(sys.argv) > 1:
         _compile(sys.argv[1], sys.argv[2:])
     else:
         with ThreadPoolExecutor(2) as pool:

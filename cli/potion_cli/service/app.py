@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from potion_agents.kit.plays import NoPlaysError
 from potion_agents.reports.console import say
 from potion_cli.service.openapi import MAX_BODY_BYTES, MAX_WAITING, openapi
 from potion_cli.service.roster import Question, Roster
@@ -68,6 +69,8 @@ async def _cancel_on_leaving(request: Request, waiting: CancelScope) -> None:
 def _answer(question: Question) -> Response:
     try:
         return JSONResponse(question.answer())
+    except NoPlaysError as error:
+        return JSONResponse({"error": str(error)}, 422)
     except ValueError as error:
         # It may name files and code, which are not the client's business.
         say(f"Error: {error}")
