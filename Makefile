@@ -53,6 +53,7 @@ bench: install
 	$(BIN)/python -m benchmarks.training_speed
 	$(BIN)/python -m benchmarks.latency
 	$(BIN)/python -m benchmarks.service
+	$(BIN)/python -m benchmarks.web
 	$(BIN)/python -m benchmarks.start_up
 
 notebooks: install

@@ -5,25 +5,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 # Each entry is a process. The slowest come first.
-_WORK = [
-    ("parks", "web"),
-    ("parks", "search:8"),
-    ("parks", "heuristic easy"),
-    ("poison", "search:8 heuristic easy"),
-    ("poison", "web"),
-]
-
-
-def _build_for_the_web(game):
-    from potion_agents.catalogue import strategies_of
-    from potion_agents.web.exports import engine_of
-    from potion_envs.catalogue import game_class
-
-    engine_of(game_class(game), strategies_of(game).web, lambda *_: None)
+_WORK = [("parks", "heuristic"), ("parks", "search:8"), ("poison", "search:8 heuristic")]
 
 
 def _compile(game, agents):
     from potion_agents import evaluate, load_agent
+    from potion_agents.catalogue import strategies_of
+    from potion_agents.web.exports import engine_of
     from potion_envs.aec import Env
     from potion_envs.batch import Batch
     from potion_envs.catalogue import make_game
@@ -37,6 +25,10 @@ def _compile(game, agents):
         batch.step(batch.reset().action_mask.argmax(axis=1))
     for agent in agents:
         evaluate(agent, game, agent if agent != "heuristic" else "random", games=2)
+    if "heuristic" in agents:
+        evaluate("hard", game, "champion", games=2)
+        # In this process, which has already typed most of what the web export compiles.
+        engine_of(type(env.game), strategies_of(game).web, lambda *progress: None)
 
 
 def _in_own_process(work):
@@ -45,9 +37,7 @@ def _in_own_process(work):
 
 
 if __name__ == "__main__":
-    if sys.argv[2:] == ["web"]:
-        _build_for_the_web(sys.argv[1])
-    elif len(sys.argv) > 1:
+    if len(sys.argv) > 1:
         _compile(sys.argv[1], sys.argv[2:])
     else:
         with ThreadPoolExecutor(2) as pool:

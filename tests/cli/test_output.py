@@ -7,9 +7,10 @@ from contextlib import redirect_stdout
 import pytest
 from typer.testing import CliRunner
 
-from potion_agents.reports.console import command_line, print_table
+from potion_agents.reports.console import command_line, friendly, print_table, with_interval
 from potion_cli.main import app
 from potion_envs import parks_v0, poison_v0
+from potion_envs.catalogue import make_game
 from tests.card_sets import CHEAP
 
 
@@ -68,3 +69,35 @@ def test_a_command_is_quoted_for_the_platforms_shell(platform, word, quoted, mon
         patch.setattr(sys, "platform", platform)
         line = command_line("potions", "train", "--resume", word)
     assert line == f"potions train --resume {quoted}"
+
+
+def refuse():
+    make_game("poison", players=9)
+
+
+def go_wrong():
+    with_interval(1.0, (0.0, 2.0), "no such style")
+
+
+def refuse_in_a_script():
+    raise ValueError("my own flag is wrong")
+
+
+@pytest.mark.parametrize(
+    ("action", "code", "words"),
+    [
+        (refuse, 2, "Error: players must be"),
+        (refuse_in_a_script, 2, "Error: my own flag"),
+        (go_wrong, 1, "a bug in Potion Zoo"),
+    ],
+)
+def test_a_bug_is_not_called_bad_input_and_debugging_shows_either(
+    action, code, words, capsys, monkeypatch
+):
+    with pytest.raises(SystemExit) as stop, friendly():
+        action()
+    assert stop.value.code == code
+    assert words in capsys.readouterr().err
+    monkeypatch.setenv("POTIONS_DEBUG", "1")
+    with pytest.raises(ValueError), friendly():
+        action()

@@ -33,7 +33,7 @@ class Instruction(NamedTuple):
     target: int  # where its results begin in the scratch
     width: int  # how many there are
     places: int  # where its list of places in the scratch begins in the plan
-    count: int  # of its inputs
+    inputs: int  # how many it has
     weights: int  # where they begin
     relu: int
 
@@ -58,7 +58,7 @@ def pack(arrays: Arrays) -> Packed:
     start = _HEADER + count * _FIELDS
     header = inputs[-1] + 1, count, logits.flat[0], value.flat[0], planner.size
     instructions = [each._replace(places=start + each.places) for each in planner.instructions]
-    plan = np.concatenate([header, np.ravel(instructions), lists], dtype=np.int32)
+    plan = np.concatenate([np.ravel(header), np.ravel(instructions), lists], dtype=np.int32)
     weights = _aligned(np.concatenate(planner.weights))
     return Packed(weights, plan, planner.size)
 
@@ -80,9 +80,9 @@ class _Planner:
         self.lists: list[Array] = []
         self.weights: list[Array] = []
 
-    def _add(self, kind: int, width: int, count: int, places: Array, weights: int = 0) -> Array:
+    def _add(self, kind: int, width: int, inputs: int, places: Array, weights: int = 0) -> Array:
         start, target = sum(map(len, self.lists)), self.size
-        self.instructions.append(Instruction(kind, target, width, start, count, weights, False))
+        self.instructions.append(Instruction(kind, target, width, start, inputs, weights, False))
         self.lists.append(places.ravel())
         self.size += width + -width % PANEL
         return target + np.arange(width)
@@ -178,7 +178,7 @@ def _follow(weights: Array, plan: Array, scratch: Array, rows: int) -> None:
         step = Instruction(at[0], at[1], at[2], at[3], at[4], at[5], at[6])
         places, own_weights = plan[step.places :], weights[step.weights :]
         if step.kind == LINEAR:
-            _linear(step, own_weights, places[: step.count], scratch, size, rows)
+            _linear(step, own_weights, places[: step.inputs], scratch, size, rows)
             continue
         for row in range(rows):
             if step.kind == ADD:
@@ -195,7 +195,7 @@ def _linear(
 ) -> None:
     floor, tiled = np.float32(0 if step.relu else -np.inf), rows - rows % TILE
     for first in range(0, step.width, PANEL):
-        panel, target = weights[first * (1 + step.count) :], step.target + first
+        panel, target = weights[first * (1 + step.inputs) :], step.target + first
         for row in range(0, tiled, TILE):
             multiply_tile(panel, places, scratch[row * size :], size, target, floor)
         for row in range(tiled, rows):
@@ -206,7 +206,7 @@ def _linear(
 def _add(step: Instruction, starts: Array, scratch: Array) -> None:
     sums = scratch[step.target : step.target + step.width]
     _copy(scratch[starts[0] :], sums)
-    for number in range(1, step.count):
+    for number in range(1, step.inputs):
         term = scratch[starts[number] :]
         for place in range(len(sums)):
             sums[place] += term[place]
@@ -219,14 +219,14 @@ def _scatter(step: Instruction, weights: Array, pairs: Array, scratch: Array) ->
     sums = scratch[step.target : step.target + step.width]
     for place in range(len(sums)):
         sums[place] = 0
-    for number in range(step.count):
+    for number in range(step.inputs):
         sums[pairs[2 * number + 1]] += weights[number] * scratch[pairs[2 * number]]
 
 
 @inline
 def _rescale(step: Instruction, places: Array, scratch: Array) -> None:
     scale = np.float32(1)
-    for number in range(step.count):
+    for number in range(step.inputs):
         scale = max(scale, scratch[places[number]])
-    for number in range(step.count, step.count + step.width * (scale > 1)):
+    for number in range(step.inputs, step.inputs + step.width * (scale > 1)):
         scratch[places[number]] /= scale

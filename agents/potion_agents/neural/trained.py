@@ -1,4 +1,4 @@
-"""The agents that play by a trained policy, with numpy alone."""
+"""The agents that play by a trained policy, without torch."""
 
 import warnings
 from abc import abstractmethod
@@ -20,7 +20,7 @@ from potion_envs.util.checks import InputError, number
 CHAMPIONS = Path(__file__).parents[1] / "champions"
 # The weights of a numbered name never change.
 CHAMPION_FOLDERS = {"champion": "v2", "champion-v1": "v1", "champion-v2": "v2"}
-# Rows in one pass through the network: the activations then stay in the processor's cache.
+# Rows in one pass through the network: their observations then stay in the processor's cache.
 _CHUNK = 512
 
 

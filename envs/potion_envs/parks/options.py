@@ -13,7 +13,7 @@ class ParksOptions:
     players: int | None = option("2 to 5 seats, or 1 for solo; by default, 3.")
     mode: str | None = option("base, solo, coop or draft; by default, base, or solo for one.")
     cards: StrPath | Mapping[str, Any] = option(
-        "standard, hard, a card file, generated:N, or a range: generated:test or generated:train.",
+        "standard, hard, a card file, generated:N, or a range: generated:test, :train or :wide.",
         "standard",
     )
     challenge: str | None = option("in solo, the challenge that counts as the win.")
