@@ -93,6 +93,7 @@ def test_one_seed_gets_no_interval(study, tmp_path, capsys):
     assert "One seed gives no interval" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_runs_under_other_house_rules_are_another_group(study, tmp_path):
     housed = train("poison", out=tmp_path, seed=9, limit=9, learning_rate=0.001, **QUICK)
     for runs in ([study[0], housed], [housed, study[0]]):

@@ -151,6 +151,7 @@ def test_a_game_without_plays_is_refused(tmp_path):
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_a_loss_is_given_each_decisions_plays_and_states(tmp_path):
     layout, sizes = poison_v0.batch(1).layout, set()
 

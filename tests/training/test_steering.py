@@ -73,6 +73,7 @@ def test_an_infinite_value_loss_is_no_success(tmp_path, loss):
         train("poison", out=tmp_path, shaping=lambda s: s.rewards + 1e30, loss=loss, **QUICK)
 
 
+@pytest.mark.slow
 def test_a_finished_run_goes_on_to_a_larger_budget(tmp_path):
     run = train("poison", out=tmp_path, imitate="greedy", imitate_share=0.5, **QUICK)
     with pytest.raises(ValueError, match=r"already trained for 1,024 decisions.*larger total"):
