@@ -11,8 +11,8 @@ from potion_agents.agent import Agent
 from potion_agents.arena.contest import Played, dealt
 from potion_agents.arena.evaluation import Trial
 from potion_agents.arena.intervals import mean_interval
-from potion_agents.arena.running.executor import LOAD_TIMEOUT, Executor, OnProgress
-from potion_agents.arena.stopping import leaving, uninterrupted
+from potion_agents.arena.running.executor import Executor, OnProgress
+from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving, uninterrupted
 from potion_agents.arena.storage.saving import claimed
 from potion_agents.bots.bot import AgentError
 from potion_agents.loading import AgentSpec, label_of
