@@ -39,7 +39,8 @@ class Agent(ABC):
         rows = np.flatnonzero(batch.selection(where) & ~batch.states["over"])
         actions = np.zeros(batch.size, np.int64)
         if len(rows):
-            actions[rows] = self.pick(batch, rows, self._noise_in(batch, rows))
+            draw_noise(base_states(batch.states), rows, noise := self._keys_for(rows))
+            actions[rows] = self.pick(batch, rows, noise)
         return actions
 
     def choose(self, view: Mapping[str, Any], memory: dict[Any, Any] | None = None) -> str:
@@ -50,10 +51,8 @@ class Agent(ABC):
         batch = self._batch_from(view)
         return batch.moves[self.pick(batch, ONLY_ROW, self._fresh_noise())[0]]
 
-    def _noise_in(self, batch: Batch, rows: Array) -> Array:
-        noise = np.empty(len(rows), np.int64)
-        draw_noise(base_states(batch.states), rows, self._key, noise)
-        return noise
+    def _keys_for(self, rows: Array) -> Array:
+        return np.full(len(rows), self._key, np.int64)
 
     def _fresh_noise(self) -> Array:
         return np.array([self._rng.bit_generator.random_raw() >> 1])

@@ -19,7 +19,7 @@ COMMANDS = {
     "replay": "Step through a saved game, or turn it into a web page.",
     "review": "Find the costliest moves of a saved game.",
     "serve": "Serve agents' moves over HTTP, for apps in any language.",
-    "export": "Write a trained policy as an ONNX model.",
+    "export": "Take opponents out of Python, as ONNX or WebAssembly.",
     "cards": "Write, check and balance card files.",
 }
 

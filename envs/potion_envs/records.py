@@ -27,6 +27,7 @@ from potion_envs.util.checks import (
     whole,
 )
 from potion_envs.util.files import StrPath, read_limited, write_atomically
+from potion_envs.util.formats import check_version
 from potion_envs.views import view_of
 
 __all__ = ["Record", "load_record"]
@@ -203,11 +204,7 @@ def _from_json(data: Any) -> Record:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f'it is not a game record, which has "format": "{FORMAT}"')
     version: Any = data.get("version")
-    if version not in list(_HEADS):
-        raise InputError(
-            f"its version is {reprlib.repr(version)}, "
-            f"and this release of Potion Zoo reads versions 1 to {max(_HEADS)}"
-        )
+    check_version(version, max(_HEADS))
     keyed(data, f"its version is {version}, but it", (*_HEADS[version], *_BODY))
     head = {key: data[key] for key in _HEADS[version]}
     game = game_from_json(data["game"], data["options"])

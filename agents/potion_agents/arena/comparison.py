@@ -70,6 +70,9 @@ class EvalTable:
         sheet = Sheet(title, headings, [[name, *cells(game, result)] for name, result in rows])
         return Report([with_faults(sheet, [result for _, result in rows])], self.faults, {})
 
+    def to_json(self) -> str:
+        return json.dumps(self.as_data(), indent=2)
+
     def as_data(self) -> dict[str, Any]:
         rows = {name: asdict(result) for name, result in self.rows.items()}
         if self.alone:

@@ -44,9 +44,13 @@ def evaluate(
     """
     rules = make_game(game, **options)
     with Executor(jobs, None, move_timeout, isolate, on_error, load_timeout) as executor:
-        return measure(
-            executor, rules, [agent, *others_in(against, rules)], games, seed, on_progress
-        )
+        trial = Trial(executor, rules, [agent, *others_in(against, rules)], seed)
+        with leaving(lambda: trial.evaluation() if trial.parts else None):
+            trial.play(games, on_progress)
+            for place, faults in trial.played().faults.items():
+                if place:  # the measured agent's are in its results
+                    warnings.warn(faults_in_words(faults), stacklevel=2)
+            return trial.evaluation()
 
 
 def others_in(against: Against, game: Game | None) -> list[AgentSpec]:
@@ -61,26 +65,8 @@ def others_in(against: Against, game: Game | None) -> list[AgentSpec]:
     return list(against)
 
 
-def measure(
-    executor: Executor,
-    game: Game,
-    agents: Sequence[AgentSpec],
-    games: int,
-    seed: int,
-    on_progress: OnProgress | None,
-) -> Evaluation:
-    """The first agent's results. The last one fills any seats that are left."""
-    trial = Trial(executor, game, agents, seed)
-    with leaving(lambda: trial.evaluation() if trial.parts else None):
-        trial.play(games, on_progress)
-        for place, faults in trial.played().faults.items():
-            if place:  # the measured agent's are in its results
-                warnings.warn(faults_in_words(faults), stacklevel=3)
-        return trial.evaluation()
-
-
 class Trial:
-    """The games of one line-up, as far as they have been played."""
+    """The games of one line-up, as far as played. Its last agent fills any seats that are left."""
 
     def __init__(
         self,

@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 from potion_agents.neural.architecture import Arrays
 from potion_envs.util.checks import InputError
 from potion_envs.util.files import StrPath, check_readable, write_atomically
+from potion_envs.util.formats import check_version
 
 _KEY = "potion_zoo"
 
@@ -38,10 +39,7 @@ def read_arrays(
         raise InputError(f"{path} is damaged, or is not a Potion Zoo {kind}") from None
     if found != kind:
         raise InputError(f"{path} is a {found}, not a {kind}")
-    if found_version not in range(1, version + 1):
-        raise InputError(
-            f"{path} has format version {found_version}, but this release reads up to {version}"
-        )
+    check_version(found_version, version, path)
     if checksum != _checksum(arrays, header):
         raise InputError(f"{path} is damaged: its checksum is wrong")
     return arrays, header

@@ -21,7 +21,7 @@ class Evaluator:
 
     def logits(self, batch: Batch, rows: Array) -> Array:
         """For the seats on turn, with -inf for illegal moves."""
-        return self._run(*self._policy.inputs(batch, rows))[0]
+        return self._policy.assess(*self._policy.inputs(batch, rows))[0]
 
     def moves_and_values(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
         """The likeliest move of each seat on turn, and the training reward that it expects."""
@@ -42,14 +42,12 @@ class Evaluator:
         keys, known = hashes.tolist(), self._known
         if new := {key: row for row, key in enumerate(keys) if key not in known}:
             rows = list(new.values())
-            logits, values = self._run(*(each[rows] for each in (observations, masks, *plays)))
+            logits, values = self._policy.assess(
+                *(each[rows] for each in (observations, masks, *plays))
+            )
             results = zip(logits.argmax(axis=1).tolist(), values.tolist(), strict=True)
             known.update(zip(new, results, strict=True))
         return [known[key] for key in keys]
-
-    def _run(self, observations: Array, masks: Array, *plays: Array) -> tuple[Array, Array]:
-        logits, values = self._policy.network(observations, masks, *plays)
-        return np.where(masks, logits, -np.inf), values * self._policy.value_unit
 
 
 @kernel

@@ -58,6 +58,11 @@ class Policy:
             return observations, masks, plays_from_mover(batch, rows)
         return observations, masks
 
+    def assess(self, observations: Array, masks: Array, *plays: Array) -> tuple[Array, Array]:
+        """Logits with -inf for illegal moves, and values in points of the training reward."""
+        logits, values = self.network(observations, masks, *plays)
+        return np.where(masks, logits, -np.inf), values * self.value_unit
+
     def save(self, path: StrPath) -> None:
         if isinstance(self.network, OnnxNetwork):
             write_atomically(path, self.network.model)

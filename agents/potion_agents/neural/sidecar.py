@@ -1,7 +1,5 @@
 """The JSON file beside an exported model, for runtimes that cannot read a model's metadata."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,11 +12,9 @@ from potion_agents.neural.trained import Trained
 from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.catalogue import game_from_json, make_game
 from potion_envs.game import Game
-from potion_envs.util.files import read_limited
 
 FORMAT, FORMAT_VERSION = "potion-zoo-export", 1
 _VECTORS = 8
-_MAX_BYTES = 16 * 2**20
 
 
 def sidecar(policy: Policy, game: Game | None = None) -> dict[str, Any]:
@@ -38,19 +34,9 @@ def sidecar(policy: Policy, game: Game | None = None) -> dict[str, Any]:
     }
 
 
-def is_sidecar(file: Path) -> bool:
-    try:
-        return json.loads(read_limited(file, _MAX_BYTES, "the file"))["format"] == FORMAT
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return False
-
-
 def _spread_through_a_game(policy: Policy, game: Game) -> list[Batch]:
-    agent, batch, positions = (
-        Trained("the policy", policy),
-        Batch(game, 1, seed=0, restart=False),
-        [],
-    )
+    agent, batch = Trained("the policy", policy), Batch(game, 1, seed=0, restart=False)
+    positions = []
     batch.reset()
     while not batch.over[0]:
         positions.append(batch.copy())

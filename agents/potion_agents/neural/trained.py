@@ -78,9 +78,7 @@ class NetworkAgent(Agent):
 
     def _assess(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
         policy = self.policy_to_play(batch.game)
-        observations, masks, *plays = policy.inputs(batch, rows)
-        logits, values = policy.network(observations, masks, *plays)
-        return np.where(masks, logits, -np.inf), values * policy.value_unit
+        return policy.assess(*policy.inputs(batch, rows))
 
 
 class Trained(NetworkAgent):

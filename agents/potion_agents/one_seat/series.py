@@ -9,10 +9,7 @@ from gymnasium.vector import VectorEnv
 
 from potion_agents.agent import Agent
 from potion_envs.batch import Batch
-from potion_envs.engine.compiled import kernel
-from potion_envs.engine.loops import noise_for
 from potion_envs.engine.structs import Array
-from potion_envs.engine.table import base_states
 from potion_envs.util.checks import MAX_SEED, seed_key, whole
 
 _MAX_GYMNASIUM_SEED = 2**128 - 1  # what it draws for an env that was never seeded
@@ -93,13 +90,5 @@ class _KeyedByPlace(Agent):
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
         return self._agent.pick(batch, rows, noise)
 
-    def _noise_in(self, batch: Batch, rows: Array) -> Array:
-        noise = np.empty(len(rows), np.int64)
-        _draw_noise_by_place(base_states(batch.states), rows, self.keys, noise)
-        return noise
-
-
-@kernel
-def _draw_noise_by_place(games: Array, rows: Array, keys: Array, noise: Array) -> None:
-    for index in range(len(rows)):
-        noise[index] = noise_for(games[rows[index]], keys[rows[index]])
+    def _keys_for(self, rows: Array) -> Array:
+        return self.keys[rows]

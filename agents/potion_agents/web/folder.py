@@ -22,13 +22,13 @@ from potion_envs.engine.structs import Array, dtype_of
 from potion_envs.engine.table import MAX_SEATS
 from potion_envs.game import Game
 from potion_envs.util.checks import InputError
-from potion_envs.util.files import prepare_folder, read_limited, write_atomically
+from potion_envs.util.files import prepare_folder, write_atomically
+from potion_envs.util.formats import has_format
 
 FORMAT, FORMAT_VERSION = "potion-zoo-web", 1
 MANIFEST = "manifest.json"
 _HERE = Path(__file__).parent
 _ALIGNMENT = 16
-_MAX_MANIFEST_BYTES = 2**24
 
 
 def export_web(
@@ -36,7 +36,7 @@ def export_web(
 ) -> None:
     """Write agents, each as AGENT or NAME=AGENT, and this game at every table size that it has."""
     manifest, data = _manifest_and_data(game, _agents(names, game))
-    if not _is_export(folder):
+    if not has_format(folder / MANIFEST, FORMAT):
         prepare_folder(folder)
     elif not force:
         raise InputError(f"{folder} holds an earlier export: choose another folder, or add --force")
@@ -53,13 +53,6 @@ def export_web(
     }
     for name, content in files.items():
         write_atomically(folder / name, content)
-
-
-def _is_export(folder: Path) -> bool:
-    with suppress(ValueError, TypeError, KeyError, RecursionError):
-        text = read_limited(folder / MANIFEST, _MAX_MANIFEST_BYTES, "the manifest")
-        return json.loads(text)["format"] == FORMAT
-    return False
 
 
 def _agents(names: Sequence[str], game: Game) -> dict[str, Agent]:

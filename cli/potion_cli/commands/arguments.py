@@ -1,10 +1,13 @@
 """The arguments that several commands share."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 import typer
 
+from potion_agents.arena.stopping import LOAD_TIMEOUT
 from potion_envs.catalogue import game_names
+from potion_envs.util.options import option
 
 GAME_NAMES = " or ".join(game_names())
 
@@ -17,22 +20,20 @@ AGENT_KINDS = (
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAME_NAMES}.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
-MoveTimeout = Annotated[
-    float | None,
-    typer.Option(metavar="SECONDS", help="A time limit for each move of your own bots."),
-]
-LoadTimeout = Annotated[
-    float, typer.Option(metavar="SECONDS", help="A time limit for loading each of your own bots.")
-]
-OnError = Annotated[
-    str,
-    typer.Option(
-        metavar="stop|random",
-        help="When a bot raises, plays an illegal move, times out or ends its process: "
-        "stop the run, or count the fault and play a random move for it.",
-    ),
-]
 Records = Annotated[
     bool, typer.Option("--records", help="Also save each game under --out, to replay.")
 ]
 Jobs = Annotated[int, typer.Option(help="Local processes to play in. The results stay the same.")]
+
+
+@dataclass(frozen=True)
+class BotFlags:
+    """Your own bots"""
+
+    move_timeout: float | None = option("The seconds that a bot has for each move.")
+    load_timeout: float = option("The seconds that a bot has to load.", LOAD_TIMEOUT)
+    on_error: str = option(
+        "When a bot raises, plays an illegal move, times out or ends its process: "
+        "stop, or random to count the fault and play a random move for it.",
+        "stop",
+    )

@@ -13,6 +13,7 @@ import typer
 
 from potion_agents.reports.console import compile_notice, friendly, print_table, progress_bar, say
 from potion_cli.commands.arguments import AGENT_KINDS, AsJson, Jobs, Seed
+from potion_cli.commands.reporting import if_stopped, show
 from potion_envs.catalogue import option_names
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
@@ -91,41 +92,32 @@ def balance(
 ) -> None:
     """Measure what each card, each ability and going first are worth, and name the outliers."""
     with friendly(), compile_notice():
-        from potion_agents.arena.stopping import left_by
         from potion_agents.arena.storage.saving import claimed
         from potion_agents.studies.balance.measure import card_balance
         from potion_envs.util.extras import require
 
         if out is not None:
             require("study", "matplotlib")
+        report = partial(_report_balance, as_json=as_json, out=out)
         with nullcontext() if out is None else claimed(out):
-            try:
-                with progress_bar("games") as bar:
-                    found = card_balance(
-                        file,
-                        agent,
-                        games=games,
-                        seed=seed,
-                        jobs=jobs,
-                        isolate=True,
-                        on_progress=bar,
-                        **given(flags),
-                    )
-            except BaseException as stop:
-                if finished := left_by(stop):
-                    say(f"Stopped early: these are the results of {finished.games:,} games.")
-                    _report_balance(finished, as_json, out)
-                raise
-            _report_balance(found, as_json, out)
+            with if_stopped(report), progress_bar("games") as bar:
+                found = card_balance(
+                    file,
+                    agent,
+                    games=games,
+                    seed=seed,
+                    jobs=jobs,
+                    isolate=True,
+                    on_progress=bar,
+                    **given(flags),
+                )
+            report(found)
 
 
 def _report_balance(found: "Balance", as_json: bool, out: Path | None) -> None:
     # Neither a closed pipe nor a full disk may lose the other copy.
     try:
-        if as_json:
-            print(found.to_json(), flush=True)
-        else:
-            found.print()
+        show(found, as_json)
     finally:
         if out is not None:
             say(f"Saved in {found.save(out)}")

@@ -7,6 +7,7 @@ import typer
 
 from potion_agents.reports.console import compile_notice, friendly, progress_bar, say
 from potion_cli.commands.arguments import AsJson, Seed
+from potion_cli.commands.reporting import show
 from potion_envs.util.extras import require
 from potion_envs.util.files import prepare_folder
 
@@ -41,8 +42,6 @@ def compare_command(
             comparison = compare(runs, against, games=games, seed=seed, on_progress=bar)
         if out is not None:
             comparison.save(out)
-        if as_json:
-            print(comparison.to_json(), flush=True)
-        else:
-            comparison.print()
+        show(comparison, as_json)
+        if not as_json:
             say(f"Saved in {out}" if out else "For the learning curves, add --out DIR.")

@@ -1,25 +1,23 @@
 """`potions eval`"""
 
-import json
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from potion_agents.arena.stopping import LOAD_TIMEOUT, left_by
 from potion_agents.reports.console import compile_notice, friendly, say
 from potion_cli.commands.arguments import (
     AGENT_KINDS,
     AsJson,
+    BotFlags,
     GameName,
     Jobs,
-    LoadTimeout,
-    MoveTimeout,
-    OnError,
     Records,
     Seed,
 )
+from potion_cli.commands.reporting import if_stopped, show
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
 
@@ -42,15 +40,13 @@ def eval_command(
     games: Annotated[int, typer.Option(help="Rounded up to whole rotations.")] = 1000,
     seed: Seed = 0,
     jobs: Jobs = 1,
-    move_timeout: MoveTimeout = None,
-    load_timeout: LoadTimeout = LOAD_TIMEOUT,
-    on_error: OnError = "stop",
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for JSON, CSV and a web page.")
     ] = None,
     records: Records = False,
     as_json: AsJson = False,
     *,
+    bots: BotFlags,
     flags: GameFlags,
 ) -> None:
     """Measure one agent among others, in every seat in turn.
@@ -63,8 +59,9 @@ def eval_command(
 
         if records and out is None:
             raise InputError("--records needs --out, the folder to save them in")
+        report = partial(_report, as_json=as_json, out=out)
         with nullcontext() if out is None else claimed(out):
-            try:
+            with if_stopped(report):
                 table = compare(
                     agent,
                     game,
@@ -72,19 +69,11 @@ def eval_command(
                     games=games,
                     seed=seed,
                     jobs=jobs,
-                    move_timeout=move_timeout,
                     isolate=True,
-                    on_error=on_error,
-                    load_timeout=load_timeout,
                     records=records,
-                    **given(flags),
+                    **vars(bots) | given(flags),
                 )
-            except BaseException as stop:
-                if finished := left_by(stop):
-                    _report(finished, as_json, out)
-                    say("These are the results of the games that were finished.")
-                raise
-            _report(table, as_json, out)
+            report(table)
 
 
 def _report(table: "EvalTable", as_json: bool, out: Path | None) -> None:
@@ -92,10 +81,7 @@ def _report(table: "EvalTable", as_json: bool, out: Path | None) -> None:
 
     # Neither a closed pipe nor a full disk may lose the other copy.
     try:
-        if as_json:
-            print(json.dumps(table.as_data(), indent=2), flush=True)
-        else:
-            table.print()
+        show(table, as_json)
     finally:
         if out is not None:
             table.save(out)

@@ -13,6 +13,7 @@ from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
 from potion_envs.util.extras import require
 from potion_envs.util.files import write_atomically
+from potion_envs.util.formats import has_format
 
 if TYPE_CHECKING:
     from potion_agents.neural.policy import Policy
@@ -77,11 +78,11 @@ def _export_onnx(
 ) -> None:
     require("onnx", "onnx")
     from potion_agents.neural.onnx_export import onnx_model
-    from potion_agents.neural.sidecar import is_sidecar, sidecar
+    from potion_agents.neural.sidecar import FORMAT, sidecar
 
     _check_target(target, force)
     beside = target.with_name(f"{target.name}.json")
-    if os.path.lexists(beside) and not is_sidecar(beside):
+    if os.path.lexists(beside) and not has_format(beside, FORMAT):
         raise InputError(f"{beside} already exists, and no export wrote it: choose another name")
     with compile_notice():
         found, rules = _find_policy(policy, game, options)

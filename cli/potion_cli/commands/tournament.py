@@ -5,19 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from potion_agents.arena.stopping import LOAD_TIMEOUT, left_by
+from potion_agents.arena.stopping import left_by
 from potion_agents.reports.console import INTERRUPTED, compile_notice, friendly, progress_bar, say
 from potion_cli.commands.arguments import (
     AGENT_KINDS,
     AsJson,
+    BotFlags,
     GameName,
     Jobs,
-    LoadTimeout,
-    MoveTimeout,
-    OnError,
     Records,
     Seed,
 )
+from potion_cli.commands.reporting import show
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
 
@@ -39,9 +38,6 @@ def tournament_command(
     cross_play: Annotated[
         bool, typer.Option("--cross-play", help="In co-op, also seat each agent beside each other.")
     ] = False,
-    move_timeout: MoveTimeout = None,
-    load_timeout: LoadTimeout = LOAD_TIMEOUT,
-    on_error: OnError = "stop",
     anchor: Annotated[
         str | None, typer.Option(metavar="NAME", help="Put this agent's rating at 0.")
     ] = None,
@@ -55,6 +51,7 @@ def tournament_command(
     ] = False,
     as_json: AsJson = False,
     *,
+    bots: BotFlags,
     flags: GameFlags,
 ) -> None:
     """Rank any number of agents, with the seats rotated over shared deals."""
@@ -77,13 +74,10 @@ def tournament_command(
                     out=out,
                     records=records,
                     decisions=decisions,
-                    move_timeout=move_timeout,
                     isolate=True,
-                    on_error=on_error,
-                    load_timeout=load_timeout,
                     anchor=anchor,
                     on_progress=bar,
-                    **given(flags),
+                    **vars(bots) | given(flags),
                 )
         except BaseException as stop:
             if finished := left_by(stop):
@@ -122,12 +116,9 @@ def _report(results: "Results", as_json: bool, out: Path | None, notes: list[str
     from potion_cli.index_page import save_index
 
     try:
-        if as_json:
-            print(results.to_json(), flush=True)
-            for note in results._report().notes():
-                say(note)
-        else:
-            results.print()
+        show(results, as_json)
+        for note in results._report().notes() if as_json else ():
+            say(note)
     finally:
         if results.interrupted:
             say(f"Stopped early: these are the results of the first {results.deals:,} deals.")

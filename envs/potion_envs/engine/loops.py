@@ -232,9 +232,10 @@ def first_illegal(games: Array, moves: Array, active: Array) -> int:
 
 
 @kernel
-def draw_noise(games: Array, rows: Array, seed: int, keys: Array) -> None:
+def draw_noise(games: Array, rows: Array, keys: Array) -> None:
+    """Each row's seed in `keys` becomes the noise for its decision."""
     for index in range(len(rows)):
-        keys[index] = noise_for(games[rows[index]], seed)
+        keys[index] = noise_for(games[rows[index]], keys[index])
 
 
 @kernel

@@ -10,12 +10,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
+from potion_agents.arena.storage.saving import locked
 from potion_agents.neural.policy import BEST, SUFFIXES
 from potion_envs.catalogue import game_from_json
 from potion_envs.util.checks import InputError, keyed, one_of
 from potion_envs.util.files import StrPath, is_draft, read_limited, write_atomically
+from potion_envs.util.formats import check_version
 from potion_training.ppo.figures import METRICS
 from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.defaults import DEFAULTS
@@ -112,10 +112,7 @@ def as_json(plan: Plan) -> dict[str, Any]:
 def plan_from_json(data: Any) -> Plan:
     """No Python file that the run names is imported."""
     stored = keyed(data, "it", ("version", "env_id", "options", "settings"))
-    if stored["version"] not in range(1, FORMAT_VERSION + 1):
-        raise InputError(
-            f"this release reads versions up to {FORMAT_VERSION}, not {stored['version']}"
-        )
+    check_version(stored["version"], FORMAT_VERSION)
     game = game_from_json(stored["env_id"], stored["options"])
     settings = dict(keyed(stored["settings"], "settings", ()))
     for name in settings:
@@ -137,17 +134,10 @@ def read_plan(folder: Path) -> Plan:
 @contextmanager
 def sole_use(folder: Path) -> Iterator[None]:
     """Keep a second trainer out of the folder, and clear up after one that was killed."""
-    lock = FileLock(folder / _LOCK_FILE, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"another process is training in {folder}") from None
-    try:
+    with locked(folder / _LOCK_FILE, f"another process is training in {folder}"):
         for draft in filter(is_draft, folder.iterdir()):
             draft.unlink()
         yield
-    finally:
-        lock.release()
 
 
 def metrics_csv(rows: list[dict[str, Any]]) -> str:

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import reprlib
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -33,6 +32,7 @@ from potion_envs.util.checks import (
     whole,
 )
 from potion_envs.util.files import check_readable, read_limited
+from potion_envs.util.formats import check_version
 
 MAX_JSON_BYTES = 2**24
 MAX_CSV_BYTES = 2**33
@@ -53,11 +53,7 @@ def read_summary(file: Path) -> Summary:
 def _summary(data: Any) -> Summary:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f'it lacks "format": "{FORMAT}"')
-    if data.get("version") not in range(1, FORMAT_VERSION + 1):
-        raise InputError(
-            f"its version is {reprlib.repr(data.get('version'))}, "
-            f"and this release of Potion Zoo reads versions 1 to {FORMAT_VERSION}"
-        )
+    check_version(data.get("version"), FORMAT_VERSION)
     data = keyed(_ADDED_SINCE_1 | data, "it", (*_HEAD, *_TABLES))
     agents = [string(name, "a name") for name in listed(data["agents"], "agents", 1, MAX_ENTRANTS)]
     tables = {

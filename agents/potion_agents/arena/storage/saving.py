@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -72,25 +72,25 @@ def heading(kind: str, version: int, game: Game) -> dict[str, Any]:
     return {"format": kind, "version": version, "game": game.env_id, "options": game.options}
 
 
+def locked(file: Path, refusal: str) -> AbstractContextManager[Any]:
+    try:
+        return FileLock(file, timeout=0).acquire()
+    except Timeout:
+        raise InputError(refusal) from None
+
+
 @contextmanager
 def claimed(path: StrPath) -> Iterator[Path]:
     """A new or empty folder, which no other run can take meanwhile. SIGTERM acts as Ctrl-C."""
     folder = prepare_folder(path)
-    lock = FileLock(folder / _LOCK_FILE, timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(
-            f"{folder} is in use by another run: choose a new or empty folder"
-        ) from None
-    try:
-        with sigterm_interrupts():
+    refusal = f"{folder} is in use by another run: choose a new or empty folder"
+    with locked(folder / _LOCK_FILE, refusal), sigterm_interrupts():
+        try:
             yield prepare_folder(folder)  # another run may have finished there just now
-    finally:
-        # First, so that it is never another run's lock that goes. Windows removes it on release.
-        with suppress(OSError):
-            (folder / _LOCK_FILE).unlink()
-        lock.release()
+        finally:
+            # While it is held, so that it is never another run's. Windows removes it on release.
+            with suppress(OSError):
+                (folder / _LOCK_FILE).unlink()
 
 
 @contextmanager
