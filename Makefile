@@ -5,7 +5,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
-.PHONY: install train check test lint wheel bench interop notebooks
+.PHONY: install train check test lint docs wheel bench interop notebooks
 
 install: .venv/installed-dev
 
@@ -43,6 +43,9 @@ lint: install
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . site
 
 wheel: install
 	$(BIN)/python -m tests.installed

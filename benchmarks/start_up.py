@@ -42,4 +42,4 @@ if __name__ == "__main__":
         [name, *cold_and_warm(last_release(), arguments), *cold_and_warm(ROOT, arguments)]
         for name, arguments in TASKS.items()
     ]
-    print_table("Seconds", ["", "0.1.0 compiling", "compiled", "now compiling", "compiled"], rows)
+    print_table("Seconds", ["", "0.2 compiling", "compiled", "now compiling", "compiled"], rows)

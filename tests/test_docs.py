@@ -14,6 +14,7 @@ from potion_cli.main import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIALS = sorted((ROOT / "docs/tutorials").glob("*.md"))  # test_tutorials.py runs these
 
 
 def blocks(page, language):
@@ -46,7 +47,7 @@ def test_the_shell_examples_use_real_flags_and_targets(page):
             command.make_context("potions", words)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + TUTORIALS, ids=lambda page: page.name)
 def test_the_links_lead_somewhere(page):
     for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text()):
         path, _, anchor = link.partition("#")

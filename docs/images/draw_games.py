@@ -1,4 +1,4 @@
-"""Draws games.png, the README's picture. Run: python docs/images/draw_games.py"""
+"""Draws the pictures of the README and the games' pages. Run: python docs/images/draw_games.py"""
 
 from pathlib import Path
 
@@ -22,12 +22,19 @@ def after(env, moves):
     return image.resize((image.width * HEIGHT // image.height, HEIGHT), Image.Resampling.LANCZOS)
 
 
+def save(pixels, name):
+    # A palette of 256 colours keeps the file small.
+    small = Image.fromarray(np.asarray(pixels)).quantize(
+        method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE
+    )
+    small.save(Path(__file__).with_name(name), optimize=True)
+
+
 def main():
     poison, parks = after(poison_v0.env(players=5), 69), after(parks_v0.env(players=3), 93)
-    both = Image.fromarray(np.hstack([poison, np.full((HEIGHT, GAP, 3), 255, np.uint8), parks]))
-    # A palette of 256 colours keeps the file small.
-    small = both.quantize(method=Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
-    small.save(Path(__file__).with_name("games.png"), optimize=True)
+    save(poison, "poison.png")
+    save(parks, "parks.png")
+    save(np.hstack([poison, np.full((HEIGHT, GAP, 3), 255, np.uint8), parks]), "games.png")
 
 
 if __name__ == "__main__":

@@ -122,7 +122,7 @@ def _document(function: Any, signature: inspect.Signature, env_id: str) -> None:
     plain = [each.replace(annotation=each.empty) for each in own]
     function.__signature__ = signature.replace(parameters=plain)
     meanings = _MEANINGS | {each.name: each.metadata["meaning"] for each in options}
-    lines = [f"{each.name}: {meanings[each.name]}" for each in own if each.name in meanings]
+    lines = [f"- {each.name}: {meanings[each.name]}" for each in own if each.name in meanings]
     function.__doc__ += (
         f"\n\nIn {game.title}, an observation is {game.layout.size:,} float32 numbers, named by "
         f"`layout`.\nAn action is one of {len(game.moves)}, named by `moves`; `action_mask` "
