@@ -25,6 +25,7 @@ def pages_with(language):
     return [pytest.param(page, id=page.name) for page in PAGES if blocks(page, language)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", pages_with("python"))
 def test_the_python_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -37,7 +38,7 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
 def test_the_shell_examples_use_real_flags_and_targets(page):
     """These train for minutes or wait for a person, so they are parsed and not run."""
     targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
-    for line in "".join(blocks(page, "sh")).splitlines():
+    for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
         if line.startswith("make "):
             assert line.split()[1] in targets
         elif line.startswith(("potions ", ".venv/bin/potions ")):

@@ -37,12 +37,14 @@ def test_solo_keeps_up_with_the_heuristic_on_unseen_cards():
     assert own > 0.95 * theirs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("challenge", CHALLENGES)
 def test_each_challenge_is_played_for(challenge):
     floor = {"back-to-basics": 0.15, "biome-bias": 0.08}.get(challenge, 0.45)
     assert evaluate("champion", "parks", games=150, challenge=challenge).win_rate > floor
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", range(2, 6))
 @pytest.mark.parametrize("mode", ["base", "draft"])
 def test_parks_outscores_the_heuristic(mode, players):
@@ -50,12 +52,14 @@ def test_parks_outscores_the_heuristic(mode, players):
     assert result.margin > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", range(2, 6))
 def test_a_team_of_champions_mostly_wins(players):
     result = evaluate("champion", "parks", "champion", games=120, mode="coop", players=players)
     assert result.win_rate > 0.8
 
 
+@pytest.mark.slow
 def test_a_gift_is_not_handed_straight_back():
     for seed in range(10, 30):
         env, agent = parks_v0.env(mode="coop", players=2), load_agent("champion", "parks")

@@ -42,6 +42,7 @@ def play_episode(env, seed=None):
     return np.array(observations), total, info
 
 
+@pytest.mark.slow
 @over_tables
 @pytest.mark.filterwarnings("error")
 def test_gymnasiums_checker_passes(env_id, options):

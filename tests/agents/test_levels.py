@@ -11,6 +11,7 @@ from potion_envs import parks_v0
 STEPS = [("medium", "easy"), ("hard", "medium"), ("champion", "hard")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("upper", "lower"), STEPS)
 @pytest.mark.parametrize(
     ("game", "options"),

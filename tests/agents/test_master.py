@@ -49,6 +49,7 @@ def all_returns(master, batch, rows):
     return rollouts.returns(np.arange(len(rows)), likeliest, range(2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mix", MIXES)
 def test_neither_what_is_hidden_nor_the_rest_of_the_batch_changes_its_search(mix):
     game, tables = MIXES[mix]

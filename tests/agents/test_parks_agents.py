@@ -76,6 +76,7 @@ def healing_by_heuristic(view):
     return played[:-1]
 
 
+@pytest.mark.slow
 @EACH_TABLE
 @pytest.mark.parametrize("name", ["greedy", "heuristic"])
 def test_a_move_owes_nothing_to_what_the_seat_cannot_know(name, table):
@@ -125,11 +126,13 @@ def test_each_rung_beats_the_one_below(mode, better, worse):
     assert evaluate(better, "parks", worse, mode=mode, games=150).win_rate > 0.7
 
 
+@pytest.mark.slow
 def test_a_team_of_heuristics_usually_wins():
     team = evaluate("heuristic", "parks", "heuristic", mode="coop", games=900)
     assert team.win_rate_ci[0] > 0.85
 
 
+@pytest.mark.slow
 @EACH_TABLE
 def test_search_values_every_legal_move_and_chooses_one(table):
     search = load_agent("search:5", "parks")

@@ -83,6 +83,7 @@ def test_the_arena_loads_it_with_its_default_budget():
     assert evaluate("search", "poison", games=3, players=3, rounds=1).games == 3
 
 
+@pytest.mark.slow
 def test_it_beats_greedy():
     result = evaluate("search:64", "poison", "greedy", games=120, rounds=1)
     assert result.win_rate_ci[0] > 0.25

@@ -22,6 +22,7 @@ SEARCHERS = {"search": "search:2", "master": "master:2"}
 WITHOUT_CHANCE = ("heuristic", "champion", "champion-v1", "champion-v2")
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*was trained")
 @pytest.mark.parametrize(("game", "options"), TABLES, ids=[label(each) for _, each in TABLES])
 def test_every_agent_chooses_from_a_view_as_it_acts_in_a_batch(game, options):

@@ -33,6 +33,7 @@ def assert_same(ours, theirs):
         assert np.array_equal(ours, theirs)
 
 
+@pytest.mark.slow
 @over_games
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("limit", [None, 12])

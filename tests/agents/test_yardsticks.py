@@ -27,6 +27,7 @@ def hash_of_moves(name, game, games, steps):
     return digest.hexdigest()[:16]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", HASHES)
 def test_the_moves_are_those_of_the_first_release(case):
     name, mode, players, cards = case.split()

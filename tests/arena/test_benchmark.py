@@ -135,6 +135,7 @@ def test_a_policy_plays_the_tasks_of_its_game_and_variant():
     assert names(benchmark(Trained("team", policy), share=FEW)) == ["coop", "coop-stranger"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("key", "tasks"), [("cauldrons", POISON), ("days", list(TASKS)[3:])])
 def test_a_bot_for_one_game_skips_the_other(key, tasks):
     card = benchmark(lambda view: first_move(view | {key: view[key]}), share=FEW)

@@ -7,6 +7,7 @@ from potion_agents import evaluate, tournament
 from potion_envs.records import load_record
 
 
+@pytest.mark.slow
 def test_each_deal_has_its_own_set_in_records_and_decisions(tmp_path):
     options = {"players": 2, "cards": "generated:test", "records": True, "seed": 4}
     results = tournament("parks", ["greedy", "heuristic"], games=6, **options)

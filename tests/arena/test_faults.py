@@ -66,6 +66,7 @@ def test_only_a_batchs_illegal_actions_are_replaced():
     assert 0 < one.faults < 100
 
 
+@pytest.mark.slow
 def test_each_agents_faults_are_counted_with_the_first_and_saved():
     refused = []
 
@@ -203,6 +204,7 @@ def test_a_clusters_worker_outlives_a_bot_that_crashes_and_again_while_it_recall
     assert (faults.first.view["seat"], len(faults.first.view["hand"])) == (2, 5)
 
 
+@pytest.mark.slow
 def test_an_anchor_moves_the_ratings_and_takes_over_its_uncertainty():
     agents = ["greedy", "heuristic"]
     plain = tournament("poison", agents, games=200, **SHORT).leaderboard[0]

@@ -43,6 +43,7 @@ def folder(tmp_path, monkeypatch):
     Path("my_bots/one.py").write_text(BOT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("agent", "place"),
     [

@@ -36,6 +36,7 @@ def first_move(view):
     return view["legal"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("executor", [{}, {"jobs": 2, "isolate": True}], ids=["here", "workers"])
 def test_in_the_arena_no_seat_game_or_rotation_shares_a_memory(auditor, executor):
     result = evaluate(auditor, "poison", auditor, games=36, **executor, **TABLE)

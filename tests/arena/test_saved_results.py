@@ -100,6 +100,7 @@ def test_a_damaged_folder_is_refused(folder, file, old, new, message):
         load_results(folder)
 
 
+@pytest.mark.slow
 def test_records_swapped_within_a_deal_or_from_another_run_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(saving, "can_plot", lambda: False)
     for name, agent in (("ours", "greedy"), ("theirs", "heuristic")):

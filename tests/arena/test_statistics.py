@@ -10,6 +10,7 @@ from tests.arena.simulation import DEALS, head_to_head_trials, rating_trials, wi
 REQUIRED = 0.93
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("field", ["even", "lopsided", "a lopsided ladder"])
 def test_rating_intervals_cover_the_truth(field):
     covered, reach = rating_trials(field, trials=100, replicates=79)
@@ -17,6 +18,7 @@ def test_rating_intervals_cover_the_truth(field):
     assert reach < 5
 
 
+@pytest.mark.slow
 def test_pooling_deals_keeps_the_width_of_the_intervals():
     _, reach = rating_trials("close, pooled deals", trials=40, replicates=79)
     assert 1.5 < reach < 2.8
@@ -83,6 +85,7 @@ def test_paired_rate_intervals_cover_the_truth(chances):
     assert np.mean((low <= ahead - behind) & (ahead - behind <= high)) >= REQUIRED
 
 
+@pytest.mark.slow
 def test_intervals_from_real_games_cover_a_long_runs_figures():
     def measure(games, seed):
         return vars(evaluate("greedy", "poison", "random", games=games, seed=seed, **SHORT))

@@ -19,6 +19,7 @@ from potion_envs.records import load_record
 from tests.arena.helpers import SHORT, TABLES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "options"), TABLES.values(), ids=TABLES)
 def test_decisions_are_what_the_agents_saw_and_did(game, options):
     seen = set()
@@ -113,6 +114,7 @@ def test_decisions_need_records_and_room(monkeypatch):
     assert len(results.by_decision(range(2))) == 100
 
 
+@pytest.mark.slow
 def test_a_saved_folder_holds_everything_and_names_stay_text(tmp_path):
     names = {"=1+1": "greedy", 'a, "b" $\\x$ 薬': "random"}
     results = tournament("poison", names, games=6, records=True, **SHORT)
@@ -130,6 +132,7 @@ def test_a_saved_folder_holds_everything_and_names_stay_text(tmp_path):
         results.save(folder)
 
 
+@pytest.mark.slow
 def test_a_long_csv_file_has_one_heading_and_every_game(tmp_path):
     tournament("parks", ["random", "random"], games=17_000, mode="solo").save(tmp_path)
     with (tmp_path / "games.csv").open() as file:

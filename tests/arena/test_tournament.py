@@ -40,6 +40,7 @@ def test_meetings_count_ties_as_halves_and_follow_the_tie_break():
     assert ahead[1].tolist() == [[0, 2, 1], [0, 0, 1], [0, 1, 0]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "options"), TABLES.values(), ids=TABLES)
 def test_the_better_agent_leads_and_the_tables_agree_with_the_games(game, options):
     better = "heuristic" if options.get("mode") == "coop" else "greedy"  # greedy teams never win
@@ -99,6 +100,7 @@ def test_cross_play_seats_every_agent_beside_every_other(players):
     assert len({team.win_rate for team in results.cross_play}) > 1
 
 
+@pytest.mark.slow
 def test_identical_agents_come_out_level():
     twins = tournament("poison", ["greedy"] * 3, games=90, **SHORT).leaderboard
     assert sorted(line.agent for line in twins) == ["greedy", "greedy#2", "greedy#3"]
@@ -110,6 +112,7 @@ def test_identical_agents_come_out_level():
     assert [line.rating for line in noisy] == pytest.approx([0, 0, 0], abs=12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("entrants", [1, 12])
 def test_a_single_deal_gives_finite_results(entrants):
     agents = (["random", "greedy"] * 6)[:entrants]
@@ -117,6 +120,7 @@ def test_a_single_deal_gives_finite_results(entrants):
     assert data["games"] == len(data["leaderboard"]) == entrants
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_finished_deals():
     def interrupted_after(limit):
         calls = count()

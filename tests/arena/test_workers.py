@@ -77,6 +77,7 @@ def agents(tmp_path):
     return {"bot": f"{files}/bot.py:choose", "policy": policy, "greedy": "greedy"}
 
 
+@pytest.mark.slow
 def test_results_are_the_same_in_any_number_of_processes(agents):
     class Noisy:
         def act(self, observations, masks, rng):
@@ -90,6 +91,7 @@ def test_results_are_the_same_in_any_number_of_processes(agents):
     assert [each.moves for each in here.records()] == [each.moves for each in apart.records()]
 
 
+@pytest.mark.slow
 def test_a_workers_failure_is_the_one_that_a_single_process_meets():
     def bot(view, rng):
         return "resign" if rng.random() < 0.001 else view["legal"][0]
@@ -103,6 +105,7 @@ def test_a_workers_failure_is_the_one_that_a_single_process_meets():
     assert len(messages) == 1
 
 
+@pytest.mark.slow
 def test_a_local_worker_that_dies_is_reported(agents, tmp_path):
     (tmp_path / "trigger").touch()
     with pytest.raises(ChildProcessError, match="a worker died while the agent bot was choosing"):
@@ -162,6 +165,7 @@ def cluster(monkeypatch):
             yield head.stdout.readline().strip()
 
 
+@pytest.mark.slow
 def test_a_ray_cluster_gives_the_same_results_though_a_worker_is_killed(agents, cluster, tmp_path):
     expected = tournament("poison", agents, games=150, **SHORT).to_json()
     assert cluster.startswith("127.0.0.1:")

@@ -113,6 +113,7 @@ def choose(view):
 """
 
 
+@pytest.mark.slow
 def test_a_bot_can_neither_write_into_the_json_nor_end_the_command(tmp_path, capfd):
     (tmp_path / "bot.py").write_text(RUDE_BOT)
     run = potions("poison bot.py --rounds 1 --games 40 --json")
@@ -175,6 +176,7 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_commands_help_loads_no_compiler_and_only_training_needs_its_package(command):
     code = (

@@ -30,6 +30,7 @@ def own_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -158,6 +159,7 @@ def test_a_match_shows_each_rounds_end_and_the_points_by_round():
     assert ["Total", *map(str, views[-1]["scores"])] in table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [POISON, "parks --players 2 --seed 2 --seat 1 --against random"])
 def test_a_resumed_game_is_the_game_that_was_never_left(game):
     play(f"{game} --save whole.json", "1\n" * 300)

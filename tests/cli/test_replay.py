@@ -101,6 +101,7 @@ def test_a_rounds_final_table_is_the_one_on_which_a_match_of_that_round_ends(see
         assert paused[key] == ended[key]
 
 
+@pytest.mark.slow
 def test_the_page_holds_every_picture_and_refers_to_nothing():
     replace(played("awkward-coop-5"), players=[MARKUP] * 5).save("awkward.json")
     assert replay("awkward.json --html page.html").exit_code == 0

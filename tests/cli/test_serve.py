@@ -77,6 +77,7 @@ def closed(schema):
     return {key: closed(value) for key, value in schema.items()} | named
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ["poison-3", "solo", "awkward-coop-5"])
 def test_each_built_in_agent_answers_as_it_does_in_python(client, table):
     view, game = views_on_turn(table)[7], played(table).game.name
@@ -96,6 +97,7 @@ def test_without_a_seed_choices_vary_by_position_and_repeat(client):
     assert len({view["legal"].index(move) for view, move in zip(views, once, strict=True)}) > 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES)
 def test_the_schemas_hold_real_views_and_name_all_their_keys(table):
     game = played(table).game
@@ -200,6 +202,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     st.sampled_from(["poison-3", "coop-2", "awkward-base-5"]),
@@ -352,6 +355,7 @@ def test_a_bad_start_is_refused(words, cause):
     assert (result.exit_code, cause in result.stderr, result.stdout) == (2, True, "")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_the_command_serves_the_manuals_examples_until_ctrl_c(tmp_path):
     command = [sys.executable, "-m", "potion_cli", "serve", "--port", "0", "--game", "poison"]

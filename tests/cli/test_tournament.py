@@ -34,6 +34,7 @@ def test_json_holds_the_librarys_results():
     assert run.stdout == expected.to_json() + "\n"
 
 
+@pytest.mark.slow
 def test_the_tables_show_names_as_they_are(tmp_path):
     (tmp_path / "[red]bot.py").write_text("def choose(view):\n    return view['legal'][0]")
     output = potions("poison [red]bot.py greedy --rounds 1 --games 20").stdout
@@ -77,6 +78,7 @@ def test_a_folder_in_use_is_refused_before_anything_is_played(tmp_path):
     assert "--records needs --out" in potions("poison greedy --records").stderr
 
 
+@pytest.mark.slow
 def test_it_works_without_the_extras(tmp_path):
     code = (
         "import sys; sys.modules.update(dict.fromkeys(['pandas', 'matplotlib', 'ray']))\n"
@@ -112,6 +114,7 @@ def choose(view):
 """
 
 
+@pytest.mark.slow
 def test_a_bot_that_hangs_is_stopped_and_named_and_the_finished_deals_are_saved(tmp_path):
     (tmp_path / "bot.py").write_text(HANGING_BOT)
     run = potions("poison bot.py --rounds 1 --move-timeout 1 --out out --decisions --json")
@@ -153,6 +156,7 @@ def choose(view):
 """
 
 
+@pytest.mark.slow
 def test_ctrl_c_reports_and_saves_the_finished_deals(tmp_path):
     (tmp_path / "bot.py").write_text(SIGNALLING_BOT)
     words = "tournament poison bot.py greedy --rounds 1 --games 1000000 --jobs 2 --out out --json"

@@ -21,6 +21,8 @@ from potion_envs.catalogue import make_game
 from potion_envs.records import Record
 from tests.pictures.games import MARKUP, awkward_cards, played, views_on_turn
 
+pytestmark = pytest.mark.slow
+
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -290,7 +292,6 @@ def in_sight(page, *selectors):
     return page.evaluate(IN_SIGHT, ", ".join(selectors))
 
 
-@pytest.mark.slow
 def test_a_card_leaves_at_once_the_last_move_is_announced_and_space_plays_nothing(page):
     released = threading.Event()
 
@@ -322,7 +323,6 @@ def test_a_card_leaves_at_once_the_last_move_is_announced_and_space_plays_nothin
         assert session.decisions == 3
 
 
-@pytest.mark.slow
 def test_a_rounds_end_outlasts_a_reload_and_lets_a_new_game_begin(page):
     sessions = Sessions(session_at("poison-6-classic", lambda view: sum(view["hand_sizes"]) == 1))
     with serving(page, sessions):
@@ -359,7 +359,6 @@ def test_a_rounds_end_outlasts_a_reload_and_lets_a_new_game_begin(page):
     expect(page.locator("#notice")).to_contain_text("The table does not answer")
 
 
-@pytest.mark.slow
 def test_a_review_shows_its_progress_and_is_kept_after_playing_again(page, monkeypatch):
     released = threading.Event()
 
@@ -385,7 +384,6 @@ def test_a_review_shows_its_progress_and_is_kept_after_playing_again(page, monke
         page.wait_for_selector("#preface")
 
 
-@pytest.mark.slow
 def test_a_swap_is_asked_about_shown_and_can_be_cancelled(page):
     views, moves = views_on_turn("awkward-coop-5"), played("awkward-coop-5").moves
     gift = next(number for number, view in enumerate(views) if view["swap"]) - 1
@@ -400,7 +398,6 @@ def test_a_swap_is_asked_about_shown_and_can_be_cancelled(page):
         assert session.record.moves == moves[:gift]
 
 
-@pytest.mark.slow
 def test_with_five_seats_the_move_being_shown_is_in_sight(page):
     def before_the_last_seat(view):
         return view["phase"] == "refresh" and view["turn"] == 3 != (view["first"] - 1) % 5
@@ -416,7 +413,6 @@ def test_with_five_seats_the_move_being_shown_is_in_sight(page):
         assert in_sight(page, ".marked", '[data-spot^="card:4"]', "[data-spot^=field]")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "phase", "together"),
     [

@@ -75,6 +75,7 @@ def compare(seed, style, **options):
     return "last day" if view["phase"] == "heal" else "out of cards"
 
 
+@pytest.mark.slow
 @over(PARKS_TABLES)
 @pytest.mark.parametrize(
     ("style", "cards"),
@@ -85,6 +86,7 @@ def test_every_table(options, style, cards):
     compare(options["players"], style, cards=cards, **options)
 
 
+@pytest.mark.slow
 @over(PARKS_HOUSE_RULES)
 @pytest.mark.parametrize(
     ("style", "cards"),
@@ -108,6 +110,7 @@ def test_each_challenge(challenge):
     compare(CHALLENGES.index(challenge), "eager", cards=CHEAP, challenge=challenge)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "cards"),
     [

@@ -44,6 +44,7 @@ def test_a_wide_set_is_fixed_too_and_more_often_extreme(sets, wide_sets):
         assert wide > 1.3 * usual
 
 
+@pytest.mark.slow
 def test_every_set_is_valid_and_suits_coop_at_any_size(sets, wide_sets):
     for each in sets + wide_sets:
         assert cards_from_json(cards_to_json(each)) == each
@@ -86,6 +87,7 @@ def test_a_range_gives_each_deal_a_set_by_the_seed():
     assert drawn("hard", 7, range(3)) == ["hard"]
 
 
+@pytest.mark.slow
 def test_a_thousand_deals_play_each_test_set_once():
     names = drawn("generated:test", 3, range(1000))
     assert sorted(names) == sorted(f"generated:{number}" for number in range(1000))

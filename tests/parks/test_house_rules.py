@@ -45,7 +45,7 @@ def test_without_abilities_none_is_dealt_observed_or_chosen():
     assert [seat["ability"] for seat in view["seats"]] == [None, None]
     assert "No ability" in env.picture(0)
     view["seats"][1]["ability_used"] = True
-    with pytest.raises(ValueError, match=r"seats\[1\].ability must be null and unused"):
+    with pytest.raises(ValueError, match=r"seats\[1\].ability must be unused"):
         parks_v0.from_view(view)
     with pytest.raises(ValueError, match="abilities cannot be chosen"):
         env.reset(options={"abilities": ["conjurer", "versatile"]})

@@ -47,6 +47,7 @@ def test_pictures_are_plain_shapes_of_one_size(table):
     assert len(sizes) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES)
 def test_every_legal_move_is_offered_and_its_clicks_are_in_the_picture(table):
     display = played(table).game.display
@@ -160,6 +161,7 @@ def test_human_mode_prints_to_a_stream_that_lacks_the_symbols():
     assert "Cauldron 0  red" in stream.read()
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.text(max_size=60), st.integers(1, 3))
 def test_wrapped_lines_fit(words, most):

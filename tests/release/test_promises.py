@@ -36,6 +36,7 @@ def test_a_pickled_game_goes_on_as_it_would_have(file):
     thing.reset()
 
 
+@pytest.mark.slow
 @every_release
 def test_a_pickle_needs_no_import_before_it(release):
     program = "import gzip, pickle, sys; pickle.load(gzip.open(sys.argv[1])).reset()"
@@ -50,6 +51,7 @@ def test_a_saved_self_play_model_plays_and_trains_on(release):
     assert model.learn(120).rollout_buffer.dones.any(axis=0).all()
 
 
+@pytest.mark.slow
 @every_release
 def test_a_copy_of_a_training_script_trains(release, tmp_path):
     flags = "--steps 256 --batch-games 16 --rollout 16 --eval-games 8 --rounds 1 --out run"
@@ -66,6 +68,7 @@ def test_the_exported_names_take_the_same_arguments(release):
             assert_takes(getattr(import_module(module), name), promised, f"{module}.{name}")
 
 
+@pytest.mark.slow
 @every_release
 def test_the_members_take_the_same_arguments(release):
     things = pin.examples()

@@ -71,6 +71,7 @@ def edit(file, old, new):
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
+@pytest.mark.slow
 def test_code_is_compiled_again_when_anything_that_it_uses_changes_and_only_then(package):
     assert run(package) == "11 compiled"
     edit(package / "pictures.py", "1", "2")
@@ -82,6 +83,7 @@ def test_code_is_compiled_again_when_anything_that_it_uses_changes_and_only_then
     assert run(package, NUMBA_BOUNDSCHECK="1") == "5 compiled"
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing_of_the_real_games():
     program = """
 from potion_agents import evaluate
@@ -103,6 +105,7 @@ with compile_notice():
         assert seed == "1" or not done.stderr
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_compiled_again_and_mended(package):
     assert run(package) == "11 compiled"
     (index,), (code,) = package.rglob("*.nbi"), package.rglob("*.nbc")
@@ -114,6 +117,7 @@ def test_a_damaged_file_is_compiled_again_and_mended(package):
     assert run(package) == "11 cached"
 
 
+@pytest.mark.slow
 def test_running_without_the_compiler_is_refused_in_a_sentence():
     command = [sys.executable, "-m", "potion_cli", "play", "poison"]
     variables = os.environ | {"NUMBA_DISABLE_JIT": "1"}
@@ -122,6 +126,7 @@ def test_running_without_the_compiler_is_refused_in_a_sentence():
     assert (done.returncode, done.stderr) == (2, message)
 
 
+@pytest.mark.slow
 def test_an_install_with_nowhere_to_write_still_runs(package):
     # Files stand where the cache folders would go, because permissions don't stop the root user.
     blocked = package / "__pycache__"

@@ -120,6 +120,7 @@ def test_forfeit_returns(name, players):
         assert re.search(rf" {game.forfeit_return(reward):g}\b", sections(name)["Rewards"])
 
 
+@pytest.mark.slow
 @every_page
 def test_view_keys_and_which_are_needed(name):
     views, _ = sample_games(name)

@@ -55,6 +55,7 @@ def test_state(module, options):
     conformance.state_test(seeded(module.env(**options)), module.parallel_env(**options))
 
 
+@pytest.mark.slow
 @every_variant
 def test_render(module, options):
     conformance.render_test(lambda **mode: seeded(module.env(**options, **mode)))

@@ -38,6 +38,7 @@ def assert_round_trip(module, env, seat):
     return rebuilt
 
 
+@pytest.mark.slow
 @every_table
 def test_round_trips_for_every_seat_up_to_the_end(module, options):
     for env in snapshots(module.env(**options), seed=0, every=17, style="greedy"):
@@ -45,6 +46,7 @@ def test_round_trips_for_every_seat_up_to_the_end(module, options):
             assert_round_trip(module, env, seat)
 
 
+@pytest.mark.slow
 @every_variant
 def test_round_trips_at_every_move(module, options):
     env = module.env(**lively(module, options))

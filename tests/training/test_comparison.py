@@ -18,7 +18,8 @@ from potion_training.comparison import _gap
 from potion_training.run.own_parts import name_of
 from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
-pytestmark = pytest.mark.xdist_group("comparison")  # so that the fixtures train once
+# In one worker, so that the fixtures train once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("comparison")]
 
 QUICK = TINY | {"rounds": 1, "steps": 512}
 
@@ -93,7 +94,6 @@ def test_one_seed_gets_no_interval(study, tmp_path, capsys):
     assert "One seed gives no interval" in capsys.readouterr().out
 
 
-@pytest.mark.slow
 def test_runs_under_other_house_rules_are_another_group(study, tmp_path):
     housed = train("poison", out=tmp_path, seed=9, limit=9, learning_rate=0.001, **QUICK)
     for runs in ([study[0], housed], [housed, study[0]]):

@@ -12,7 +12,8 @@ from potion_envs.records import Record
 from potion_training import ppo_loss, resume, train
 from tests.training.runs import TINY, checkpoint, metrics, stop_halfway
 
-pytestmark = pytest.mark.xdist_group("demonstrations")  # so that the fixtures play once
+# In one worker, so that the fixtures play once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("demonstrations")]
 
 CLONING = TINY | {"rounds": 1, "eval_games": 2, "imitate_share": 1}
 
@@ -48,7 +49,6 @@ def samples_of(source, out, game="poison", **options):
     return met
 
 
-@pytest.mark.slow
 def test_it_learns_from_the_demonstrators_decisions_and_their_returns(played, tmp_path):
     folder, decisions = played
     own = decisions[decisions.agent == "greedy"]
@@ -60,7 +60,6 @@ def test_it_learns_from_the_demonstrators_decisions_and_their_returns(played, tm
         assert 5 * returned == pytest.approx(scores[seen, label], abs=1e-3)
 
 
-@pytest.mark.slow
 def test_every_kind_of_source_gives_the_same_clone(played, tmp_path):
     sources = ["tournament", "tournament/records", "parquet", "parquet/part-00000.parquet"]
     first, *others = (
@@ -71,7 +70,6 @@ def test_every_kind_of_source_gives_the_same_clone(played, tmp_path):
         np.testing.assert_equal(other.network, first.network)
 
 
-@pytest.mark.slow
 def test_the_clone_learns_and_ppo_follows_without_the_games(played, tmp_path):
     games = shutil.copytree(played[0] / "parquet", tmp_path / "games")
     options = CLONING | {"imitate_share": 0.5, "steps": 8192, "minibatch": 16, "width": 32}
@@ -97,7 +95,6 @@ def test_an_unfinished_game_is_learnt_as_far_as_it_goes(tmp_path):
     assert {(seen, label) for seen, label, _ in met} == expected
 
 
-@pytest.mark.slow
 def test_games_of_a_range_of_card_sets_are_cloned(tmp_path):
     rules = {"mode": "solo", "cards": "generated:train"}
     results = tournament("parks", ["greedy", "random"], games=4, records=True, **rules)

@@ -20,7 +20,8 @@ from potion_training.network import inputs
 from potion_training.network.mlp import Mlp
 from tests.training.runs import TINY, checkpoint
 
-pytestmark = pytest.mark.xdist_group("hidden information")  # so that the fixtures train once
+# In one worker, so that the fixtures train once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("hidden information")]
 
 
 class Historian(nn.Module):
@@ -76,13 +77,11 @@ def midgame(size=6, **options):
     return batch
 
 
-@pytest.mark.slow
 def test_workers_share_their_statistics(run):
     one, other = (log.read_text() for log in run.parent.glob("*.log"))
     assert one == other != str([0.0] * poison_v0.batch(1).layout.size)
 
 
-@pytest.mark.slow
 def test_a_view_a_batch_and_the_service_play_as_the_trained_module(run):
     batch, weights = midgame(), checkpoint(run).network
     module = Historian(batch.layout, batch.moves).eval()
@@ -102,7 +101,6 @@ def test_a_view_a_batch_and_the_service_play_as_the_trained_module(run):
         assert agent.choose(batch.view(row)) == served["move"] == batch.moves[move]
 
 
-@pytest.mark.slow
 def test_nothing_hidden_reaches_the_saved_policy(run):
     graph = onnx.load(run / "final.onnx").graph
     assert [each.name for each in graph.input] == ["observation", "action_mask", "plays"]
@@ -113,7 +111,6 @@ def test_nothing_hidden_reaches_the_saved_policy(run):
     np.testing.assert_equal(agent.assess(redrawn), agent.assess(batch))
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*was trained")
 def test_it_searches_is_exploited_and_gives_test_vectors(run):
     view = midgame(rounds=1).view(0)
@@ -127,7 +124,6 @@ def test_it_searches_is_exploited_and_gives_test_vectors(run):
     assert logits[0].tolist() == pytest.approx(vector["logits"])
 
 
-@pytest.mark.slow
 def test_search_tells_two_orders_of_play_apart(run):
     batch = midgame().copy([5, 5])
     batch.states["plays"][1, :2] = batch.states["plays"][0, 1::-1]
@@ -136,7 +132,6 @@ def test_search_tells_two_orders_of_play_apart(run):
     assert values == pytest.approx(load_agent(run, "poison").assess(batch)[1])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("prefix", ["", "master:4:"])
 def test_a_view_without_plays_is_refused(run, prefix):
     view = midgame().view(0)
@@ -151,7 +146,6 @@ def test_a_game_without_plays_is_refused(tmp_path):
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.slow
 def test_a_loss_is_given_each_decisions_plays_and_states(tmp_path):
     layout, sizes = poison_v0.batch(1).layout, set()
 
@@ -193,7 +187,6 @@ class Drifting(Mlp):
         return super().forward(observations - self.shift)
 
 
-@pytest.mark.slow
 def test_a_network_that_drifts_from_its_export_is_refused(tmp_path):
     with pytest.raises(ValueError, match="must be a parameter or a registered buffer"):
         train("poison", network=Drifting, out=tmp_path, **TINY)

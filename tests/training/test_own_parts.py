@@ -20,7 +20,8 @@ from potion_training import compare, ppo_loss, resume, train
 from potion_training.network.mlp import Mlp
 from tests.training.runs import TINY, checkpoint, metrics, stop_halfway
 
-pytestmark = pytest.mark.xdist_group("own parts")  # so that the fixtures train once
+# In one worker, so that the fixtures train once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own parts")]
 
 SOURCE = """
 import torch

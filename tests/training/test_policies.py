@@ -120,6 +120,7 @@ def test_sampling_follows_the_probabilities():
     assert load_agent("champion", "poison").choose(view) == max(chances, key=chances.get)
 
 
+@pytest.mark.slow
 def test_without_torch_a_policy_plays_and_training_says_what_to_install():
     program = f"""
 import sys

@@ -31,6 +31,7 @@ from potion_training.run.plan import make_plan
 from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
 
+@pytest.mark.slow
 def test_a_short_run_improves(tmp_path):
     folder = train("poison", out=tmp_path, steps=250_000, batch_games=128, rounds=1, evaluations=4)
     margins = [float(row["eval_margin"]) for row in metrics(folder) if row["eval_margin"]]
@@ -41,6 +42,7 @@ def test_a_short_run_improves(tmp_path):
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_imitation_learns_the_teachers_moves(tmp_path):
     options = {"steps": 30_000, "batch_games": 64, "rollout": 16, "minibatch": 256}
     folder = train("poison", out=tmp_path, imitate="greedy", imitate_share=1, **options)
@@ -48,6 +50,7 @@ def test_imitation_learns_the_teachers_moves(tmp_path):
     assert losses[-1] < losses[0] / 3
 
 
+@pytest.mark.slow
 def test_guidance_pulls_ppo_towards_the_teacher(tmp_path):
     options = {"steps": 30_000, "batch_games": 64, "rollout": 16, "minibatch": 256}
     options |= {"imitate": "greedy", "imitate_share": 0, "evaluations": 1, "eval_games": 2}
@@ -59,6 +62,7 @@ def test_guidance_pulls_ppo_towards_the_teacher(tmp_path):
     assert float(firm["approx_kl"]) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [{}, {"optimiser": "soap", "bfloat16": True}])
 def test_a_seed_repeats_a_run_and_leaves_global_generators_alone(tmp_path, method):
     def generators():
@@ -73,6 +77,7 @@ def test_a_seed_repeats_a_run_and_leaves_global_generators_alone(tmp_path, metho
     assert generators() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"mode": "coop"}, {"mode": "draft", "against": "greedy"}, {"challenge": "biome-bias"}, {}],
@@ -159,6 +164,7 @@ def test_a_signal_saves_and_resuming_restores_everything(tmp_path, optimiser, nu
     assert len(checkpoint(tmp_path).pool) == 2
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on(tmp_path):
     """A checkpoint after every update makes it likely that the kill lands in the writing."""
     folder = tmp_path / "run"
@@ -219,6 +225,7 @@ def test_saving_leaves_no_figure_in_memory(tmp_path):
         gc.enable()
 
 
+@pytest.mark.slow
 def test_fine_tuning_keeps_a_champions_strength(tmp_path):
     """With the default shape of an update, where a beginner's settings took 41 points to 0.5."""
     train("parks", out=tmp_path, start_from="champion", steps=32_768, eval_games=90)
@@ -243,6 +250,7 @@ def test_a_run_without_its_checkpoint_is_left_alone(tmp_path):
     assert (tmp_path / "policy.safetensors").read_bytes() == policy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("written", "seeds"), [(0, 1), (1, 1), (2, 1), (0, 2), (1, 2)])
 def test_a_kill_in_any_first_write_leaves_a_folder_to_resume_or_reuse(
     tmp_path, monkeypatch, written, seeds

@@ -51,6 +51,7 @@ def test_a_script_shows_the_commands_defaults(monkeypatch, game, options):
     assert (plans[0].settings, plans[0].game.options) == (usual.settings, usual.game.options)
 
 
+@pytest.mark.slow
 def test_an_edited_copy_of_the_parks_script_trains_its_own_network(tmp_path):
     source = (ROOT / "training/train_parks.py").read_text()
     source = source.replace('"network": "deep-sets"', '"network": Net').replace(
@@ -96,6 +97,7 @@ def ppo():
         yield script("ppo.py")
 
 
+@pytest.mark.slow
 def test_the_one_file_ppo_learns(ppo):
     agent = ppo["train"](ppo["Args"](steps=150_000, num_envs=64, minibatch=256, width=64))
     trained, unskilled = (evaluate(each, "poison", games=200) for each in (agent, "random"))

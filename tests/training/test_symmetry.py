@@ -54,6 +54,7 @@ def gaps_between_twins(folder, mode):
     return max(gaps)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mode", "optimiser"), [("base", "soap"), ("draft", "adam"), ("coop", "adam")]
 )

@@ -13,7 +13,8 @@ from potion_training import ppo_loss, resume, train
 from potion_training.run import loop
 from tests.training.runs import ROOT, TINY, TINY_FLAGS, checkpoint
 
-pytestmark = pytest.mark.xdist_group("processes")  # so that the fixtures train once
+# In one worker, so that the fixtures train once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("processes")]
 
 # torchrun's store would listen on every address, but it shares one that the process already has.
 TORCHRUN = """
