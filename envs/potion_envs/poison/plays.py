@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from potion_envs.copies import copied
 from potion_envs.engine.compiled import inline, kernel, wide
 from potion_envs.engine.structs import Array
 from potion_envs.engine.table import is_legal
@@ -48,7 +49,7 @@ def restore_plays(states: Array, given: Any) -> None:
             raise InputError(f"plays[{place}] must be seat {seat} and the name of a move")
         actions.append(_ACTIONS[play[1]])
     state["plays"][: len(actions)] = actions
-    fault = _replay(states, np.frombuffer(bytearray(states), states.dtype))
+    fault = _replay(states, copied(states))
     if fault == len(actions):
         raise InputError("plays don't lead to these cauldrons, captured cards and unseen cards")
     if fault != _SOUND:

@@ -143,7 +143,8 @@ def _restore_cauldrons(state: Any, view: Fields) -> None:
 
 def _restore_piles(state: Any, view: Fields, key: str) -> None:
     piles = view.parts(key, int(state["players"]))
-    state[key][: len(piles)] = [[p.whole(suit, COLOUR_CARDS) for suit in SUIT_NAMES] for p in piles]
+    counts = [pile.whole(suit, COLOUR_CARDS) for pile in piles for suit in SUIT_NAMES]
+    state[key].flat[: len(counts)] = counts
 
 
 def _dealt_sizes(game: Any) -> list[int]:

@@ -5,8 +5,8 @@ import operator
 import reprlib
 import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from difflib import get_close_matches
+from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -22,7 +22,7 @@ class InputError(ValueError):
 
 
 def whole(value: Any, name: str, low: int, high: int) -> int:
-    if type(value) is int and low <= value <= high:  # a view has dozens, and the rest is slow
+    if type(value) is int and low <= value <= high:  # the rest is slow
         return value
     is_integer = isinstance(value, int | np.integer) and not isinstance(value, bool)
     if not (is_integer and low <= value <= high):
@@ -87,9 +87,15 @@ def one_of(value: Any, name: str, choices: Sequence[str]) -> int:
 
 
 def each_of(words: Sequence[Any], name: str, choices: Sequence[str]) -> list[int]:
-    with suppress(ValueError):  # the quick way cannot say which is wrong
-        return list(map(choices.index, words))
-    return [one_of(word, name, choices) for word in words]
+    try:
+        return list(map(_places_in(tuple(choices)).__getitem__, words))
+    except (KeyError, TypeError):  # the quick way cannot say which is wrong
+        return [one_of(word, name, choices) for word in words]
+
+
+@cache
+def _places_in(choices: tuple[str, ...]) -> dict[str, int]:
+    return {word: choices.index(word) for word in choices}
 
 
 def any_list(value: Any, name: str) -> Sequence[Any]:
@@ -133,10 +139,13 @@ class Fields:
         return Fields(self[key], self.prefix + key)
 
     def whole(self, key: str, high: int) -> int:
+        if type(value := self.data.get(key)) is int and 0 <= value <= high:  # a view has dozens
+            return value
         return whole(self[key], self.prefix + key, 0, high)
 
     def flag(self, key: str) -> bool:
-        return flag(self[key], self.prefix + key)
+        value = self.data.get(key)
+        return value if type(value) is bool else flag(self[key], self.prefix + key)
 
     def one_of(self, key: str, choices: Sequence[str]) -> int:
         return one_of(self[key], self.prefix + key, choices)

@@ -113,23 +113,24 @@ def _kit(seat: Any, given: Fields) -> tuple[int, int, int, int]:
 
 
 def _restore_seat(state: Any, number: int, given: Fields, cards: _Cards) -> None:
-    seat = state["seats"][number]
-    if not state["has_abilities"] and given["ability"] is not None:
+    seat, has_abilities = state["seats"][number], bool(state["has_abilities"])
+    mode, phase = int(state["mode"]), int(state["phase"])
+    if not has_abilities and given["ability"] is not None:
         raise InputError(f"{given.prefix}ability must be null in a game without abilities")
-    seat["ability"] = given.one_of("ability", ABILITIES) if state["has_abilities"] else NONE
+    seat["ability"] = given.one_of("ability", ABILITIES) if has_abilities else NONE
     seat["kit"] = seat["shown"] = _kit(seat, given)
     seat["hand"] = cards.slots(given, "hand")
     seat["acted"] = given.flag("acted")
-    state["completed_by"][cards.many(given, "completed")] = number
+    state["completed_by"].put(cards.many(given, "completed"), number)
     seat["passing"] = seat["visiting"] = NONE
-    if state["mode"] == COOP:
+    if mode == COOP:
         seat["urgent"] = _slot_flags(given, "urgent")
         seat["gifts"] = given.whole("gifts", MAX_GIFTS)
         if given["visiting"] is not None:
             seat["visiting"] = given.whole("visiting", int(state["biomes"]) - 1)
-    elif state["phase"] == REFRESHING:
+    elif phase == REFRESHING:
         seat["held_over"] = _slot_flags(given, "held_over")
-    elif state["phase"] == SETUP and seat["acted"]:
+    elif phase == SETUP and seat["acted"]:
         seat["passing"] = given.whole("passing", SLOTS - 1)
 
 
