@@ -12,6 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from potion_envs.engine.intrinsics import in_every_lane
 from potion_envs.engine.structs import Array
 
 PANEL, TILE = 16, 6  # outputs and rows, whose sums fill twelve of AVX2's sixteen registers
@@ -49,7 +50,7 @@ def _build_multiply(rows: int) -> Any:
                 for n in range(rows)
             ]
             sums = _sums(builder, panel.data, places, starts)
-            floors = _in_every_lane(builder, floor)
+            floors = in_every_lane(builder, floor, PANEL)
             for start, total in zip(starts, sums, strict=True):
                 floored = builder.select(builder.fcmp_ordered("<", total, floors), floors, total)
                 builder.store(floored, _vectors(builder, builder.gep(start, [target])), align=4)
@@ -67,7 +68,7 @@ def _sums(builder: Any, panel: Any, places: Any, starts: list[Any]) -> list[Any]
         place = builder.load(builder.gep(places.data, [loop.index]))
         weights = builder.load(builder.gep(first_weights, [loop.index]), align=4)
         for start, total in zip(starts, sums, strict=True):
-            value = _in_every_lane(builder, builder.load(builder.gep(start, [place])))
+            value = in_every_lane(builder, builder.load(builder.gep(start, [place])), PANEL)
             product = builder.fmul(weights, value, flags=["contract"])
             builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
     return [builder.load(total) for total in sums]
@@ -75,11 +76,6 @@ def _sums(builder: Any, panel: Any, places: Any, starts: list[Any]) -> list[Any]
 
 def _vectors(builder: Any, address: Any) -> Any:
     return builder.bitcast(address, _FLOATS.as_pointer())
-
-
-def _in_every_lane(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_FLOATS(None), value, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, PANEL)(None))
 
 
 multiply_row, multiply_tile = _build_multiply(1), _build_multiply(TILE)

@@ -20,7 +20,7 @@ _READ, _INTO_FIRST_LEVEL, _DATA = 0, 3, 1
 def prefetch(rows: Array, index: int, size: int) -> None:
     """Ask for a row's first bytes before they are needed. Past the end is harmless."""
     start = wide(rows.ctypes.data) + index * rows.strides[0]
-    for offset in range(0, min(size, rows.strides[0]), _CACHE_LINE):
+    for offset in range(0, size, _CACHE_LINE):
         _prefetch_line(start + offset)
 
 
@@ -29,6 +29,12 @@ def unpack_lanes(packed: int, bits: int, scale: float, row: Array, start: int) -
     """Write the lowest LANES counts in an integer, scaled, into a float32 row, all at once."""
     row[start + LANES - 1] = 0  # where bounds are checked, this checks them
     _store_lanes(packed, bits, scale, wide(row.ctypes.data) + start * row.itemsize)
+
+
+def in_every_lane(builder: Any, value: Any, lanes: int) -> Any:
+    vector = ir.VectorType(value.type, lanes)(None)
+    first = builder.insert_element(vector, value, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, lanes)(None))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -56,13 +62,7 @@ def _prefetch_line(typing_context: Any, address: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def _store_lanes(typing_context: Any, packed: Any, bits: Any, scale: Any, address: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        def in_every_lane(value: Any) -> Any:
-            vector = ir.VectorType(value.type, LANES)(None)
-            for lane in range(LANES):
-                vector = builder.insert_element(vector, value, cgutils.int32_t(lane))
-            return vector
-
-        packed, bits, scale = map(in_every_lane, arguments[:3])
+        packed, bits, scale = (in_every_lane(builder, each, LANES) for each in arguments[:3])
         ones, lanes = packed.type([1] * LANES), packed.type(list(range(LANES)))
         mask = builder.sub(builder.shl(ones, bits), ones)
         counts = builder.and_(builder.lshr(packed, builder.mul(lanes, bits)), mask)

@@ -17,12 +17,12 @@ from potion_envs.parks.observation.fields import (
 from potion_envs.parks.observation.needs import (
     PER_POTION,
     PER_REQUIREMENT,
-    as_potions,
     write_needs,
     write_potions,
+    write_symbols,
 )
 from potion_envs.parks.observation.triage import observe_triage
-from potion_envs.parks.potions import ANY, COLOUR_COUNT, NO_COLOUR, count, one
+from potion_envs.parks.potions import COLOUR_COUNT, NO_COLOUR, count, one
 from potion_envs.parks.rules.free_actions import room
 from potion_envs.parks.rules.gathering import on_offer, picker
 from potion_envs.parks.rules.payment import combined, cost_for, met
@@ -120,9 +120,7 @@ def _write_card(card: CardFacts, row: Array) -> None:
 
 @inline
 def _write_cost(card: CardFacts, row: Array) -> None:
-    write_potions(card.colours, row, COST)
-    for icon in range(ANY + 1):
-        row[COST + COLOUR_COUNT + icon] = as_potions(count(wide(card.icons), icon))
+    write_symbols(card.colours, wide(card.icons), row, COST)
 
 
 @inline
