@@ -95,17 +95,23 @@ def _completed_by(game: Any, owner: int, index: CardIndex) -> list[str]:
     return names
 
 
-def _describe_kit(seat: Any, kit: bytes) -> View:
+@lru_cache(maxsize=8192)
+def _kit_keys(inventory: int, ability: int, kit: bytes) -> View:
     potions, extracts, state, named = read_kit(kit)
     return {
-        "potions": list(_colours(potions)),
-        "limit": limit_with(seat.inventory, seat.ability, state == ACTIVE),
+        "potions": _colours(potions),
+        "limit": limit_with(inventory, ability, state == ACTIVE),
         "extracts": extracts,
-        "ability": None if seat.ability == NONE else ABILITIES[seat.ability],
+        "ability": None if ability == NONE else ABILITIES[ability],
         "ability_used": state != READY,
         "ability_active": state == ACTIVE,
         "ability_colour": None if named == NO_COLOUR else COLOURS[named],
     }
+
+
+def _describe_kit(seat: Any, kit: bytes) -> View:
+    keys = _kit_keys(seat.inventory, seat.ability, kit)
+    return {**keys, "potions": list(keys["potions"])}
 
 
 def _describe_shown(game: Any, own: Any) -> View | None:
