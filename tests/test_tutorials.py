@@ -67,7 +67,7 @@ def test_the_second_bot_is_the_better_one():
 
 def test_a_person_plays_the_page_to_the_end(page):  # noqa: F811
     follow("web.md")
-    with served(Path("site").absolute()) as address:
+    with served(Path("public").absolute()) as address:
         page.goto(address)
         buttons = page.locator("#moves button")
         buttons.first.click()

@@ -12,7 +12,10 @@ from tests.card_sets import EXTREMES
 from tests.playing import MODULES, VARIANTS, an_illegal_action, fork, lively, positions
 
 DOCS = Path(__file__).parents[2] / "docs"
-HEADINGS = "Rules as played, Options, Moves, Observation, Rewards, View, Chosen games, Final info"
+HEADINGS = (
+    "How the champion plays, Rules as played, Options, Moves, Observation, Rewards, View, "
+    "Chosen games, Final info"
+)
 NESTED = ("cauldrons", "seats", "payment", "swap", "coop", "solo")
 every_page = pytest.mark.parametrize("name", MODULES)
 
