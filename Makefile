@@ -52,12 +52,7 @@ wheel: install
 
 bench: install
 	$(PIP) --editable ".[bench]"
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.training_speed
-	$(BIN)/python -m benchmarks.latency
-	$(BIN)/python -m benchmarks.service
-	$(BIN)/python -m benchmarks.web
-	$(BIN)/python -m benchmarks.start_up
+	$(BIN)/python -m benchmarks
 
 notebooks: install
 	$(BIN)/python -m tests.test_notebooks

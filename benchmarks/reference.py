@@ -22,6 +22,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.tables import print_markdown
 from potion_agents import SB3Bot, benchmark, load_agent
 from potion_agents.arena.intervals import mean_interval
 from potion_agents.loading import BUILT_IN
@@ -114,11 +115,6 @@ def results_of(row: str, tasks: Sequence[str]) -> Iterable[tuple[str, int | None
     if row in LEARNERS:
         return product([task for task in tasks if task in LEARNERS_TASKS], SEEDS)
     return product(tasks, [None])
-
-
-def print_markdown(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    lines = [headings, ["---", *["---:"] * (len(headings) - 1)], *rows]
-    print(*(f"| {' | '.join(line)} |" for line in lines), "", sep="\n")
 
 
 def shown(score: float | None, interval: Interval | None) -> str:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tarfile
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).parents[1]
 LAST_RELEASE = "a9b9ede"
@@ -21,5 +22,19 @@ def last_release() -> Path:
     return folder
 
 
-def python_path(tree: Path) -> str:
-    return os.pathsep.join(str(tree / part) for part in ("envs", "agents", "training", "cli"))
+def started(tree: Path, *arguments: str, **variables: str) -> subprocess.Popen[bytes]:
+    """Python, with that tree's packages."""
+    path = os.pathsep.join(str(tree / part) for part in ("envs", "agents", "training", "cli"))
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        env=os.environ | variables | {"PYTHONPATH": path},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        bufsize=0,
+    )
+
+
+def ask(process: Any, question: str = "") -> float:
+    """Give such a process its turn, and read the speed that it then measures."""
+    process.stdin.write(f"{question}\n".encode())
+    return float(process.stdout.readline())

@@ -1,4 +1,4 @@
-"""Moves a second from `potions serve`, and its memory: python -m benchmarks.service
+"""Moves a second from `potions serve`, and its memory.
 
 The service and its one client share one core, on loopback.
 """
@@ -15,17 +15,16 @@ from statistics import median
 
 import psutil
 
+from benchmarks.tables import Table
 from benchmarks.timing import use_cores
 from potion_agents import load_agent
-from potion_agents.reports.console import print_table
 from potion_envs import parks_v0, poison_v0
 from potion_envs.aec import Env
 
-MOVES, SPELLS, GAMES = 4000, 5, 5
+MOVES, SPELLS, GAMES = 2000, 5, 5
 
 
 def questions(env: Env, agent: str) -> list[bytes]:
-    """Far more different views than the service remembers."""
     player, bodies = load_agent("champion", env.game.name), []
     for seed in range(GAMES):
         env.reset(seed=seed)
@@ -43,7 +42,7 @@ def moves_a_second(port: int, bodies: list[bytes], moves: int) -> float:
     return moves / (time.perf_counter() - started)
 
 
-def measured(env: Env, port: int, service: psutil.Process) -> list[str]:
+def measured(env: Env, port: int, service: psutil.Process) -> dict[str, float]:
     bodies, rates, megabytes = questions(env, "champion"), [], []
     for _ in range(SPELLS):
         rates.append(moves_a_second(port, bodies, MOVES))
@@ -53,20 +52,21 @@ def measured(env: Env, port: int, service: psutil.Process) -> list[str]:
     beside_master = moves_a_second(port, bodies, 300)
     assert slow.is_alive()
     slow.join()
-    figures = median(rates), beside_master, megabytes[0], megabytes[-1]
-    return [env.game.title, *(f"{figure:,.0f}" for figure in figures)]
+    return {
+        "Moves a second": median(rates),
+        "While another client keeps `master` busy": beside_master,
+        f"MB after {MOVES:,} moves": megabytes[0],
+        f"After {MOVES * SPELLS:,}": megabytes[-1],
+    }
 
 
-if __name__ == "__main__":
+def measure() -> dict[str, Table]:
     use_cores(1)
     command = [sys.executable, "-m", "potion_cli", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as service:
         try:
             port = int(re.findall(r":(\d+)", service.stdout.readline())[0])
-            rows = [
-                measured(g.env(), port, psutil.Process(service.pid)) for g in (poison_v0, parks_v0)
-            ]
+            envs, process = (poison_v0.env(), parks_v0.env()), psutil.Process(service.pid)
+            return {"`champion`": {env.game.title: measured(env, port, process) for env in envs}}
         finally:
             service.terminate()
-    headings = ["", "moves/s", "beside master", f"MB at {MOVES:,}", f"MB at {MOVES * SPELLS:,}"]
-    print_table("champion, through the service", headings, rows)

@@ -1,4 +1,4 @@
-"""Decisions a second beside the peers: python -m benchmarks.speed"""
+"""Decisions a second beside the peers, and by the batch's size."""
 
 import tracemalloc
 from collections.abc import Callable
@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from benchmarks import peers
+from benchmarks.tables import Table
 from benchmarks.timing import rates, use_cores
-from potion_agents.reports.console import print_table
 from potion_envs import parks_v0, poison_v0
 from potion_envs.batch import Batch
 
-GAMES = {"Poison": poison_v0, "Parks": parks_v0}
+GAMES = {"Poison": poison_v0, "Parks & Potions": parks_v0}
 BATCH = 1024
 SIZES = (1, 16, 256, BATCH, 4096, 65_536)
 THREADED_BATCH = 16_384
@@ -39,75 +39,85 @@ def only_filling(batch: Batch) -> Callable[[], int]:
     return fill
 
 
-def three_ways(name: str, size: int) -> dict[str, Callable[[], int]]:
-    fresh, reusing, filled = (GAMES[name].batch(size, seed=0) for _ in range(3))
-    return {
-        f"{name}, batch": random_play(fresh),
-        f"{name}, batch with out=": random_play(reusing, reusing=True),
-        f"{name}, only filling the arrays": only_filling(filled),
-    }
+def fresh_and_reusing(name: str, size: int) -> dict[str, Callable[[], int]]:
+    fresh, reusing = (GAMES[name].batch(size, seed=0) for _ in range(2))
+    return {name: random_play(fresh), f"{name} with `out=`": random_play(reusing, reusing=True)}
 
 
-def beside_peers() -> None:
+def beside_peers() -> Table:
     workloads = {
+        "Pgx leduc_holdem": peers.pgx_batch("leduc_holdem", BATCH),
         HEARTS: peers.openspiel_hearts(),
-        CONNECT_FOUR: peers.pettingzoo_loop(peers.connect_four_env()),
+        "Pgx sparrow_mahjong": peers.pgx_batch("sparrow_mahjong", BATCH),
         "RLCard UNO": peers.rlcard_uno(),
-        "Pgx leduc_holdem, batch": peers.pgx_batch("leduc_holdem", BATCH),
-        "Pgx sparrow_mahjong, batch": peers.pgx_batch("sparrow_mahjong", BATCH),
     }
     others = list(workloads)
     for name, game in GAMES.items():
-        size, _ = workloads[f"{name}, PettingZoo loop"] = peers.pettingzoo_loop(game.env())
-        workloads |= {way: (size, play) for way, play in three_ways(name, BATCH).items()}
+        batch, filled = (game.batch(BATCH, seed=0) for _ in range(2))
+        workloads[name] = batch.layout.size, random_play(batch)
+        workloads[f"{name}, only zeroing its arrays"] = batch.layout.size, only_filling(filled)
     speeds = rates({name: play for name, (_, play) in workloads.items()})
-    rows, fastest = [], max(others, key=speeds.__getitem__)
-    for name, speed in speeds.items():
-        ratios = [f"{speed / speeds[peer]:.1f}" for peer in (HEARTS, CONNECT_FOUR, fastest)]
-        limit = speeds.get(f"{name.partition(',')[0]}, only filling the arrays")
-        share = f"{speed / limit:.0%}" if limit else ""
-        rows.append([name, f"{workloads[name][0]:,}", f"{speed:,.0f}", *ratios, share])
-    headings = ["", "observation", "decisions/s", "x hearts", "x connect_four", "x fastest peer"]
-    print_table(f"One core; batches of {BATCH}", [*headings, "of the limit"], rows)
+    fastest = max(speeds[name] for name in others)
+    return {
+        name: {
+            "Observation": int(workloads[name][0]),
+            "Thousand decisions a second": speed / 1000,
+            "Times hearts": speed / speeds[HEARTS],
+            "Times the fastest that installs": speed / fastest,
+        }
+        for name, speed in speeds.items()
+    }
 
 
-def by_batch_size() -> None:
+def pettingzoo_loops() -> Table:
+    envs = {name: game.env() for name, game in GAMES.items()}
+    envs[CONNECT_FOUR] = peers.connect_four_env()
+    speeds = rates({name: peers.pettingzoo_loop(env)[1] for name, env in envs.items()})
+    return {
+        name: {
+            "Thousand decisions a second": speed / 1000,
+            "Times connect_four": speed / speeds[CONNECT_FOUR],
+        }
+        for name, speed in speeds.items()
+    }
+
+
+def by_batch_size() -> Table:
+    table: Table = {f"{size:,}": {} for size in SIZES}
     for name in GAMES:
-        ways = {size: three_ways(name, size) for size in SIZES}
-        speeds = rates({f"{n} {way}": play for n in SIZES for way, play in ways[n].items()}, 0.06)
-        rows = [[f"{n:,}", *(f"{speeds[f'{n} {way}']:,.0f}" for way in ways[n])] for n in SIZES]
-        print_table(f"{name}: decisions a second", ["games", "fresh", "out=", "only filling"], rows)
+        ways = {(n, way): play for n in SIZES for way, play in fresh_and_reusing(name, n).items()}
+        for (size, way), speed in rates(ways, 0.06).items():
+            table[f"{size:,}"][way] = speed / 1000
+    return table
 
 
-def memory() -> None:
-    rows = []
-    for name, game in GAMES.items():
-        peaks = []
-        for reusing in (False, True):
-            tracemalloc.start()
-            batch = game.batch(THREADED_BATCH, seed=0)
-            step = batch.reset()
-            step = batch.step(batch.random_actions(), out=step if reusing else None)
-            peaks.append(tracemalloc.get_traced_memory()[1] // batch.size)
-            tracemalloc.stop()
-        sizes = batch.states.itemsize, sum(array.nbytes for array in step) // batch.size, *peaks
-        rows.append([name, *(f"{size:,}" for size in sizes)])
-    print_table("Bytes a game", ["", "state", "step", "peak", "peak with out="], rows)
+def memory(name: str) -> dict[str, float]:
+    peaks = {}
+    for column, reusing in (("At the peak", False), ("With `out=`", True)):
+        tracemalloc.start()
+        batch = GAMES[name].batch(THREADED_BATCH, seed=0)
+        step = batch.reset()
+        step = batch.step(batch.random_actions(), out=step if reusing else None)
+        peaks[column] = tracemalloc.get_traced_memory()[1] // batch.size
+        tracemalloc.stop()
+    returned = sum(array.nbytes for array in step) // batch.size
+    return {"Its state": batch.states.itemsize, "What a step returns": returned, **peaks}
 
 
-def by_threads() -> None:
-    rows = []
-    for name, game in GAMES.items():
-        batches = {str(n): game.batch(THREADED_BATCH, seed=0, threads=n) for n in (1, 2)}
-        one, two = rates({label: random_play(batch) for label, batch in batches.items()}).values()
-        rows.append([name, f"{one:,.0f}", f"{two:,.0f}", f"{two / one:.2f}"])
-    print_table(f"A batch of {THREADED_BATCH:,}", ["", "one thread", "two threads", "ratio"], rows)
+def gain_from_threads(name: str) -> dict[str, float]:
+    batches = {n: GAMES[name].batch(THREADED_BATCH, seed=0, threads=n) for n in (1, 2)}
+    one, two = rates({n: random_play(batch) for n, batch in batches.items()}).values()
+    return {f"Gain from `threads=2` at {THREADED_BATCH:,} games": two / one}
 
 
-if __name__ == "__main__":
+def measure() -> dict[str, Table]:
     use_cores(2)
-    by_threads()
+    threads = {name: gain_from_threads(name) for name in GAMES}
     use_cores(1)
-    memory()
-    by_batch_size()
-    beside_peers()
+    return {
+        "Threads": threads,
+        "Bytes a game": {name: memory(name) for name in GAMES},
+        "Thousand decisions a second, by games": by_batch_size(),
+        "The PettingZoo loop": pettingzoo_loops(),
+        "Beside other suites": beside_peers(),
+    }

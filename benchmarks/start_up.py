@@ -1,14 +1,11 @@
-"""Seconds from a new process to the first result: python -m benchmarks.start_up"""
+"""Seconds from a new process to the first result."""
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.releases import ROOT, last_release, python_path
-from potion_agents.reports.console import print_table
+from benchmarks.releases import ROOT, last_release, started
+from benchmarks.tables import Table
 
 FIRST_STEP = """
 from potion_envs import {game}_v0
@@ -17,29 +14,27 @@ env.reset(seed=0)
 env.step(env.last()[0]["action_mask"].argmax())
 """
 TASKS = {
-    "potions --help": ["-m", "potion_cli", "--help"],
-    "poison's first step": ["-c", FIRST_STEP.format(game="poison")],
-    "parks' first step": ["-c", FIRST_STEP.format(game="parks")],
-    "potions eval parks champion": ["-m", "potion_cli", "eval", "parks", "champion"],
+    "Poison's first step": ["-c", FIRST_STEP.format(game="poison")],
+    "Parks & Potions' first step": ["-c", FIRST_STEP.format(game="parks")],
+    "`potions eval parks champion`": ["-m", "potion_cli", "eval", "parks", "champion"],
 }
 
 
-def cold_and_warm(tree: Path, arguments: list[str]) -> list[str]:
-    times = []
+def seconds(tree: Path, arguments: list[str], **variables: str) -> float:
+    began = time.perf_counter()
+    with started(tree, *arguments, **variables) as process:
+        process.communicate()
+    if process.returncode:
+        raise ChildProcessError(f"{arguments} failed in {tree}")
+    return time.perf_counter() - began
+
+
+def measured(arguments: list[str]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as cache:
-        variables = os.environ | {"NUMBA_CACHE_DIR": cache, "PYTHONPATH": python_path(tree)}
-        for _ in range(2):
-            started = time.perf_counter()
-            subprocess.run(
-                [sys.executable, *arguments], check=True, capture_output=True, env=variables
-            )
-            times.append(f"{time.perf_counter() - started:.1f}")
-    return times
+        cold, warm = (seconds(ROOT, arguments, NUMBA_CACHE_DIR=cache) for _ in range(2))
+    _, before = (seconds(last_release(), arguments) for _ in range(2))  # the first may compile
+    return {"Compiling": cold, "Once compiled": warm, "Times 0.2's speed": before / warm}
 
 
-if __name__ == "__main__":
-    rows = [
-        [name, *cold_and_warm(last_release(), arguments), *cold_and_warm(ROOT, arguments)]
-        for name, arguments in TASKS.items()
-    ]
-    print_table("Seconds", ["", "0.2 compiling", "compiled", "now compiling", "compiled"], rows)
+def measure() -> dict[str, Table]:
+    return {"Seconds": {name: measured(arguments) for name, arguments in TASKS.items()}}

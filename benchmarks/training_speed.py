@@ -1,14 +1,6 @@
-"""Training samples a second: python -m benchmarks.training_speed [--quick]
+"""Training samples a second. Trainers take turns, so that a slow spell hits them alike."""
 
-`--quick` gives only the default runs beside release 0.2's. That release comes from git, and is
-compiled the first time. Trainers take turns, an update each, so that a slow spell hits them alike.
-"""
-
-import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from contextlib import ExitStack
@@ -22,11 +14,12 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from benchmarks.peers import connect_four_env
-from benchmarks.releases import ROOT, last_release, python_path
+from benchmarks.releases import ROOT, ask, last_release, started
+from benchmarks.tables import Table
 from benchmarks.timing import use_cores
-from potion_agents.reports.console import print_table
 
-UPDATES = {"poison": 30, "parks": 15}
+GAMES = {"Poison": "poison", "Parks & Potions": "parks"}
+UPDATES = {"poison": 12, "parks": 6}
 TRAINER = """
 import json, os, sys
 from potion_training import train
@@ -69,59 +62,39 @@ class OneTrajectory(gymnasium.Env[Any, Any]):
 def stock_connect_four() -> float:
     model = MaskablePPO("MlpPolicy", OneTrajectory(connect_four_env()), seed=0, device="cpu")
     model.learn(model.n_steps)  # warms up
-    started = time.perf_counter()
-    model.learn(3 * model.n_steps)
-    return model.num_timesteps / (time.perf_counter() - started)
+    began = time.perf_counter()
+    model.learn(model.n_steps)
+    return model.num_timesteps / (time.perf_counter() - began)
 
 
-def speeds(game: str, trainers: dict[str, tuple[Path, dict[str, Any]]]) -> dict[str, list[float]]:
-    """Each trainer's speed in each update. A trainer is a source tree, and keywords for `train`."""
+def compared(game: str, *trainers: tuple[Path, int]) -> tuple[float, float]:
+    """The second trainer's speed, and its ratio to the first's: medians over the updates.
+
+    A trainer is a source tree and a number of workers.
+    """
     with ExitStack() as stack:
-        scratch, running = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
-        for number, (name, (tree, options)) in enumerate(trainers.items()):
-            sources = python_path(tree)
-            keywords = json.dumps(options | {"game": game, "out": str(scratch / str(number))})
-            running[name] = stack.enter_context(
-                subprocess.Popen(
-                    [sys.executable, "-c", TRAINER, keywords],
-                    env=os.environ | {"PYTHONPATH": sources},
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    bufsize=0,
-                )
-            )
-            running[name].stdout.readline()  # its first update warms up
-        rounds = [[_update(each) for each in running.values()] for _ in range(UPDATES[game])]
-    return dict(zip(trainers, map(list, zip(*rounds, strict=True)), strict=True))
+        scratch, running = Path(stack.enter_context(tempfile.TemporaryDirectory())), []
+        for number, (tree, workers) in enumerate(trainers):
+            keywords = {"game": game, "workers": workers, "out": str(scratch / str(number))}
+            running.append(stack.enter_context(started(tree, "-c", TRAINER, json.dumps(keywords))))
+            running[-1].stdout.readline()  # its first update warms up
+        first, second = np.transpose([[*map(ask, running)] for _ in range(UPDATES[game])])
+    return median(second), median(second / first)
 
 
-def _update(trainer: Any) -> float:
-    trainer.stdin.write(b"\n")
-    return float(trainer.stdout.readline())
-
-
-def print_speeds(title: str, found: dict[str, list[float]]) -> None:
-    """Medians over the updates. A ratio is to the first trainer's update of the same turn."""
-    first = next(iter(found.values()))
-    rows = [
-        [name, f"{median(own):,.0f}", f"{median(np.divide(own, first)):.3f}"]
-        for name, own in found.items()
-    ]
-    print_table(title, ["", "samples/s", "x the first"], rows)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true")
-    quick = parser.parse_args().quick
-    use_cores(1)
+def measure() -> dict[str, Table]:
     torch.set_num_threads(1)
-    for game in UPDATES:
-        trainers = {"release 0.2": (last_release(), {}), "this one": (ROOT, {})}
-        print_speeds(f"{game}'s default run, on one core", speeds(game, trainers))
-    if not quick:
-        print(f"MaskablePPO's defaults on connect_four: {stock_connect_four():,.0f} samples/s")
+    table: Table = {}
+    for title, game in GAMES.items():
+        use_cores(1)
+        speed, ratio = compared(game, (last_release(), 1), (ROOT, 1))
         use_cores(2)
-        for game in UPDATES:
-            trainers = {f"workers={n}": (ROOT, {"workers": n}) for n in (1, 2)}
-            print_speeds(f"{game}, on two cores", speeds(game, trainers))
+        _, gain = compared(game, (ROOT, 1), (ROOT, 2))
+        table[title] = {
+            "Samples a second": speed,
+            "Times 0.2's speed": ratio,
+            "Gain from `--workers 2`": gain,
+        }
+    use_cores(1)
+    table["Stock `MaskablePPO` on connect_four"] = {"Samples a second": stock_connect_four()}
+    return {"Training": table}
