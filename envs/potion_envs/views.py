@@ -129,12 +129,10 @@ def _restore_shared(game: Game, state: Any, view: Fields) -> None:
 
 def _check_agreement(given: Any, expected: Any, name: str = "") -> None:
     """Keys that follow from the others may be left out, but not be wrong."""
-    if isinstance(given, type(expected)) and given == expected:
-        return
     if isinstance(expected, dict) and isinstance(given, Mapping):
-        for key in expected:
-            if key in given:
-                _check_agreement(given[key], expected[key], f"{name}.{key}" if name else key)
+        for key, own in expected.items():
+            if key in given and not (type(given[key]) is type(own) and given[key] == own):
+                _check_agreement(given[key], own, f"{name}.{key}" if name else key)
         return
     if isinstance(expected, dict) and isinstance(given, str) and given == expected.get("name"):
         return
@@ -146,7 +144,7 @@ def _check_agreement(given: Any, expected: Any, name: str = "") -> None:
             for place, pair in enumerate(zip(given, expected, strict=True)):
                 _check_agreement(*pair, f"{name}[{place}]")
             return
-    elif not hasattr(given, "__len__") and given == expected:
+    elif (isinstance(given, str) or not hasattr(given, "__len__")) and given == expected:
         return
     raise InputError(
         f"the view is impossible: {name} is {reprlib.repr(given)}, "

@@ -34,6 +34,10 @@ class CardIndex:
         self._extracts = sum(card.extract for card in self.cards)
 
     @cached_property
+    def gives_extract(self) -> list[bool]:
+        return [card.extract for card in self.cards]
+
+    @cached_property
     def _json(self) -> list[dict[str, Any]]:
         return [card_to_json(card) for card in self.cards]
 
@@ -53,9 +57,10 @@ class CardIndex:
     def number_of(self, card: Any, key: str) -> int:
         """A card is given by its name, or as a dict with its name."""
         name = card.get("name") if isinstance(card, dict) else card
-        if not isinstance(name, str) or name not in self.numbers:
-            raise InputError(f"{key} names no card of this set: {str(name)[:80]!r}")
-        return self.numbers[name]
+        try:
+            return self.numbers[name]  # type: ignore[index]
+        except (KeyError, TypeError):
+            raise InputError(f"{key} names no card of this set: {str(name)[:80]!r}") from None
 
     def highest_score(self, cards: int) -> int:
         """A bound on the points from completing so many cards."""

@@ -1,10 +1,9 @@
 """Whether a restored position is one that the rules can go on from."""
 
 from collections.abc import Iterator
+from itertools import compress
 from types import SimpleNamespace
 from typing import Any
-
-import numpy as np
 
 from potion_envs.engine.compiled import inline, kernel, wide
 from potion_envs.engine.structs import Array
@@ -193,17 +192,18 @@ def _limit(seat: Any) -> int:
 
 
 def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:
-    owners = np.frombuffer(game.completed_by, np.int8, len(index.cards))
+    owners = game.completed_by[: game.card_count]
+    owners_of_extracts = bytes(compress(owners, index.gives_extract))
+    earned = [owners_of_extracts.count(number) for number in range(game.players)]
     if game.mode == COOP:
-        if sum(seat.extracts for seat in game.seats) > index.facts["extract"][owners >= 0].sum():
+        if sum(seat.extracts for seat in game.seats) > sum(earned):
             yield "the seats hold more extracts than their completed animals gave"
         return
     days_of_healing = game.day + (game.roll == ROLLS_A_DAY)
     for number, seat in enumerate(game.seats):
-        extracts = index.facts["extract"][owners == number].tolist()
-        if len(extracts) > SLOTS * days_of_healing:
+        if owners.count(number) > SLOTS * days_of_healing:
             yield f"seats[{number}].completed holds more cards than the days so far allow"
-        if seat.extracts > sum(extracts):
+        if seat.extracts > earned[number]:
             yield f"seats[{number}].extracts is more than its completed animals gave"
 
 
