@@ -68,7 +68,9 @@ def coop() -> Iterator[Match]:
     for cards, players in product(("standard", "hard", UNSEEN), range(2, 6)):
         options = {"mode": "coop", "cards": cards, "players": players}
         for agent in ("champion", "heuristic"):
-            yield Match("parks", agent, agent, options, _games_for(players) // 2)
+            yield Match("parks", agent, agent, options, _games_for(players))
+        if cards == "hard":
+            yield Match("parks", "heuristic", "champion", options, _games_for(players))
 
 
 def levels() -> Iterator[Match]:

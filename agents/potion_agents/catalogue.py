@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from potion_agents.kit.lookahead import Lookahead
@@ -9,6 +10,7 @@ from potion_agents.kit.loops import Chooser, Playouts
 from potion_agents.kit.objective import TrainingReward
 from potion_agents.kit.web_parts import WebParts
 from potion_envs.catalogue import env_id_of, name_of
+from potion_envs.game import Game
 
 
 class Strategies(NamedTuple):
@@ -21,6 +23,8 @@ class Strategies(NamedTuple):
     planner: str
     impulse: str
     web: WebParts
+    # The name of the champion's weights and of its preset.
+    speciality: Callable[[Game], str] = attrgetter("published_variant")
 
 
 def _poison() -> Strategies:
@@ -32,10 +36,12 @@ def _poison() -> Strategies:
 
 
 def _parks() -> Strategies:
-    from potion_agents.parks import baselines, levels, lookahead, reward, search, web
+    from potion_agents.parks import baselines, champions, levels, lookahead, reward, search, web
 
     own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.PLANS
-    return Strategies(*own, planner="heuristic", impulse="greedy", web=web.PARTS)
+    return Strategies(
+        *own, planner="heuristic", impulse="greedy", web=web.PARTS, speciality=champions.speciality
+    )
 
 
 _GAMES = {"poison": _poison, "parks": _parks}

@@ -4,16 +4,38 @@ for a few hundred games to clear it on another processor's rounding."""
 import hashlib
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from potion_agents import evaluate, load_agent
+from potion_agents.neural.policy import load_policy
 from potion_agents.neural.trained import CHAMPIONS
 from potion_envs import parks_v0
+from potion_envs.catalogue import make_game
 from potion_envs.parks.rules.solo import CHALLENGES
 
 
-def test_together_they_are_at_most_15_mb():
-    assert 0 < sum(file.stat().st_size for file in CHAMPIONS.rglob("*.safetensors")) <= 15e6
+def test_together_they_are_under_16_mb_and_none_is_stored_twice():
+    weights = [file.read_bytes() for file in CHAMPIONS.rglob("*.safetensors")]
+    assert 0 < sum(map(len, weights)) < 16e6
+    assert len(set(weights)) == len(weights)
+
+
+@pytest.mark.parametrize(
+    ("options", "newest", "second"),
+    [
+        ({"mode": "coop"}, "v3/parks-coop", "v2/parks-coop"),
+        ({"challenge": "biome-bias"}, "v3/parks-challenges", "v2/parks-solo"),
+        ({"challenge": "mad-scientist"}, "v2/parks-solo", "v2/parks-solo"),
+        ({"mode": "draft"}, "v2/parks-draft", "v2/parks-draft"),
+    ],
+)
+def test_each_name_takes_its_own_weights(options, newest, second):
+    game = make_game("parks", **options)
+    for name, stem in (("champion", newest), ("champion-v2", second)):
+        taken = load_agent(name, "parks").policy_for(game).network.arrays
+        stored = load_policy(CHAMPIONS / f"{stem}.safetensors").network.arrays
+        assert np.array_equal(taken["trunk.0.weight"], stored["trunk.0.weight"])
 
 
 @pytest.mark.parametrize("players", range(3, 7))
@@ -40,7 +62,7 @@ def test_solo_keeps_up_with_the_heuristic_on_unseen_cards():
 @pytest.mark.slow
 @pytest.mark.parametrize("challenge", CHALLENGES)
 def test_each_challenge_is_played_for(challenge):
-    floor = {"back-to-basics": 0.15, "biome-bias": 0.08}.get(challenge, 0.45)
+    floor = {"back-to-basics": 0.33, "biome-bias": 0.35, "habitat-hero": 0.85}.get(challenge, 0.45)
     assert evaluate("champion", "parks", games=150, challenge=challenge).win_rate > floor
 
 
@@ -60,6 +82,13 @@ def test_a_team_of_champions_mostly_wins(players):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("seated", "floor"), [("champion", 0.72), ("heuristic", 0.58)])
+def test_two_champions_do_well_on_hard_with_their_like_and_with_a_stranger(seated, floor):
+    result = evaluate(seated, "parks", "champion", games=600, mode="coop", cards="hard")
+    assert result.win_rate > floor
+
+
+@pytest.mark.slow
 def test_a_gift_is_not_handed_straight_back():
     for seed in range(10, 30):
         env, agent = parks_v0.env(mode="coop", players=2), load_agent("champion", "parks")
@@ -73,9 +102,12 @@ def test_a_gift_is_not_handed_straight_back():
         assert all(min(n, gifts[day, gift, 1 - seat]) < 2 for (day, gift, seat), n in gifts.items())
 
 
-def test_champion_v1_is_the_first_releases():
-    files = sorted((CHAMPIONS / "v1").iterdir())
-    digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-    assert digest.startswith("fec291c47224a69f97f18d4d")
-    by_name, by_file = (load_agent(a, "poison") for a in ("champion-v1", files[-1]))
+@pytest.mark.parametrize(
+    ("version", "digest"), [("v1", "fec291c47224a69f97f18d4d"), ("v2", "d2fac9905e840feb5d71d7f7")]
+)
+def test_a_numbered_champion_keeps_its_releases_weights(version, digest):
+    files = sorted((CHAMPIONS / version).iterdir())
+    weights = b"".join(file.read_bytes() for file in files)
+    assert hashlib.sha256(weights).hexdigest().startswith(digest)
+    by_name, by_file = (load_agent(a, "poison") for a in (f"champion-{version}", files[-1]))
     assert evaluate(by_name, "poison", games=8) == evaluate(by_file, "poison", games=8)

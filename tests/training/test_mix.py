@@ -76,10 +76,13 @@ def test_a_bad_mix_is_refused_before_anything_is_written(tmp_path, mix, cause):
 
 @pytest.mark.parametrize("name", CHAMPIONS)
 def test_each_champions_preset_makes_a_plan(name):
-    game, variant = name.split()
-    option = make_game(game).variant_option
-    plan = make_plan(game, {"preset": "champion", option: variant})
-    assert variant in {part.game.variant for part in plan.parts}
+    game, speciality = name.split()
+    chosen = {make_game(game).variant_option: speciality}
+    if speciality == "challenges":
+        chosen = {"challenge": "back-to-basics"}
+    plan = make_plan(game, {"preset": "champion", **chosen})
+    assert plan.settings.steps == CHAMPIONS[name]["steps"]
+    assert plan.game.variant in {part.game.variant for part in plan.parts}
     assert load_policy(plan.settings.start_from).game == plan.game.env_id
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from potion_agents.agent import Agent
+from potion_agents.catalogue import strategies_of
 from potion_agents.neural.policy import Policy, load_policy
 from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.catalogue import env_id_of, name_of
@@ -18,8 +19,8 @@ from potion_envs.game import Game
 from potion_envs.util.checks import InputError, number
 
 CHAMPIONS = Path(__file__).parents[1] / "champions"
-# The weights of a numbered name never change.
-CHAMPION_FOLDERS = {"champion": "v2", "champion-v1": "v1", "champion-v2": "v2"}
+# The first that has a game's weights is taken. Those of a numbered name never change.
+CHAMPION_FOLDERS = {"champion": ("v3", "v2"), "champion-v1": ("v1",), "champion-v2": ("v2",)}
 # Rows in one pass through the network: their observations then stay in the processor's cache.
 _CHUNK = 512
 
@@ -95,15 +96,18 @@ class Trained(NetworkAgent):
 
 
 class Champion(NetworkAgent):
-    """The shipped policy for whichever edition or mode is on the table."""
+    """The shipped policy for whichever edition, mode or challenge is on the table."""
 
     def policy_for(self, game: Game) -> Policy:
-        return _shipped(CHAMPION_FOLDERS[self.name], game.env_id, game.published_variant)
+        names = strategies_of(game.name).speciality(game), game.published_variant
+        return _shipped(CHAMPION_FOLDERS[self.name], game.env_id, names)
 
 
 @cache
-def _shipped(folder: str, env_id: str, variant: str) -> Policy:
-    return load_policy(CHAMPIONS / folder / f"{name_of(env_id)}-{variant}.safetensors", env_id)
+def _shipped(folders: tuple[str, ...], env_id: str, names: tuple[str, ...]) -> Policy:
+    stem = f"{name_of(env_id)}-{{}}.safetensors"
+    files = [CHAMPIONS / folder / stem.format(name) for folder in folders for name in names]
+    return load_policy(next(filter(Path.exists, files), files[-1]), env_id)
 
 
 def _softmax(logits: Array, temperature: float) -> Array:

@@ -1,6 +1,7 @@
 """The settings of `--preset champion`, which made the shipped weights."""
 
 from importlib.resources import files
+from itertools import cycle, islice
 
 from potion_envs.parks.rules.solo import CHALLENGES
 from potion_training.recipes.defaults import Layer
@@ -91,19 +92,50 @@ _DRAFT: Layer = _BASE | {
     "learning_rate": 6e-4,
     "mix": [*_parts(9, "draft", "standard", 0), *_parts(1, "draft", _VARIED, 0.2)],
 }
-_COOP: Layer = _PARKS | {
-    "steps": 54_000_000,
-    "start_from": _shipped("v1/parks-coop"),
-    "imitate_share": 0.06,
-    "guidance": 0.15,
+# The three challenges in which the solo champion is far behind its teacher.
+_CHALLENGES: Layer = _PARKS | {
+    "steps": 38_000_000,
+    "start_from": _shipped("v2/parks-solo"),
+    "imitate_share": 0.0,
+    "guidance": 0.4,
+    "guidance_share": 1.0,
+    "symmetry": 0.8,
     "learning_rate": 1.2e-3,
     "mix": [
-        *_parts(2, "coop", "standard", 0.5),
-        *_parts(5, "coop", "hard", 0.5),
-        *_parts(3, "coop", _VARIED, 0.5),
+        *_parts(6, "solo", "standard", 1, "biome-bias"),
+        *_parts(4, "solo", "standard", 1, "back-to-basics"),
+        *_parts(3, "solo", "standard", 1, "habitat-hero"),
+        *_parts(1, "solo", _VARIED, 1, "biome-bias"),
+        *_parts(1, "solo", _VARIED, 1, "back-to-basics"),
+        *_parts(1, "solo", _VARIED, 1, "habitat-hero"),
     ],
 }
-# By game and edition or mode.
+# The value cannot see a set's dice, and among sets of every difficulty PPO gains nothing.
+# So these are all close games, as benchmarks/close_sets.py picks them.
+_CLOSE_SETS = (files("potion_training") / "recipes/close_sets.txt").read_text("utf-8").splitlines()
+_BUILT_IN_SETS = cycle(
+    [f"cards=hard players={players} taught=0" for players in (3, 3, 2, 3, 3, 4, 3, 3, 5, 3, 3)]
+    + ["cards=standard players=2 taught=0"]
+)
+_COOP: Layer = _PARKS | {
+    "steps": 60_000_000,
+    "start_from": _shipped("v2/parks-coop"),
+    "mixed_tables": False,
+    "against": [*["heuristic"] * 9, "hard"],
+    "self_play": 0.52,
+    "league": 0.03,
+    "mixed_seats": True,
+    "imitate_share": 0.0,
+    "guidance": 0.03,
+    "guidance_share": 0.4,
+    "win_bonus": 20.0,
+    "learning_rate": 1.2e-3,
+    "entropy": 0.04,
+    "minibatch": 4096,
+    "evaluations": 8,
+    "mix": [part for each in _CLOSE_SETS for part in (each, *islice(_BUILT_IN_SETS, 2))],
+}
+# By game and speciality.
 CHAMPIONS: dict[str, Layer] = {
     "poison zaubertraenke": _ZAUBERTRAENKE,
     "poison classic": _CLASSIC,
@@ -111,4 +143,5 @@ CHAMPIONS: dict[str, Layer] = {
     "parks base": _BASE,
     "parks draft": _DRAFT,
     "parks coop": _COOP,
+    "parks challenges": _CHALLENGES,
 }

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from potion_agents.catalogue import strategies_of
 from potion_agents.kit.objective import Objective, Training
 from potion_envs.catalogue import make_game, option_names
 from potion_envs.engine.rewards import REWARDS
@@ -99,7 +100,7 @@ def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None
             layers.append({"imitate_share": RunSettings.imitate_share})
     if "preset" in wanted:
         one_of(wanted["preset"], "preset", ("champion",))
-        layers.append(CHAMPIONS[f"{game.name} {game.published_variant}"])
+        layers.append(CHAMPIONS[f"{game.name} {strategies_of(game.name).speciality(game)}"])
     merged: Layer = {}
     for layer in [*layers, given]:
         if any(budget in layer for budget in _BUDGETS):
