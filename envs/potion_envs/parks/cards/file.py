@@ -80,10 +80,10 @@ def cards_to_csv(card_set: CardSet) -> str:
 
 @functools.cache
 def _built_in(name: str) -> CardSet:
-    return _read((Path(__file__).with_name("sets") / f"{name}.csv").read_bytes()).card_set
+    return _read((Path(__file__).with_name("sets") / f"{name}.csv").read_text("utf-8")).card_set
 
 
-def _read(data: bytes, usual: CardSet | None = None) -> CardFile:
+def _read(data: bytes | str, usual: CardSet | None = None) -> CardFile:
     builder = CardSetBuilder()
     header, rows = read_table(data, builder.faults)
     costs = Costs(header, rows)

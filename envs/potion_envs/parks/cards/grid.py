@@ -29,7 +29,9 @@ class Grid(NamedTuple):
     separator: str | None  # None in a workbook
 
 
-def grids_of(data: bytes) -> list[Grid]:
+def grids_of(data: bytes | str) -> list[Grid]:
+    if isinstance(data, str):
+        return _csv_grids(data, "CSV")
     if data.startswith(_OLE_MARK):
         raise InputError(f"this workbook is an old .xls or has a password; {SAVE_AGAIN}")
     if data.startswith(_ZIP_MARK):
@@ -40,7 +42,10 @@ def grids_of(data: bytes) -> list[Grid]:
     if (encoding := found["encoding"]) is None:
         raise InputError("this is not text; save the file as CSV in UTF-8")
     text = data.decode(encoding).removesuffix("\x1a")  # Ctrl-Z ends the files of some old programs
-    form = f"CSV in {_ENCODINGS[encoding]}"
+    return _csv_grids(text, f"CSV in {_ENCODINGS[encoding]}")
+
+
+def _csv_grids(text: str, form: str) -> list[Grid]:
     return [Grid(form, partial(_csv_lines, text, mark), mark) for mark in _SEPARATORS]
 
 

@@ -73,7 +73,7 @@ def write_table(rows: Iterable[Mapping[str, object]]) -> str:
     return text if text.isascii() else "\ufeff" + text
 
 
-def read_table(data: bytes, faults: Faults) -> tuple[Header, list[Row]]:
+def read_table(data: bytes | str, faults: Faults) -> tuple[Header, list[Row]]:
     """The sound rows below the header, less those that are comments, totals or the header."""
     grids = grids_of(data)
     header = _find_header(grids)
