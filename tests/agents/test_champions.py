@@ -15,9 +15,9 @@ from potion_envs.catalogue import make_game
 from potion_envs.parks.rules.solo import CHALLENGES
 
 
-def test_together_they_are_under_16_mb_and_none_is_stored_twice():
+def test_together_they_are_at_most_15_mb_and_none_is_stored_twice():
     weights = [file.read_bytes() for file in CHAMPIONS.rglob("*.safetensors")]
-    assert 0 < sum(map(len, weights)) < 16e6
+    assert 0 < sum(map(len, weights)) <= 15e6
     assert len(set(weights)) == len(weights)
 
 
@@ -36,6 +36,8 @@ def test_each_name_takes_its_own_weights(options, newest, second):
         taken = load_agent(name, "parks").policy_for(game).network.arrays
         stored = load_policy(CHAMPIONS / f"{stem}.safetensors").network.arrays
         assert np.array_equal(taken["trunk.0.weight"], stored["trunk.0.weight"])
+    own, numbered = (load_agent(a, "parks").policy_for(game) for a in ("champion", "champion-v2"))
+    assert (own is numbered) == (newest == second)
 
 
 @pytest.mark.parametrize("players", range(3, 7))

@@ -23,6 +23,7 @@ CHAMPIONS = Path(__file__).parents[1] / "champions"
 CHAMPION_FOLDERS = {"champion": ("v3", "v2"), "champion-v1": ("v1",), "champion-v2": ("v2",)}
 # Rows in one pass through the network: their observations then stay in the processor's cache.
 _CHUNK = 512
+_load_once = cache(load_policy)  # several names and games lead to one file
 
 
 class NetworkAgent(Agent):
@@ -105,9 +106,9 @@ class Champion(NetworkAgent):
 
 @cache
 def _shipped(folders: tuple[str, ...], env_id: str, names: tuple[str, ...]) -> Policy:
-    stem = f"{name_of(env_id)}-{{}}.safetensors"
-    files = [CHAMPIONS / folder / stem.format(name) for folder in folders for name in names]
-    return load_policy(next(filter(Path.exists, files), files[-1]), env_id)
+    game = name_of(env_id)
+    files = [CHAMPIONS / at / f"{game}-{name}.safetensors" for at in folders for name in names]
+    return _load_once(next(filter(Path.exists, files), files[-1]), env_id)
 
 
 def _softmax(logits: Array, temperature: float) -> Array:

@@ -94,7 +94,7 @@ def build_kernels(
     state: np.dtype[np.void],
     fields: np.dtype[np.void],
 ) -> Kernels:
-    """Wrap a game's `jit` functions, which each work on one state.
+    """Wrap a game's `jit` functions, which each work on one struct of the dtype `state`.
 
     `start` sets a game up from its options and key. `list_legal` lists the moves of the seat on
     turn, or none after the end. `play` makes a legal move. `observe` fills a zeroed observation

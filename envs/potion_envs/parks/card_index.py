@@ -34,10 +34,6 @@ class CardIndex:
         self._extracts = sum(card.extract for card in self.cards)
 
     @cached_property
-    def gives_extract(self) -> list[bool]:
-        return [card.extract for card in self.cards]
-
-    @cached_property
     def _json(self) -> list[dict[str, Any]]:
         return [card_to_json(card) for card in self.cards]
 

@@ -110,8 +110,7 @@ _CHALLENGES: Layer = _PARKS | {
         *_parts(1, "solo", _VARIED, 1, "habitat-hero"),
     ],
 }
-# The value cannot see a set's dice, and among sets of every difficulty PPO gains nothing.
-# So these are all close games, as benchmarks/close_sets.py picks them.
+# PPO gains slowly among sets of every difficulty, so benchmarks/close_sets.py picks close games.
 _CLOSE_SETS = (files("potion_training") / "recipes/close_sets.txt").read_text("utf-8").splitlines()
 _BUILT_IN_SETS = cycle(
     [f"cards=hard players={players} taught=0" for players in (3, 3, 2, 3, 3, 4, 3, 3, 5, 3, 3)]

@@ -193,7 +193,7 @@ def _limit(seat: Any) -> int:
 
 def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:
     owners = game.completed_by[: game.card_count]
-    owners_of_extracts = bytes(compress(owners, index.gives_extract))
+    owners_of_extracts = bytes(compress(owners, index.facts["extract"].tolist()))
     earned = [owners_of_extracts.count(number) for number in range(game.players)]
     if game.mode == COOP:
         if sum(seat.extracts for seat in game.seats) > sum(earned):
