@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from potion_envs.batch import ONLY_ROW, Batch
+from potion_envs.batch import ONLY_ROW, Batch, batch_of
 from potion_envs.catalogue import game_class
 from potion_envs.engine.loops import draw_noise
 from potion_envs.engine.structs import Array
@@ -70,8 +70,7 @@ class Agent(ABC):
 def batch_on_turn(view: Mapping[str, Any]) -> Batch:
     """A batch of one game that agrees with the view of a seat on turn."""
     position = read_view(view)
-    batch = Batch(position.game, 1, seed=0, restart=False)
-    batch.load(position.states)
+    batch = batch_of(position.game, position.states)
     if batch.states[0]["over"]:
         raise InputError("there is no move to choose: the game is over")
     seat, turn = position.seat, int(view["turn"])

@@ -1,11 +1,9 @@
 """Many games stepped at once."""
 
-import copy
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
-from itertools import pairwise
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -123,12 +121,11 @@ class Batch:
         The copies are exact, and share the future deals and rolls. A finished one stays over.
         """
         chosen = self._rows if rows is None else checked_rows(rows, self.size)
-        twin = copy.copy(self)
+        twin = self._holding(copied(self.states, chosen))
         twin._make_places(len(chosen), len(self._parts))
         twin._renumber_by = 0
         if len(self._games) > 1:
             twin._games = [self._games[place] for place in (chosen % len(self._games)).tolist()]
-        twin.load(copied(self.states, chosen))
         return twin
 
     def redraw(self, seed: int | None = None, *, seat: int | None = None) -> None:
@@ -233,11 +230,16 @@ class Batch:
             return self._everywhere
         return np.ascontiguousarray(one_each(where, self.size, "b", name, "booleans"))
 
+    def _holding(self, states: Array) -> "Batch":
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__getstate__()
+        twin.load(states)
+        return twin
+
     def _make_places(self, size: int, threads: int) -> None:
-        self.size = whole(size, "the batch size", 1, MAX_GAMES)
+        self.size = size = whole(size, "the batch size", 1, MAX_GAMES)
         parts = min(whole(threads, "threads", 1, MAX_THREADS), self.size)
-        edges = [self.size * part // parts for part in range(parts + 1)]
-        self._parts = [slice(*pair) for pair in pairwise(edges)]
+        self._parts = [slice(size * n // parts, size * (n + 1) // parts) for n in range(parts)]
         self._rows = np.arange(self.size)
         self._everywhere = np.ones(self.size, np.bool_)
 
@@ -297,6 +299,16 @@ class Batch:
                 job.result()
         if self._memories:
             self.forget(np.flatnonzero(outcome.done))
+
+
+def batch_of(game: Game, states: Array, reward: str = "score") -> Batch:
+    """A batch of these very states, in which a finished game stays over."""
+    return _empty_batch(game, len(states), reward)._holding(states)
+
+
+@lru_cache(maxsize=16)  # making one takes a twentieth of a champion's move from a view
+def _empty_batch(game: Game, size: int, reward: str) -> Batch:
+    return Batch(game, size, seed=0, reward=reward, restart=False)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Quick copies of states and of what holds them, and determinization."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -25,7 +25,11 @@ def _opaque(size: int) -> np.dtype[np.void]:
 
 def copied(states: Array, rows: Array | None = None) -> Array:
     whole = as_bytes(states)
-    return (whole.copy() if rows is None else whole.take(rows)).view(states.dtype)
+    return np.frombuffer(whole.copy() if rows is None else whole.take(rows), states.dtype)
+
+
+def joined(parts: Sequence[Array]) -> Array:
+    return np.concatenate([as_bytes(part) for part in parts]).view(parts[0].dtype)
 
 
 def determinize(game: Game, states: Array, seat: int, key: int) -> None:

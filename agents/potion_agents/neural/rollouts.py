@@ -7,7 +7,7 @@ from potion_agents.kit.lookahead import Lookahead
 from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.evaluator import Evaluator
 from potion_agents.neural.policy import Policy
-from potion_envs.batch import Batch
+from potion_envs.batch import Batch, batch_of
 from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array
 
@@ -60,9 +60,7 @@ class Rollouts:
             own = drawn[place * count : (place + 1) * count]
             determinize(self._game, own, int(own["turn"][0]), noise ^ samples.start)
         rows = (places[:, None] * count + np.arange(count)).ravel()
-        games = Batch(self._game, len(rows), seed=0, reward=self._objective.reward, restart=False)
-        games.load(copied(drawn, rows))
-        return games
+        return batch_of(self._game, copied(drawn, rows), self._objective.reward)
 
     def _play_out(self, games: Batch, moves: Array, knows_value: Array) -> Array:
         """The truncated lambda-return. Where the value is unknown, what the whole game pays."""

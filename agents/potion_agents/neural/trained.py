@@ -39,8 +39,9 @@ class NetworkAgent(Agent):
     def policy_to_play(self, game: Game) -> Policy:
         """`policy_for`, with a warning of any rules that it never saw."""
         policy = self.policy_for(game)
-        if all(map(game.unseen_rules, policy.trained_on)):
-            for unseen in min(map(game.unseen_rules, policy.trained_on), key=len):
+        known = policy.trained_on
+        if game.options not in known and all(map(game.unseen_rules, known)):
+            for unseen in min(map(game.unseen_rules, known), key=len):
                 warnings.warn(f"{self.name} {unseen}", stacklevel=1)
         return policy
 

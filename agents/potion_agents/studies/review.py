@@ -10,8 +10,8 @@ import numpy as np
 from potion_agents.agent import Agent
 from potion_agents.loading import load_agent
 from potion_agents.neural.master import Master, MoveValue, best_moves
-from potion_envs.batch import Batch
-from potion_envs.copies import as_bytes, copied
+from potion_envs.batch import batch_of
+from potion_envs.copies import copied, joined
 from potion_envs.engine.structs import Array
 from potion_envs.records import PERSON, Record, load_record, states_of
 from potion_envs.util.checks import MAX_SEED, InputError, whole
@@ -105,8 +105,7 @@ def _decisions(record: Record, seats: list[int], seed: int) -> Iterator[_Decisio
 
 def _weigh(master: Master, record: Record, decisions: list[_Decision]) -> Iterator[WeighedMove]:
     numbers, seats, moves, states, noise = zip(*decisions, strict=True)
-    batch = Batch(record.game, len(decisions), seed=0, restart=False)
-    batch.load(np.concatenate([as_bytes(each) for each in states]).view(record.game.dtype))
+    batch = batch_of(record.game, joined(states))
     rollouts = master.rollouts(batch, np.arange(batch.size), np.array(noise))
     pairs = np.column_stack([best_moves(rollouts), moves])
     disputed = np.flatnonzero(pairs[:, 0] != pairs[:, 1])

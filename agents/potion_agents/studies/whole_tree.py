@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from potion_envs.catalogue import tree_class
-from potion_envs.copies import as_bytes, copied
+from potion_envs.copies import copied, joined
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.tree import Tree, advanced
@@ -36,7 +36,7 @@ def whole_tree(game: Game) -> WholeTree:
     tree = tree_class(game.env_id)(game)
     starts, shares = zip(*islice(tree.deals(), MAX_DEALS + 1), strict=True)
     _check_size(len(starts), MAX_DEALS, "deals")
-    games = np.concatenate([as_bytes(start) for start in starts]).view(game.dtype)
+    games = joined(starts)
     levels, chances = [], np.array(shares)
     while not games["over"].all():
         _check_size(games["legal_count"].sum(), MAX_ENDINGS, "ways to end")

@@ -12,7 +12,7 @@ from typing import Any
 
 from potion_agents.loading import load_agent
 from potion_cli.table.commentary import Commentary, Frame, by_round
-from potion_envs.batch import Batch
+from potion_envs.batch import Batch, batch_of
 from potion_envs.drawing.display import Choice, addressed
 from potion_envs.engine.structs import View
 from potion_envs.game import Game
@@ -58,8 +58,8 @@ class Session:
         self.unsaved = self.moved = ""  # why the last save failed, or why it is in another file
         self._hint: Choice | None = None
         self._moves: list[str] = []
-        self._batch = Batch(game, 1, restart=False)
-        self._batch.load(game.begun(seed_key(self.seed), self._start.number, self._start.set_up))
+        first = game.begun(seed_key(self.seed), self._start.number, self._start.set_up)
+        self._batch = batch_of(game, first)
         self._commentary = Commentary(game, self._batch.states, seat, you=True)
         self._unfinished: tuple[Batch, Commentary, int] | None = None  # what `cancel` restores
         for move in self._start.moves:

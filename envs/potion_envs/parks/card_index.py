@@ -50,11 +50,13 @@ class CardIndex:
             for number in numbers
         ]
 
-    def number_of(self, card: Any, key: str) -> int:
+    def numbers_of(self, cards: Iterable[Any], key: str) -> list[int]:
         """A card is given by its name, or as a dict with its name."""
-        name = card.get("name") if isinstance(card, dict) else card
+        name: Any
         try:
-            return self.numbers[name]  # type: ignore[index]
+            return [
+                self.numbers[name := c.get("name") if isinstance(c, dict) else c] for c in cards
+            ]
         except (KeyError, TypeError):
             raise InputError(f"{key} names no card of this set: {str(name)[:80]!r}") from None
 

@@ -42,7 +42,7 @@ def describe(state: Any, seat: int | None) -> View:
     game = _read_match(state)
     hand = None if seat is None else game.hands[seat * KINDS : (seat + 1) * KINDS]
     scored = game.round > 0 or not any(game.hand_sizes)
-    cauldrons = _cauldrons_of(game)
+    cauldrons = [_read_cauldron(game.cauldrons, n * CAULDRON.itemsize) for n in range(CAULDRONS)]
     return {
         "round": game.round,
         "rounds": game.rounds,
@@ -56,10 +56,6 @@ def describe(state: Any, seat: int | None) -> View:
         "last_captured": _describe_piles(game.last_captured, game.players) if scored else None,
         "plays": named_plays(game),
     }
-
-
-def _cauldrons_of(game: Any) -> list[Any]:
-    return [_read_cauldron(game.cauldrons, n * CAULDRON.itemsize) for n in range(CAULDRONS)]
 
 
 def card_names(counts: Iterable[int]) -> list[str]:
@@ -92,13 +88,13 @@ def restore(states: Array, view: Fields) -> None:
     state["hand_sizes"][:players] = sizes
     state["hands"][view["seat"]] = hand = _counts(view["hand"], "hand", sizes[view["seat"]])
     state["unplayed"] = list(map(add, hand, _counts(view["unseen"], "unseen", 0, DECK_SIZE)))
-    _restore_cauldrons(state, view)
+    in_cauldrons = _restore_cauldrons(state, view)
     _restore_piles(state, view, "captured")
     if view.data.get("last_captured") is not None:
         _restore_piles(state, view, "last_captured")
     game = _read_match(state)
     state["played"] = _count_plays(game)
-    _check_cards(game)
+    _check_cards(game, in_cauldrons)
     restore_plays(states, view.data.get("plays"))
     _restore_scores(state, view.listed("scores", players))
 
@@ -121,8 +117,9 @@ def _counts(names: Any, key: str, *size: int) -> list[int]:
     return counts
 
 
-def _restore_cauldrons(state: Any, view: Fields) -> None:
-    limit, taken = int(state["cauldrons"]["limit"][0]), set[int]()
+def _restore_cauldrons(state: Any, view: Fields) -> list[int]:
+    """The cards that they hold."""
+    limit, taken, cards = int(state["cauldrons"]["limit"][0]), set[int](), []
     has_own_colours, cauldrons = int(state["edition"]) != CLASSIC, []
     for place, given in enumerate(view.parts("cauldrons", CAULDRONS)):
         pile = given.words("cards", "a card", CARD_NAMES, 0, MAX_PILE)
@@ -136,9 +133,11 @@ def _restore_cauldrons(state: Any, view: Fields) -> None:
         if (total := sum(map(value_of, pile))) > limit:
             raise InputError(f"{given.name} holds {total}, which is more than {limit}")
         taken |= colours
+        cards += pile
         colour, padded = min(colours, default=COLOURLESS), pile + [0] * (MAX_PILE - len(pile))
         cauldrons.append((colour, total, len(pile), pile.count(POISON), limit, padded))
     state["cauldrons"] = cauldrons
+    return cards
 
 
 def _restore_piles(state: Any, view: Fields, key: str) -> None:
@@ -156,8 +155,8 @@ def _count_plays(game: Any) -> int:
     players, dealer = game.players, game.dealer
     expected, sizes = _dealt_sizes(game), list(game.hand_sizes[:players])
     played = sum(expected) - sum(sizes)
-    for play in range(played):
-        expected[(dealer + 1 + play) % players] -= 1
+    for place in range(players):
+        expected[(dealer + 1 + place) % players] -= len(range(place, played, players))
     if sizes != expected:
         raise InputError(f"hand_sizes {sizes} cannot follow from a deal by dealer {dealer}")
     if (game.over and game.forfeited == NOBODY) == any(sizes):
@@ -170,12 +169,11 @@ def _count_plays(game: Any) -> int:
     return played
 
 
-def _check_cards(game: Any) -> None:
+def _check_cards(game: Any, in_cauldrons: list[int]) -> None:
     """Each card must be in exactly one place."""
     gone = list(map(sub, game.deck, game.unplayed))
-    for cauldron in _cauldrons_of(game):
-        for card in cauldron.pile[: cauldron.size]:
-            gone[card] -= 1
+    for card in in_cauldrons:
+        gone[card] -= 1
     if min(gone) < 0:
         name = CARD_NAMES[gone.index(min(gone))]
         raise InputError(f"hand, unseen and cauldrons hold more of {name!r} than the deck does")

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from potion_agents.kit.plays import plays_from_mover
-from potion_envs.batch import Batch
+from potion_envs.batch import Batch, batch_of
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 
@@ -37,9 +37,7 @@ def reader(largest: Game, games: Array, rows: Array, device: torch.device | str)
 
     @cache
     def read(name: str) -> Tensor:
-        batch = Batch(largest, len(games))
-        batch.load(games)
-        return torch.as_tensor(INPUTS[name](batch, rows), device=device)
+        return torch.as_tensor(INPUTS[name](batch_of(largest, games), rows), device=device)
 
     return read
 

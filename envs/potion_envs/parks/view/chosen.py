@@ -26,9 +26,7 @@ def arrange(states: Array, chosen: Mapping[str, Any], index: CardIndex) -> None:
             raise InputError("abilities must all differ")
         state["seats"]["ability"][:players] = abilities
     if "deck" in chosen:
-        deck = [
-            index.number_of(n, "deck") for n in listed(chosen["deck"], "deck", len(index.cards))
-        ]
+        deck = index.numbers_of(listed(chosen["deck"], "deck", len(index.cards)), "deck")
         for name, number in index.numbers.items():
             if number not in deck:
                 raise InputError(f"deck must name every card once, but lacks {name!r}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import compress
-from types import SimpleNamespace
 from typing import Any
 
 from potion_envs.engine.compiled import inline, kernel, wide
@@ -50,9 +49,11 @@ from potion_envs.parks.state import (
     VERSATILE,
     VISITING,
     Park,
+    is_active,
     is_simultaneous,
+    limit_of,
 )
-from potion_envs.parks.view.describe import limit_with, read_kit, read_park, seats_of
+from potion_envs.parks.view.describe import read_kit, read_park, seats_of
 from potion_envs.util.checks import InputError
 
 _WILD_TIERS = {SPECIALIST: SPECIALTY, VERSATILE: SECONDARY}
@@ -60,27 +61,24 @@ _WILD_TIERS = {SPECIALIST: SPECIALTY, VERSATILE: SECONDARY}
 
 def check_and_settle(states: Array, index: CardIndex) -> None:
     """Raise a ValueError for the first fault; else work out all that follows from the view."""
-    fields = read_park(states[0])
-    game = SimpleNamespace(**fields._asdict())
-    game.over &= game.forfeited == NOBODY  # a forfeit leaves the position as it stood
-    game.seats = [SimpleNamespace(**seat._asdict()) for seat in seats_of(fields)]
-    for fault in _faults(game, index):
+    game = read_park(states[0])
+    over = game.over and game.forfeited == NOBODY  # a forfeit leaves the position as it stood
+    seats = [seat._replace(kit=read_kit(seat.kit)) for seat in seats_of(game)]
+    for fault in _faults(game._replace(over=over, seats=seats), index):
         raise InputError(fault)
     _settle(states)
 
 
 def _faults(game: Any, index: CardIndex) -> Iterator[str]:
-    for seat in game.seats:
-        seat.potions, seat.extracts, seat.state, seat.named = read_kit(seat.kit)
     for check in (_time_faults, _order_faults, _seat_faults, _card_faults, _exchange_faults):
         yield from check(game)
     yield from _earning_faults(game, index)
     # The other seats' redraws take this one back to the roll's start, so that must be sound too.
-    for seat in (seat for seat in game.seats if seat.shown != seat.kit):
-        seat.potions, seat.extracts, seat.state, seat.named = read_kit(seat.shown)
-        game.turn = NOBODY
-        for fault in (*_seat_faults(game), *_earning_faults(game, index)):
-            yield f"going by shown, {fault}"
+    for number, seat in enumerate(game.seats if game.phase == GATHERING else ()):
+        if (shown := read_kit(seat.shown)) != seat.kit:
+            game.seats[number], game = seat._replace(kit=shown), game._replace(turn=NOBODY)
+            for fault in (*_seat_faults(game), *_earning_faults(game, index)):
+                yield f"going by shown, {fault}"
 
 
 def _time_faults(game: Any) -> Iterator[str]:
@@ -109,7 +107,7 @@ def _order_faults(game: Any) -> Iterator[str]:
             yield f"turn must be {picker(game, game.pick)}, going by first and pick"
         if total(game.pot) < TAKES_A_ROLL * game.players - game.pick:
             yield "pot holds too few potions for this pick"
-        if game.taken != NO_COLOUR and not (mover.ability == CONJURER and mover.state == ACTIVE):
+        if game.taken != NO_COLOUR and not is_active(mover, CONJURER):
             yield "taken must be null in a draft, except while conjuring"
     elif not is_simultaneous(game) and not (game.mode == COOP and _is_healing(game)):
         for number, seat in enumerate(game.seats):
@@ -126,12 +124,11 @@ def _seat_faults(game: Any) -> Iterator[str]:
     if game.has_abilities and len({seat.ability for seat in game.seats}) < game.players:
         yield "two seats have the same ability"
     for number, seat in enumerate(game.seats):
-        name, active = f"seats[{number}]", seat.state == ACTIVE
+        name, active = f"seats[{number}]", seat.kit.ability_state == ACTIVE
+        named = seat.kit.ability_colour
         names_colour = active and seat.ability in (EFFICIENCY, *_WILD_TIERS)
-        tier = _WILD_TIERS.get(seat.ability, tier_of(seat.named))
-        if names_colour != (seat.named != NO_COLOUR) or (
-            names_colour and tier != tier_of(seat.named)
-        ):
+        tier = _WILD_TIERS.get(seat.ability, tier_of(named))
+        if names_colour != (named != NO_COLOUR) or (names_colour and tier != tier_of(named)):
             yield f"{name}.ability_colour does not suit the ability"
         may_conjure = number == game.turn and game.phase in (GATHERING, DRAFTING)
         if active and (
@@ -146,7 +143,9 @@ def _seat_faults(game: Any) -> Iterator[str]:
             if card == NONE and (seat.urgent[slot] or seat.held_over[slot]):
                 yield f"{name}.urgent or held_over marks an empty slot"
     if game.mode == DRAFT:
-        out_of_bag = [c for seat in game.seats for c in unpacked(seat.potions)] + unpacked(game.pot)
+        out_of_bag = [c for seat in game.seats for c in unpacked(seat.kit.potions)] + unpacked(
+            game.pot
+        )
         if any(out_of_bag.count(colour) > TOKENS_A_COLOUR for colour in set(out_of_bag)):
             yield f"potions and pot hold more than {TOKENS_A_COLOUR} of a colour"
 
@@ -178,17 +177,13 @@ def _exchange_faults(game: Any) -> Iterator[str]:
             present = game.seats[game.target_seat].hand[game.target_slot] != NONE
         if not present or (game.mode != COOP and game.target_seat != game.turn):
             yield "payment names no card that the seat on turn could complete"
-    if total(mover.potions + game.paid) + (game.phase == SWAPPING) > _limit(mover):
+    if total(mover.kit.potions + game.paid) + (game.phase == SWAPPING) > limit_of(mover):
         yield "payment or swap makes more potions than the limit"
     if game.phase == SWAPPING:
         receiver = game.seats[game.target_seat]
         beside = receiver is not mover and receiver.visiting == mover.visiting
-        if not beside or receiver.acted or total(receiver.potions) < _limit(receiver):
+        if not beside or receiver.acted or total(receiver.kit.potions) < limit_of(receiver):
             yield "swap.receiver must have a full inventory, in the same biome, and be yet to act"
-
-
-def _limit(seat: Any) -> int:
-    return limit_with(seat.inventory, seat.ability, seat.state == ACTIVE)
 
 
 def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:
@@ -196,14 +191,14 @@ def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:
     owners_of_extracts = bytes(compress(owners, index.facts["extract"].tolist()))
     earned = [owners_of_extracts.count(number) for number in range(game.players)]
     if game.mode == COOP:
-        if sum(seat.extracts for seat in game.seats) > sum(earned):
+        if sum(seat.kit.extracts for seat in game.seats) > sum(earned):
             yield "the seats hold more extracts than their completed animals gave"
         return
     days_of_healing = game.day + (game.roll == ROLLS_A_DAY)
     for number, seat in enumerate(game.seats):
         if owners.count(number) > SLOTS * days_of_healing:
             yield f"seats[{number}].completed holds more cards than the days so far allow"
-        if seat.extracts > earned[number]:
+        if seat.kit.extracts > earned[number]:
             yield f"seats[{number}].extracts is more than its completed animals gave"
 
 

@@ -1,5 +1,6 @@
 """A game from a view: each key is read and checked alone. `consistency` checks them together."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from potion_envs.engine.table import NOBODY
@@ -43,22 +44,26 @@ class _Cards:
         self.unseen = set(index.animals) if coop else set(range(len(index.cards)))
         self.unseen_remedies = set(index.remedies) if coop else set()
 
-    def one(self, card: Any, key: str, remedy: bool = False) -> int:
-        number = self._index.number_of(card, key)
+    def take(self, cards: Sequence[Any], key: str, remedy: bool = False) -> list[int]:
+        numbers = self._index.numbers_of(cards, key)
         unseen = self.unseen_remedies if remedy else self.unseen
-        if number not in unseen:
-            name = self._index.names[number]
-            raise InputError(f"{key} holds {name!r}, which is elsewhere too, or cannot be there")
-        unseen.remove(number)
-        return number
+        for number in numbers:
+            if number not in unseen:
+                name = self._index.names[number]
+                raise InputError(
+                    f"{key} holds {name!r}, which is elsewhere too, or cannot be there"
+                )
+            unseen.remove(number)
+        return numbers
 
     def many(self, given: Fields, key: str, remedy: bool = False) -> list[int]:
-        name = given.prefix + key
-        return [self.one(card, name, remedy) for card in given.listed(key, 0, MAX_CARDS)]
+        return self.take(given.listed(key, 0, MAX_CARDS), given.prefix + key, remedy)
 
     def slots(self, given: Fields, key: str) -> list[int]:
-        name = given.prefix + key
-        return [NONE if card is None else self.one(card, name) for card in given.listed(key, SLOTS)]
+        name, cards = given.prefix + key, given.listed(key, SLOTS)
+        if None not in cards:
+            return self.take(cards, name)
+        return [NONE if card is None else self.take([card], name)[0] for card in cards]
 
 
 def restore(state: Any, view: Fields, index: CardIndex) -> None:
@@ -70,12 +75,20 @@ def restore(state: Any, view: Fields, index: CardIndex) -> None:
     state["completed_by"] = NOBODY
     state["loss"] = NONE
     cards = _Cards(index, mode == COOP)
-    for number, seat in enumerate(view.parts("seats", players)):
-        _restore_seat(state, number, seat, cards)
+    seats, owners, has_abilities = state["seats"], state["completed_by"], state["has_abilities"]
+    for number, given in enumerate(view.parts("seats", players)):
+        _restore_seat(seat := seats[number], given, cards, has_abilities)
+        owners.put(cards.many(given, "completed"), number)
+        if mode == COOP:
+            _restore_healer(seat, given, len(index.biomes))
+        elif phase == REFRESHING:
+            seat["held_over"] = _slot_flags(given, "held_over")
+        elif phase == SETUP and seat["acted"]:
+            seat["passing"] = given.whole("passing", SLOTS - 1)
     state["field"] = cards.slots(view, "field")
-    _restore_turn(state, view)
+    _restore_turn(state, view, phase, players)
     if phase == GATHERING:
-        _restore_shown(state["seats"][view["seat"]], view, int(state["taken"]))
+        _restore_shown(seats[view["seat"]], view, int(state["taken"]))
     known = cards.many(view, "under_deck")
     if mode == COOP:
         _restore_coop(state, view.part("coop"), cards)
@@ -112,26 +125,21 @@ def _kit(seat: Any, given: Fields) -> tuple[int, int, int, int]:
     )
 
 
-def _restore_seat(state: Any, number: int, given: Fields, cards: _Cards) -> None:
-    seat, has_abilities = state["seats"][number], bool(state["has_abilities"])
-    mode, phase = int(state["mode"]), int(state["phase"])
+def _restore_seat(seat: Any, given: Fields, cards: _Cards, has_abilities: bool) -> None:
     if not has_abilities and given["ability"] is not None:
         raise InputError(f"{given.prefix}ability must be null in a game without abilities")
     seat["ability"] = given.one_of("ability", ABILITIES) if has_abilities else NONE
     seat["kit"] = seat["shown"] = _kit(seat, given)
     seat["hand"] = cards.slots(given, "hand")
     seat["acted"] = given.flag("acted")
-    state["completed_by"].put(cards.many(given, "completed"), number)
     seat["passing"] = seat["visiting"] = NONE
-    if mode == COOP:
-        seat["urgent"] = _slot_flags(given, "urgent")
-        seat["gifts"] = given.whole("gifts", MAX_GIFTS)
-        if given["visiting"] is not None:
-            seat["visiting"] = given.whole("visiting", int(state["biomes"]) - 1)
-    elif phase == REFRESHING:
-        seat["held_over"] = _slot_flags(given, "held_over")
-    elif phase == SETUP and seat["acted"]:
-        seat["passing"] = given.whole("passing", SLOTS - 1)
+
+
+def _restore_healer(seat: Any, given: Fields, biomes: int) -> None:
+    seat["urgent"] = _slot_flags(given, "urgent")
+    seat["gifts"] = given.whole("gifts", MAX_GIFTS)
+    if given["visiting"] is not None:
+        seat["visiting"] = given.whole("visiting", biomes - 1)
 
 
 def _restore_shown(seat: Any, view: Fields, taken: int) -> None:
@@ -142,8 +150,7 @@ def _restore_shown(seat: Any, view: Fields, taken: int) -> None:
         seat["shown"]["potions"] -= one(taken)
 
 
-def _restore_turn(state: Any, view: Fields) -> None:
-    phase, players = int(state["phase"]), int(state["players"])
+def _restore_turn(state: Any, view: Fields, phase: int, players: int) -> None:
     state["taken"] = _colour(view, "taken") if phase in (GATHERING, DRAFTING) else NO_COLOUR
     if phase == GATHERING:
         state["dice"] = view.words("dice", "a face", SYMBOLS, DICE)
@@ -167,9 +174,9 @@ def _restore_coop(state: Any, given: Fields, cards: _Cards) -> None:
     critical = given.parts("critical", 0, MAX_CRITICAL)
     state["critical_count"] = len(critical)
     for place, case in enumerate(critical):
-        state["critical"][place] = cards.one(case["animal"], case.name)
+        state["critical"][place] = cards.take([case["animal"]], case.name)[0]
         lacking = case["experiment"] is None and state["over"]
-        remedy = NONE if lacking else cards.one(case["experiment"], case.name, True)
+        remedy = NONE if lacking else cards.take([case["experiment"]], case.name, True)[0]
         state["critical_remedy"][place] = remedy
     state["completed_by"][cards.many(given, "experiments_used", True)] = USED_UP
     state["remedy_count"] = len(cards.unseen_remedies)
