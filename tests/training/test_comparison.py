@@ -140,6 +140,16 @@ def test_parts_in_no_file_are_told_apart_by_what_they_hold(make):
     assert first == again != other
 
 
+def test_parts_that_an_earlier_release_stored_by_bare_names_are_warned_of(study, tmp_path):
+    runs = shutil.copytree(study[0], tmp_path / "old")
+    for file in runs.glob("*/settings.json"):
+        stored = json.loads(file.read_text())
+        stored["settings"]["loss"] = "<partial>"
+        file.write_text(json.dumps(stored))
+    with pytest.warns(UserWarning, match="don't say what <partial> held"):
+        compare([runs], games=8)
+
+
 def test_runs_that_cannot_be_compared_are_refused(study, tmp_path):
     with pytest.raises(ValueError, match="same seed"):
         compare([study[0], shutil.copytree(study[0] / "seed-5", tmp_path / "copy")])

@@ -1,6 +1,7 @@
 """Runs side by side. Those that differ only in their seeds are one group, and a run one sample."""
 
 import os
+import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -25,6 +26,7 @@ from potion_envs.util.checks import MAX_SEED, InputError, whole
 from potion_envs.util.files import StrPath
 from potion_training.run.checkpoint import load_checkpoint
 from potion_training.run.folder import CHECKPOINT_FILE, FINAL, read_plan, runs_in
+from potion_training.run.own_parts import PARTS
 from potion_training.run.plan import Plan
 from potion_training.settings import DEEP_SETS
 
@@ -33,6 +35,7 @@ _OPPONENT = "greedy"  # as in `evaluate`
 # Settings that don't change what is learnt.
 _INCIDENTAL = ("seed", "device", "threads", "tensorboard", "preset")
 _CURVE_POINTS = 50
+_BARE_PART = re.compile(r"<[\w.<>]+>")  # how release 0.2 stored a part that is in no file
 
 
 @dataclass(frozen=True)
@@ -118,6 +121,13 @@ def _by_method(runs: list[_Run]) -> dict[str, list[_Run]]:
     """A group is named for the settings in which the groups differ."""
     methods = [run.method for run in runs]
     every_name = dict.fromkeys(name for method in methods for name in method)
+    stored = (str(method[kind]) for method in methods for kind in PARTS)
+    if len(runs) > 1 and (bare := next(filter(_BARE_PART.fullmatch, stored), None)):
+        warnings.warn(
+            f"runs from release 0.2 don't say what {bare} held, so different ones count as one "
+            "method. If they differ, name the groups: compare({'a': runs, 'b': others})",
+            stacklevel=3,
+        )
     names = [n for n in every_name if any(m.get(n) != methods[0].get(n) for m in methods)]
     groups: dict[str, list[_Run]] = {}
     for run, method in zip(runs, methods, strict=True):
