@@ -10,7 +10,6 @@ _WORK = [("parks", "heuristic"), ("parks", "search:8"), ("poison", "search:8 heu
 
 def _compile(game, agents):
     from potion_agents import evaluate, load_agent
-    from potion_agents.catalogue import strategies_of
     from potion_agents.web.exports import engine_of
     from potion_envs.aec import Env
     from potion_envs.batch import Batch
@@ -28,7 +27,7 @@ def _compile(game, agents):
     if "heuristic" in agents:
         evaluate("hard", game, "champion", games=2)
         # In this process, which has already typed most of what the web export compiles.
-        engine_of(type(env.game), strategies_of(game).web, lambda *progress: None)
+        engine_of(type(env.game), lambda *progress: None)
 
 
 def _in_own_process(work):

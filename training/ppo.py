@@ -109,10 +109,8 @@ def advantages_by_seat(
         known[ended] = True
         received += rollout["rewards"][t]
         td_error = received[mover] + args.gamma * next_value[mover] - value
-        usable[t] = known[mover]
-        advantages[t] = (td_error + args.gamma * args.gae_lambda * next_advantage[mover]) * usable[
-            t
-        ]
+        advantage = td_error + args.gamma * args.gae_lambda * next_advantage[mover]
+        advantages[t], usable[t] = advantage * known[mover], known[mover]
         received[mover], known[mover] = 0, True
         next_value[mover], next_advantage[mover] = value, advantages[t]
     return advantages, usable

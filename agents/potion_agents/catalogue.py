@@ -3,45 +3,50 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from potion_agents.kit.lookahead import Lookahead
-from potion_agents.kit.loops import Chooser, Playouts
+from potion_agents.kit.loops import Playouts, Script
 from potion_agents.kit.objective import TrainingReward
 from potion_agents.kit.web_parts import WebParts
 from potion_envs.catalogue import env_id_of, name_of
+from potion_envs.engine.loops import random_move
 from potion_envs.game import Game
 
 
 class Strategies(NamedTuple):
-    choosers: Mapping[str, Chooser]  # the scripted agents, by name
+    scripts: Mapping[str, Script]  # the scripted agents, by name
     playouts: Playouts  # for `search`
     lookahead: Callable[[str, int], Lookahead]  # for `master`, by variant and table size
-    reward: TrainingReward
+    web: WebParts
     # A level asks the agent `planner` in the games where it `plans`, and elsewhere `impulse`.
-    plans: Chooser
+    plans: Callable[[Any, int], bool]
     planner: str
     impulse: str
-    web: WebParts
+    reward: TrainingReward = TrainingReward()
     # The name of the champion's weights and of its preset.
     speciality: Callable[[Game], str] = attrgetter("published_variant")
 
 
 def _poison() -> Strategies:
-    from potion_agents.poison import baselines, levels, lookahead, reward, search, web
+    from potion_agents.poison import levels, lookahead, search, web
+    from potion_agents.poison.greedy import greedy, timid
+    from potion_agents.poison.heuristic import heuristic
 
-    own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.PLANS
+    scripts = {"random": random_move, "greedy": greedy, "timid": timid, "heuristic": heuristic}
+    own = search.PLAYOUTS, lookahead.lookahead, web.PARTS, levels.plans
     # Not `champion`, so that the levels stay as they are when it gets stronger.
-    return Strategies(*own, planner="champion-v1", impulse="timid", web=web.PARTS)
+    return Strategies(scripts, *own, planner="champion-v1", impulse="timid")
 
 
 def _parks() -> Strategies:
-    from potion_agents.parks import baselines, champions, levels, lookahead, reward, search, web
+    from potion_agents.parks import champions, levels, lookahead, reward, search, web
+    from potion_agents.parks.greedy import greedy
+    from potion_agents.parks.planner.heuristic import heuristic
 
-    own = baselines.CHOOSERS, search.PLAYOUTS, lookahead.lookahead, reward.REWARD, levels.PLANS
-    return Strategies(
-        *own, planner="heuristic", impulse="greedy", web=web.PARTS, speciality=champions.speciality
-    )
+    scripts = {"random": random_move, "greedy": greedy, "heuristic": heuristic}
+    own = search.PLAYOUTS, lookahead.lookahead, web.PARTS, levels.plans
+    return Strategies(scripts, *own, "heuristic", "greedy", reward.REWARD, champions.speciality)
 
 
 _GAMES = {"poison": _poison, "parks": _parks}

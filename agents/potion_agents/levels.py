@@ -4,6 +4,7 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.catalogue import strategies_of
+from potion_agents.kit.loops import chooser_of
 from potion_envs.batch import Batch
 from potion_envs.engine.structs import Array
 
@@ -20,7 +21,7 @@ class Level(Agent):
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
         plans, moves = np.empty(len(rows), bool), np.empty(len(rows), np.int64)
         levels = np.full(len(rows), LEVELS.index(self.name))
-        strategies_of(self.game).plans(batch.states, rows, levels, plans)
+        chooser_of(strategies_of(self.game).plans)(batch.states, rows, levels, plans)
         for agent, own in ((self._planner, plans), (self._impulse, ~plans)):
             if own.any():
                 moves[own] = agent.pick(batch, rows[own], noise[own])

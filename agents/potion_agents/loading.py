@@ -3,7 +3,7 @@
 import copy
 import os
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Protocol, cast
@@ -33,6 +33,7 @@ class Acts(Protocol):
 
 
 AgentSpec = str | os.PathLike[str] | Agent | Callable[..., Any] | Chooses | Acts
+Against = AgentSpec | Sequence[AgentSpec]  # one for all the other seats, or one for each
 
 
 def load_agent(
@@ -117,6 +118,15 @@ def _load_master(name: str, game: str, seed: int | None) -> Agent:
 
 def exists(name: str) -> bool:
     return bool(name) and os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111 (never raise)
+
+
+def named(text: str) -> tuple[str, str]:
+    """The name and the agent in [NAME=]AGENT. A path, such as runs/rate=0.01, is its own name."""
+    is_path = exists(text) or exists(text.rpartition(":")[0]) or text.startswith("master:")
+    name, _, agent = text.partition("=") if "=" in text and not is_path else (text, "", text)
+    if text and not (name and agent):
+        raise InputError(f"a named agent is NAME=AGENT, as in mine=my_bot.py, not {text!r}")
+    return name, agent
 
 
 def _load_bot(name: str, module: str, attribute: str, game: str, seed: int | None) -> Agent:

@@ -174,9 +174,8 @@ class Game(OldGame, ABC):
         return lowest - 1.0 - (highest if reward == "margin" and self.has_opponents else 0)
 
     def legal_names(self, state: Any) -> list[str]:
-        return [
-            self.moves[move] for move in sorted(state["legal"][: state["legal_count"]].tolist())
-        ]
+        legal = state["legal"][: state["legal_count"]].tolist()
+        return [self.moves[move] for move in sorted(legal)]
 
     def observe(self, states: Array, rows: Array, observer: int) -> tuple[Array, Array, Array]:
         """Fresh observations, masks and seats for some of the games."""

@@ -98,9 +98,8 @@ class Parallel(OldEnv, ParallelEnv):
     def _infos(self, observations: ByAgent) -> ByAgent:
         active = self._env.agent_selection if self.agents else None
         # Off turn any action will do, and a masked softmax over no actions gives NaN.
-        masks = dict(
-            zip(observations, np.ones((len(observations), len(self.moves)), np.int8), strict=True)
-        )
+        ones = np.ones((len(observations), len(self.moves)), np.int8)
+        masks = dict(zip(observations, ones, strict=True))
         if active is not None:
             masks[active] = observations[active]["action_mask"].copy()
         return {

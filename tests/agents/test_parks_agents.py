@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from potion_agents import evaluate, load_agent
-from potion_agents.parks.baselines import CHOOSERS
+from potion_agents.catalogue import strategies_of
+from potion_agents.kit.loops import chooser_of
+from potion_agents.scripted.baselines import BASELINES
 from potion_envs import parks_v0
 from potion_envs.parks.cards import COLOURS, SYMBOLS
 
@@ -17,7 +19,8 @@ EACH_TABLE = pytest.mark.parametrize("table", TABLES, ids=lambda t: "-".join(map
 
 def moves_of(name, states, rows):
     moves = np.empty(len(rows), np.int64)
-    CHOOSERS[name](states, rows, np.zeros(len(rows), np.int64), moves)
+    choose = chooser_of(strategies_of("parks").scripts[name])
+    choose(states, rows, np.zeros(len(rows), np.int64), moves)
     return moves
 
 
@@ -114,7 +117,7 @@ def test_the_heuristic_uses_its_ability_to_finish_a_card():
 
 def test_the_ladder_in_solo():
     random, greedy, heuristic = (
-        evaluate(name, "parks", mode="solo", games=300) for name in CHOOSERS
+        evaluate(name, "parks", mode="solo", games=300) for name in BASELINES
     )
     assert random.score_ci[1] < 15 < greedy.score_ci[0]
     assert greedy.score_ci[1] < 37 < heuristic.score_ci[0]

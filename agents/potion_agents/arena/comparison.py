@@ -10,12 +10,12 @@ from typing import Any
 
 from potion_agents.agent import Agent
 from potion_agents.arena.contest import MAX_RECORDS, enter
-from potion_agents.arena.evaluation import Against, Trial, others_in
+from potion_agents.arena.evaluation import Trial, others_in
 from potion_agents.arena.referee import added_up
 from potion_agents.arena.running.executor import Executor
 from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving, uninterrupted
 from potion_agents.arena.storage import saving
-from potion_agents.loading import AgentSpec
+from potion_agents.loading import Against, AgentSpec
 from potion_agents.neural.master import Master
 from potion_agents.neural.trained import Trained
 from potion_agents.reports.console import describe_game, progress_bar

@@ -13,7 +13,7 @@ from potion_envs.game import Game
 from potion_envs.util.checks import one_of
 
 
-class Field:
+class Entrants:
     def __init__(
         self,
         agents: Sequence[AgentSpec],
@@ -42,7 +42,7 @@ class Field:
     def names(self) -> list[str]:
         return list(self._playing)
 
-    def entrants(self) -> list[Agent]:
+    def playing(self) -> list[Agent]:
         return enter(list(self._playing.values()), self._game, self._seed, load_agent)
 
     def remove(self, error: SetAside) -> None:

@@ -9,14 +9,12 @@ from potion_agents.arena.figures import Samples
 from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import Rotation
 from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving
-from potion_agents.loading import AgentSpec
+from potion_agents.loading import Against, AgentSpec
 from potion_agents.reports.standings import faults_in_words
 from potion_agents.reports.tables import Evaluation
 from potion_envs.catalogue import make_game
 from potion_envs.game import Game
 from potion_envs.util.checks import MAX_SEED, InputError, whole
-
-Against = AgentSpec | Sequence[AgentSpec]
 
 
 def evaluate(

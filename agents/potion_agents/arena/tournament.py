@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from potion_agents.arena.contest import MAX_GAMES, MAX_RECORDS, Contest, Played
-from potion_agents.arena.field import Field
+from potion_agents.arena.entrants import Entrants
 from potion_agents.arena.referee import SetAside
 from potion_agents.arena.results import Results
 from potion_agents.arena.running.executor import Executor, OnProgress
@@ -80,16 +80,16 @@ def tournament(
         try:
             with leaving(lambda: None), executor:
                 given = list(map(str, agents)) if isinstance(agents, Mapping) else None
-                field = Field(listed, given, anchor, rules, seed, executor)
+                entrants = Entrants(listed, given, anchor, rules, seed, executor)
                 while not parts:
-                    schedule = tournament_schedule(rules, len(field.names), seed, cross_play)
-                    contest = Contest(rules, field.entrants(), schedule, seed, keeps_moves)
+                    schedule = tournament_schedule(rules, len(entrants.names), seed, cross_play)
+                    contest = Contest(rules, entrants.playing(), schedule, seed, keeps_moves)
                     try:
                         executor.play_into(parts, contest, games, on_progress)
                     except SetAside as error:
                         if not executor.plays_on:
                             raise
-                        field.remove(error)
+                        entrants.remove(error)
                         parts.clear()  # the others begin again, as if it had never entered
         except BaseException as stop:
             if not parts:
@@ -99,7 +99,7 @@ def tournament(
         with leaving(lambda: results):
             with saving.stock_taken(folder) if folder else nullcontext():
                 with uninterrupted():  # only what comes after the tables and the games can be cut
-                    results = _results(contest, field, Played.joined(parts), failure is not None)
+                    results = _results(contest, entrants, Played.joined(parts), failure is not None)
                     if folder:
                         results._save_games(folder)
                 if folder:
@@ -109,12 +109,12 @@ def tournament(
     return results
 
 
-def _results(contest: Contest, field: Field, played: Played, interrupted: bool) -> Results:
+def _results(contest: Contest, entrants: Entrants, played: Played, interrupted: bool) -> Results:
     game, seed, (deals, per_deal, _) = contest.game, contest.seed, played.chairs.shape
-    tables = tabulate(game, field.names, played, seed, field.anchor)
+    tables = tabulate(game, entrants.names, played, seed, entrants.anchor)
     extent = deals, deals * per_deal, interrupted
     summary = saving.Summary(
-        game, field.names, seed, *extent, field.anchor, field.set_aside, tables
+        game, entrants.names, seed, *extent, entrants.anchor, entrants.set_aside, tables
     )
     return Results(summary, played)
 

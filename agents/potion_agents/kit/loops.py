@@ -1,6 +1,7 @@
 """The compiled loops of the baselines and of `search`, written once and built for each game."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 from potion_envs.engine.chance import derive
@@ -17,7 +18,8 @@ Script = Callable[[Any, int], int]
 Chooser = Callable[[Array, Array, Array, Array], None]
 
 
-def build_chooser(strategy: Script) -> Chooser:
+@cache
+def chooser_of(strategy: Script) -> Chooser:
     """Wrap a `jit` function of a state and a number: from a random key to a legal move, or from
     a level's place in `LEVELS` to whether it plans.
 

@@ -1,6 +1,5 @@
 """What training pays, which is also what a trained network's value estimates."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -31,12 +30,12 @@ class Training:
     mix: tuple[dict[str, Any], ...] = ()  # the options of its games, if it had a mix of them
 
 
-class TrainingReward(ABC):
+class TrainingReward:
     """What a game adds to its reward. Each method gives a number for each state."""
 
-    @abstractmethod
     def usual_objective(self, options: Mapping[str, Any]) -> Objective:
         """For a policy whose file names none: what the first release paid by default."""
+        return Objective("margin")
 
     def point_scale(self, states: Array) -> Array:
         """How many of this game's points count as one."""

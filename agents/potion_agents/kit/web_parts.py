@@ -1,15 +1,11 @@
 """What a game supplies to `potions export --web`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from potion_agents.kit.loops import Script
-
 
 class WebParts(NamedTuple):
-    scripts: Mapping[str, Script]
-    plans: Callable[[Any, int], bool]
     source: Path  # JavaScript that defines `describe`; the view's types are in the .d.ts beside it
     constants: Callable[[Any], dict[str, Any]]  # from a `Game` to the JSON that `describe` reads
     # The rules that `describe` asks about. Each is exported, with the types of its annotations.

@@ -21,6 +21,7 @@ from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.util.checks import InputError, keyed
 from potion_envs.util.files import StrPath, write_atomically
+from potion_envs.util.formats import check_version
 
 BEST = "policy"  # the stem of a run folder's policy
 SUFFIXES = _OURS, _ONNX = ".safetensors", ".onnx"
@@ -108,11 +109,8 @@ def _load_ours(file: Path, wanted: list[str]) -> Policy:
 def _load_onnx(file: Path, wanted: list[str]) -> Policy:
     """Another trainer's model may have no metadata. Then its inputs show which game it plays."""
     network = read_onnx(file, MAX_BYTES)
-    version = network.metadata.get("format_version", str(ONNX_VERSION))
-    if version != str(ONNX_VERSION):
-        raise InputError(
-            f"{file} has format version {version}, but this release reads version {ONNX_VERSION}"
-        )
+    version = network.metadata.get("format_version", "1")
+    check_version(int(version) if version.isdecimal() else version, ONNX_VERSION, file)
     fitting = [each for each in wanted if game_class(each).layout.size == network.observation_size]
     game = _trained_on(file, network.metadata.get("env_id", [*fitting, *wanted][0]), wanted)
     try:

@@ -8,7 +8,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike
 
 from potion_agents.agent import Agent
-from potion_agents.loading import AgentSpec, load_agent
+from potion_agents.loading import Against, load_agent
 from potion_agents.old_pickles import add_series
 from potion_agents.one_seat.series import Seeded, Series
 from potion_agents.seating import CALLER, Seating
@@ -19,8 +19,6 @@ from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.util.checks import InputError, reset_options, whole
 from potion_envs.views import view_of
-
-Against = AgentSpec | Sequence[AgentSpec]
 
 
 class Episodes:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from potion_agents.kit.loops import build_chooser
 from potion_envs.engine.compiled import jit
 from potion_envs.parks.state import (
     COOP,
@@ -35,6 +34,3 @@ def plans(game: Park, level: int) -> bool:
         days_to_use_a_card = game.days - game.day - (game.phase == REFRESHING)
         return days_to_use_a_card <= last.days
     return True
-
-
-PLANS = build_chooser(plans)

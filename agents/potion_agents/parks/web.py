@@ -4,8 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from potion_agents.kit.web_parts import WebParts
-from potion_agents.parks.baselines import SCRIPTS
-from potion_agents.parks.levels import plans
 from potion_envs.parks import cards, potions, state
 from potion_envs.parks.game import Parks
 from potion_envs.parks.rules import coop, solo
@@ -38,4 +36,4 @@ def experiment_points(seat: Seat, kit: Kit) -> int:
 
 
 _QUERIES = is_simultaneous, kit_seen, limit_with, set_bonus, biome_bonus, experiment_points
-PARTS = WebParts(SCRIPTS, plans, Path(__file__).with_suffix(".js"), _constants, _QUERIES)
+PARTS = WebParts(Path(__file__).with_suffix(".js"), _constants, _QUERIES)

@@ -1,6 +1,5 @@
 """When each level plans: once few enough of a round's cards are left to play."""
 
-from potion_agents.kit.loops import build_chooser
 from potion_envs.engine.compiled import jit
 from potion_envs.poison.state import Match
 
@@ -13,6 +12,3 @@ def plans(game: Match, level: int) -> bool:
     for seat in range(game.players):
         left += game.hand_sizes[seat]
     return left <= _LAST_SHARE[level] * (left + game.played)
-
-
-PLANS = build_chooser(plans)

@@ -4,8 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from potion_agents.kit.web_parts import WebParts
-from potion_agents.poison.baselines import SCRIPTS
-from potion_agents.poison.levels import plans
 from potion_envs.poison.game import Poison
 from potion_envs.poison.state import CARD_NAMES, COLOURLESS, SUIT_NAMES
 
@@ -14,4 +12,4 @@ def _constants(game: Poison) -> dict[str, Any]:
     return {"CARD_NAMES": CARD_NAMES, "SUIT_NAMES": SUIT_NAMES, "COLOURLESS": COLOURLESS}
 
 
-PARTS = WebParts(SCRIPTS, plans, Path(__file__).with_suffix(".js"), _constants)
+PARTS = WebParts(Path(__file__).with_suffix(".js"), _constants)

@@ -1,4 +1,4 @@
-"""A small game's whole tree as arrays, a level for each move. All its games are equally long."""
+"""A small game's whole tree as arrays, a ply for each move. All its games are equally long."""
 
 from itertools import islice
 from typing import NamedTuple
@@ -16,18 +16,18 @@ MAX_DEALS = 10_000
 MAX_ENDINGS = 300_000
 
 
-class Level(NamedTuple):
+class Ply(NamedTuple):
     state_of: Array  # by node: its information state
     examples: Array  # by information state: one of its nodes,
     positions: Array  # that node's game,
     seats: Array  # and the seat on turn
-    parents: Array  # by node of the next level: its node in this one,
+    parents: Array  # by node of the next ply: its node in this one,
     moves: Array  # and the move from there
 
 
 class WholeTree(NamedTuple):
     game: Game
-    levels: list[Level]
+    plies: list[Ply]
     ends: Array  # the finished games
     chances: Array  # by ending: the probability of its deal
 
@@ -37,15 +37,15 @@ def whole_tree(game: Game) -> WholeTree:
     starts, shares = zip(*islice(tree.deals(), MAX_DEALS + 1), strict=True)
     _check_size(len(starts), MAX_DEALS, "deals")
     games = joined(starts)
-    levels, chances = [], np.array(shares)
+    plies, chances = [], np.array(shares)
     while not games["over"].all():
         _check_size(games["legal_count"].sum(), MAX_ENDINGS, "ways to end")
-        levels.append(level := _level(tree, games))
-        games, chances = advanced(game, games, level.moves, level.parents), chances[level.parents]
-    return WholeTree(game, levels, games, chances)
+        plies.append(ply := _ply(tree, games))
+        games, chances = advanced(game, games, ply.moves, ply.parents), chances[ply.parents]
+    return WholeTree(game, plies, games, chances)
 
 
-def _level(tree: Tree, games: Array) -> Level:
+def _ply(tree: Tree, games: Array) -> Ply:
     numbers: dict[tuple[int, str], int] = {}
     state_of = np.array(
         [
@@ -57,7 +57,7 @@ def _level(tree: Tree, games: Array) -> Level:
     parents, places = np.nonzero(np.arange(len(tree.game.moves)) < games["legal_count"][:, None])
     moves = games["legal"][parents, places].astype(np.int64)
     positions = copied(games, examples)
-    return Level(state_of, examples, positions, positions["turn"], parents, moves)
+    return Ply(state_of, examples, positions, positions["turn"], parents, moves)
 
 
 def _check_size(count: int, most: int, what: str) -> None:

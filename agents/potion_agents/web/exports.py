@@ -8,8 +8,8 @@ from numba import types
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
+from potion_agents.catalogue import strategies_of
 from potion_agents.kit.loops import Script
-from potion_agents.kit.web_parts import WebParts
 from potion_agents.neural.compiled_pass import run_pass
 from potion_agents.web.wasm import OWN_BYTES, Progress, wasm_module
 from potion_envs.engine.compiled import inline, jit, wide
@@ -51,12 +51,13 @@ def room_of(game: type[Game]) -> np.dtype[np.void]:
     return np.dtype(fields, align=True)
 
 
-def engine_of(rules: type[Game], parts: WebParts, show: Progress) -> bytes:
+def engine_of(rules: type[Game], show: Progress) -> bytes:
     """The module for a game. It serves every option and card set, as a state holds its own."""
     kernels: Any = rules.kernels
     sources = kernels.begin.py_func, kernels.move_one.py_func, kernels.observe_one.py_func
     begin_games, move_one, observe_one = map(jit, sources)
-    follow, plans = _by_number(list(parts.scripts.values())), parts.plans
+    own = strategies_of(rules.name)
+    follow, plans = _by_number(list(own.scripts.values())), own.plans
     room_type, state_type = room_of(rules), rules.dtype
 
     @inline
@@ -94,7 +95,7 @@ def engine_of(rules: type[Game], parts: WebParts, show: Progress) -> bytes:
         observe(game.turn)
         return _likeliest_move(agent, room.observation[:], room.mask[:], room.logits[:])
 
-    return wasm_module([begin, play, observe, choose, *parts.queries], show)
+    return wasm_module([begin, play, observe, choose, *own.web.queries], show)
 
 
 def _by_number(scripts: Sequence[Script]) -> Callable[[int, Any, int], int]:

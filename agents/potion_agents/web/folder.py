@@ -11,7 +11,7 @@ import numpy as np
 from potion_agents.agent import Agent
 from potion_agents.catalogue import strategies_of
 from potion_agents.levels import LEVELS, Level
-from potion_agents.loading import exists, load_agent
+from potion_agents.loading import exists, load_agent, named
 from potion_agents.neural.compiled_pass import pack
 from potion_agents.neural.network import Network
 from potion_agents.neural.trained import NetworkAgent
@@ -40,13 +40,13 @@ def export_web(
         prepare_folder(folder)
     elif not force:
         raise InputError(f"{folder} holds an earlier export: choose another folder, or add --force")
-    parts = strategies_of(game.name).web
-    own_types = parts.source.with_suffix(".d.ts")
+    own_code = strategies_of(game.name).web.source
+    own_types = own_code.with_suffix(".d.ts")
     files: dict[str, str | bytes] = {
         MANIFEST: json.dumps(manifest),  # first, so that --force knows a half-written folder
-        "engine.wasm": engine_of(type(game), parts, show),
+        "engine.wasm": engine_of(type(game), show),
         "data.bin": data,
-        "index.js": b"\n".join(map(Path.read_bytes, (_HERE / "index.js", parts.source))),
+        "index.js": b"\n".join(map(Path.read_bytes, (_HERE / "index.js", own_code))),
         "index.d.ts": b"\n".join(map(Path.read_bytes, (_HERE / "index.d.ts", own_types))),
         "index.html": (_HERE / "index.html").read_bytes(),
         "package.json": '{"type": "module", "main": "index.js"}\n',
@@ -57,10 +57,7 @@ def export_web(
 
 def _agents(names: Sequence[str], game: Game) -> dict[str, Agent]:
     agents = {}
-    for text in names:
-        name, _, spec = text.partition("=")
-        if not name or not spec or exists(text):
-            name = spec = text
+    for name, spec in map(named, names):
         if name in agents:
             raise InputError(f"{name} is given twice")
         if spec.partition(":")[0] in ("search", "master"):
@@ -134,7 +131,7 @@ def _manifest_and_data(game: Game, agents: Mapping[str, Agent]) -> tuple[dict[st
 def _opponent(agent: Agent, table: Game, data: _Data) -> int:
     """Add an agent's `Opponent` struct, and any network of its, and give the struct's address."""
     own = strategies_of(table.name)
-    scripts, struct = list(own.web.scripts), np.zeros(1, dtype_of(Opponent))
+    scripts, struct = list(own.scripts), np.zeros(1, dtype_of(Opponent))
     struct["level"] = NO_LEVEL
     if isinstance(agent, Level):
         struct["level"], struct["impulse"] = LEVELS.index(agent.name), scripts.index(own.impulse)
@@ -142,11 +139,8 @@ def _opponent(agent: Agent, table: Game, data: _Data) -> int:
     if isinstance(agent, NetworkAgent):
         packed = pack(cast(Network, agent.policy_for(table).network).arrays)
         scratch = np.zeros(packed.scratch_size, np.float32)
-        for name, array in {
-            "weights": packed.weights,
-            "plan": packed.plan,
-            "scratch": scratch,
-        }.items():
+        arrays = {"weights": packed.weights, "plan": packed.plan, "scratch": scratch}
+        for name, array in arrays.items():
             struct[name] = data.add(array), len(array)
     struct["script"] = NETWORK if isinstance(agent, NetworkAgent) else scripts.index(agent.name)
     return data.add(struct)

@@ -88,26 +88,16 @@ def tournament_command(
         raise typer.Exit(INTERRUPTED)
 
 
-def _named(agents: list[str]) -> dict[str, str]:
+def _named(texts: list[str]) -> dict[str, str]:
     """A name that is given must be free. An agent without one goes by its own."""
-    from potion_agents.arena.field import distinct
+    from potion_agents.arena.entrants import distinct
+    from potion_agents.loading import named
 
-    pairs = [text.split("=", 1) if _has_name(text) else [text] for text in agents]
-    names = [pair[0] for pair in pairs]
-    for text, pair in zip(agents, pairs, strict=True):
-        if len(pair) == 2 and not all(pair):
-            raise InputError(f"a named agent is NAME=AGENT, as in mine=my_bot.py, not {text!r}")
-        if len(pair) == 2 and names.count(pair[0]) > 1:
-            raise InputError(f"{text} needs a name of its own, and {pair[0]} is taken")
-    return dict(zip(distinct(names), (pair[-1] for pair in pairs), strict=True))
-
-
-def _has_name(text: str) -> bool:
-    """A path can hold an equals sign too, as runs/rate=0.01 does."""
-    from potion_agents.loading import exists
-
-    is_path = exists(text) or exists(text.rpartition(":")[0]) or text.startswith("master:")
-    return "=" in text and not is_path
+    names, agents = zip(*map(named, texts), strict=True)
+    for text, name in zip(texts, names, strict=True):
+        if name != text and names.count(name) > 1:
+            raise InputError(f"{text} needs a name of its own, and {name} is taken")
+    return dict(zip(distinct(names), agents, strict=True))
 
 
 def _report(results: "Results", as_json: bool, out: Path | None, notes: list[str]) -> None:

@@ -52,12 +52,11 @@ class CardIndex:
 
     def numbers_of(self, cards: Iterable[Any], key: str) -> list[int]:
         """A card is given by its name, or as a dict with its name."""
-        name: Any
+        names: list[Any] = [card.get("name") if isinstance(card, dict) else card for card in cards]
         try:
-            return [
-                self.numbers[name := c.get("name") if isinstance(c, dict) else c] for c in cards
-            ]
+            return list(map(self.numbers.__getitem__, names))
         except (KeyError, TypeError):
+            name = next(name for name in names if name not in self.names)
             raise InputError(f"{key} names no card of this set: {str(name)[:80]!r}") from None
 
     def highest_score(self, cards: int) -> int:

@@ -27,10 +27,9 @@ def _seat(view: View, seat: int, names: Names) -> list[str]:
         for suit, count in piles[seat].items()
         if count
     ]
+    facts = f"score {view['scores'][seat]}, {counted(view['hand_sizes'][seat], 'card')} in hand"
+    facts += ", dealer" * (seat == view["dealer"])
     return [
-        f"{'>' if seat == view['turn'] else ' '} {seat_label(view, seat, names)}: "
-        f"score {view['scores'][seat]}, {counted(view['hand_sizes'][seat], 'card')} in hand"
-        + ", dealer"
-        * (seat == view["dealer"]),
+        f"{'>' if seat == view['turn'] else ' '} {seat_label(view, seat, names)}: {facts}",
         f"    Captured: {', '.join(captured) or 'nothing'}",
     ]

@@ -97,10 +97,8 @@ def _layer_permutations(arrays: Arrays, permutation: Permutation) -> dict[str, t
     layers = {"plain.out": (trunk, outputs(0, "plain.out")), "value": (trunk, np.arange(1))}
     joined, first_role = inputs(arrays["plain.inputs"]), size("plain.out")
     for group in groups_of(arrays):
-        items, units = (
-            arrays[f"{group}.items"],
-            _repeated(permutation.units, size(f"{group}.embed")),
-        )
+        items = arrays[f"{group}.items"]
+        units = _repeated(permutation.units, size(f"{group}.embed"))
         layers[f"{group}.embed"] = inputs(items[0]), units
         layers[f"{group}.refine"] = layers[f"{group}.own"] = units, units
         layers[f"{group}.context"] = trunk, units
