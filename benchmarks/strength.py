@@ -4,15 +4,18 @@ The seed and the test range of cards have played no part in training, nor in cho
 """
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from potion_agents import evaluate
+from potion_agents import evaluate, load_agent
+from potion_agents.arena.contest import dealt
 from potion_agents.levels import LEVELS
 from potion_agents.reports.console import plus_minus, with_interval
+from potion_envs.catalogue import make_game
 from potion_envs.parks.rules.solo import CHALLENGES
 
 SEED = 2026
@@ -21,6 +24,7 @@ HEADLINE_GAMES = 8000
 FEWER_GAMES = 1200
 UNSEEN = "generated:test"
 SINGLE_SETS, GAMES_A_SET = 60, 200
+GIFT_DEALS = np.arange(2000)
 EDITIONS = ("zaubertraenke", "classic")
 
 
@@ -112,7 +116,24 @@ def print_single_sets() -> None:
         print(f"{cards} | {shares[cards]:.1%}")
 
 
+def print_gifts() -> None:
+    """The two-player games in which the same thing was given each way on one day, and twice so."""
+    for cards, name in product(("standard", "hard"), ("champion", "champion-v2")):
+        batch = dealt(make_game("parks", mode="coop", players=2, cards=cards), SEED, GIFT_DEALS)
+        agent, given = load_agent(name, "parks"), Counter[tuple[int, int, str, int]]()
+        while not batch.over.all():
+            actions, states = agent.act(batch), batch.states
+            for row in np.flatnonzero(~batch.over):
+                if (move := batch.moves[actions[row]]).startswith("give"):
+                    given[row, states["day"][row], move, states["turn"][row]] += 1
+            batch.advance(actions)
+        each_way = {key: min(count, given[*key[:3], 1 - key[3]]) for key, count in given.items()}
+        once, twice = ({key[0] for key, n in each_way.items() if n >= times} for times in (1, 2))
+        print(cards, name, len(GIFT_DEALS), f"once {len(once)}", f"twice {len(twice)}", sep=" | ")
+
+
 if __name__ == "__main__":
-    sections = {each.__name__: each for each in (poison, solo, challenges, rivals, coop, levels)}
-    for name in sys.argv[1:] or (*sections, "sets"):
-        print_single_sets() if name == "sets" else print_matches(sections[name]())
+    matches = {each.__name__: each for each in (poison, solo, challenges, rivals, coop, levels)}
+    others = {"sets": print_single_sets, "gifts": print_gifts}
+    for name in sys.argv[1:] or (*matches, *others):
+        others[name]() if name in others else print_matches(matches[name]())
