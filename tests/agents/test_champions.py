@@ -101,7 +101,7 @@ def test_a_gift_is_not_handed_straight_back():
             if move.startswith("give"):
                 gifts[view["day"], move.split()[1], view["seat"]] += 1
             env.step(env.moves.index(move))
-        assert all(min(n, gifts[day, gift, 1 - seat]) < 2 for (day, gift, seat), n in gifts.items())
+        assert not any(gifts[day, gift, 1 - seat] for day, gift, seat in gifts)
 
 
 @pytest.mark.parametrize(

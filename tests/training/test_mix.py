@@ -11,6 +11,7 @@ from potion_agents.kit.objective import Objective
 from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.network import Network
 from potion_agents.neural.policy import load_policy
+from potion_envs import parks_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
 from potion_envs.parks.state import MODES
@@ -21,6 +22,7 @@ from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.champions import CHAMPIONS
 from potion_training.run.plan import make_plan
 from tests.card_sets import repriced
+from tests.parks.positions import seat, team
 from tests.training.runs import TINY
 
 
@@ -180,3 +182,20 @@ def test_a_gift_has_a_price_that_the_next_day_does_not_refund():
     assert earnings.of(batch.no_outcome()) == pytest.approx(-0.6)
     batch.states["seats"]["gifts"] = 0
     assert not earnings.of(batch.no_outcome()).any()
+
+
+@pytest.mark.parametrize(
+    ("moves", "fine"),
+    [
+        (["done", "give red to +2"], 2),
+        (["done", "give blue to +2"], 0),
+        (["done", "give red to +1"], 0),
+    ],
+)
+def test_the_team_is_fined_for_a_gift_that_goes_back(moves, fine):
+    league = league_for(mode="coop", players=3)
+    view = team(seat("red"), seat("blue"), seat()).view(0)
+    league.batch.load(parks_v0.batch_from_view(view, league.batch.size, seed=0).states)
+    for move in ["give red to +1", *moves]:
+        league.play(np.full(league.batch.size, league.batch.moves.index(move)))
+    assert 3 * league.last_step.rewards == pytest.approx(-0.15 - fine)

@@ -54,3 +54,7 @@ class TrainingReward:
     def charges(self, states: Array) -> Array:
         """Every seat pays each rise in this, and gets nothing back when it falls."""
         return np.zeros(len(states))
+
+    def fines(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:
+        """Every seat pays this for the learner's moves. `memory` is for what no state shows."""
+        return np.zeros(len(states), np.float32)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from potion_agents.bots.code import blamed
+from potion_agents.catalogue import strategies_of
 from potion_agents.kit.objective import Objective
 from potion_agents.loading import AgentSpec
 from potion_agents.neural.earnings import Earnings
@@ -55,6 +57,7 @@ class League(PotionVecEnv):
     ) -> None:
         self._objective = Objective(settings.reward, settings.win_bonus)
         self._value_unit, self._shaping = value_unit, shaping
+        self._memory: dict[Any, Any] = {}
         self_play = settings.self_play if settings.against else 1 - settings.league
         entries: list[tuple[AgentSpec | None, float]] = [(None, self_play)]
         if rival is not None:
@@ -91,8 +94,10 @@ class League(PotionVecEnv):
 
     def play(self, actions: Array) -> Outcome:
         seats, observations = self.seats, self.observations
+        reward = strategies_of(self.batch.game.name).reward
+        fines = reward.fines(self.batch.states, actions, self._memory)
         outcome = super().play(actions)
-        rewards = self.last_step.rewards
+        rewards = self.last_step.rewards - fines[:, None]
         if self._shaping is not None:
             transition = Transition(
                 rewards,
