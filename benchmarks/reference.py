@@ -34,8 +34,8 @@ from potion_envs.util.files import write_atomically
 
 ROOT = Path(__file__).parents[1]
 ANCHORS = ("random", "champion-v2")
-SHARES = {"search": 0.005, "master": 0.005}  # a move costs them hundreds of times as much
-LEARNERS_TASKS, SEEDS, DECISIONS = ("poison-4", "solo"), range(3), 2**17
+SHARES = {"search": 0.03, "master": 0.05}  # a move costs them hundreds of times as much
+LEARNERS_TASKS, SEEDS, DECISIONS = ("poison-4", "solo"), range(3), 2**19
 # For every learner. Their own sizes suit millions of decisions, and would update too seldom.
 GAMES, STEPS, MINIBATCH = 64, 64, 512
 
