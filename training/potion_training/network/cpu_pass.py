@@ -17,6 +17,7 @@ from potion_envs.engine.structs import Array
 from potion_training.network.columns import add_columns, take_columns
 
 _SCALE = {SCALED, SCALE_BY}
+_FEW_COLUMNS = 12  # MKL can take six times as long over such a product as over its transpose
 
 
 class SparseMatrix(NamedTuple):
@@ -115,7 +116,8 @@ class CpuPass:
         return gradient @ weight if add_to is None else add_to.addmm_(gradient, weight)
 
     def _note_gradients(self, gradient: Tensor, layer: str) -> None:
-        self.gradients[f"{layer}.weight"] = self._inputs[layer].T @ gradient
+        x, is_narrow = self._inputs[layer], gradient.shape[1] < _FEW_COLUMNS
+        self.gradients[f"{layer}.weight"] = (gradient.T @ x).T if is_narrow else x.T @ gradient
         self.gradients[f"{layer}.bias"] = gradient.sum(dim=0)
 
     def _back_through_relu(self, gradient: Tensor, follower: str) -> Tensor:
