@@ -187,13 +187,13 @@ def test_a_gift_has_a_price_that_the_next_day_does_not_refund():
 @pytest.mark.parametrize(
     ("moves", "fine"),
     [
-        (["done", "give red to +2"], 2),
+        (["done", "give red to +2"], 5),
         (["done", "give blue to +2"], 0),
         (["done", "give red to +1"], 0),
     ],
 )
 def test_the_team_is_fined_for_a_gift_that_goes_back(moves, fine):
-    league = league_for(mode="coop", players=3)
+    league = league_for(mode="coop", players=3, fine=5)
     view = team(seat("red"), seat("blue"), seat()).view(0)
     league.batch.load(parks_v0.batch_from_view(view, league.batch.size, seed=0).states)
     for move in ["give red to +1", *moves]:

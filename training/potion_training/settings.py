@@ -21,7 +21,9 @@ _HEADINGS = {
     "Opponents and games": "self_play league mixed_seats mixed_tables mix",
     "Imitation": "imitate imitate_share guidance guidance_share demonstrations demonstrator",
     "Evaluation": "judge evaluations eval_games tensorboard",
-    "Network, reward and loss": "network width item_width symmetry reward win_bonus shaping loss",
+    "Network, reward and loss": (
+        "network width item_width symmetry reward win_bonus fine shaping loss"
+    ),
     "Machine": "device threads bfloat16",
 }
 
@@ -99,6 +101,7 @@ class RunSettings:
         "Begin by cloning recorded games: a tournament's folder, Parquet files or saved games."
     )
     demonstrator: str | None = option("Whose recorded moves to clone; by default, everyone's.")
+    fine: float = option("Points taken in co-op for giving a gift back.", 0.0, limits=(0, 1000))
 
     def __post_init__(self) -> None:
         for each in fields(self):

@@ -55,6 +55,6 @@ class TrainingReward:
         """Every seat pays each rise in this, and gets nothing back when it falls."""
         return np.zeros(len(states))
 
-    def fines(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:
-        """Every seat pays this for the learner's moves. `memory` is for what no state shows."""
-        return np.zeros(len(states), np.float32)
+    def is_fined(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:
+        """Which of the learner's moves cost every seat. `memory` is for what no state shows."""
+        return np.zeros(len(states), np.bool_)

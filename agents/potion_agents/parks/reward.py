@@ -13,8 +13,8 @@ from potion_envs.parks.state import COOP, NONE
 
 _WIN = 10.0
 _PER_HEALED, _PER_CRITICAL = 1.0, 2.0
-# Without these, handing a gift back and forth is nearly as good as not.
-_PER_GIFT_SQUARED, _PER_GIFT_RETURNED = 0.15, 2.0
+# Without a rising price, handing a gift back and forth is nearly as good as not.
+_PER_GIFT_SQUARED = 0.15
 _WHOLE_CHALLENGE = 10.0
 _SCORE_IN_A_CHALLENGE = 0.1
 _USUAL_BEST_CARD = 4  # its points
@@ -47,14 +47,14 @@ class _ParksReward(TrainingReward):
     def charges(self, states: Array) -> Array:
         return _PER_GIFT_SQUARED * np.square(states["seats"]["gifts"]).sum(axis=1)
 
-    def fines(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:
-        fines = np.zeros(len(states), np.float32)
+    def is_fined(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:
+        returned = np.zeros(len(states), np.bool_)
         for row in np.flatnonzero((actions >= GIVE) & (actions < VISIT)):
             game, (_, gift, _, steps) = states[row], MOVES[actions[row]].split()
             giver, receiver = game["turn"], (game["turn"] + int(steps)) % game["players"]
             today = memory[row, gift, giver, receiver] = game["number"], game["day"]
-            fines[row] = _PER_GIFT_RETURNED * (memory.get((row, gift, receiver, giver)) == today)
-        return fines
+            returned[row] = memory.get((row, gift, receiver, giver)) == today
+        return returned
 
 
 def _is_coop(states: Array) -> Array:

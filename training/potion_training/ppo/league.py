@@ -57,6 +57,7 @@ class League(PotionVecEnv):
     ) -> None:
         self._objective = Objective(settings.reward, settings.win_bonus)
         self._value_unit, self._shaping = value_unit, shaping
+        self._fine = np.float32(settings.fine)
         self._memory: dict[Any, Any] = {}
         self_play = settings.self_play if settings.against else 1 - settings.league
         entries: list[tuple[AgentSpec | None, float]] = [(None, self_play)]
@@ -95,7 +96,7 @@ class League(PotionVecEnv):
     def play(self, actions: Array) -> Outcome:
         seats, observations = self.seats, self.observations
         reward = strategies_of(self.batch.game.name).reward
-        fines = reward.fines(self.batch.states, actions, self._memory)
+        fines = self._fine * reward.is_fined(self.batch.states, actions, self._memory)
         outcome = super().play(actions)
         rewards = self.last_step.rewards - fines[:, None]
         if self._shaping is not None:

@@ -38,7 +38,7 @@ DEFAULTS: dict[str, Layer] = {
     "poison with adam": {"learning_rate": 2e-3},
     # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
     "parks": {"minutes": 5.0, "reward": "score", "eval_games": 400},
-    "parks coop": _TAUGHT | {"win_bonus": 10.0, "imitate_share": 0.3},
+    "parks coop": _TAUGHT | {"win_bonus": 10.0, "fine": 2.0, "imitate_share": 0.3},
     "parks challenge": _TAUGHT | {"imitate_share": 0.3},
 }
 
