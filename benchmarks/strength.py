@@ -117,19 +117,21 @@ def print_single_sets() -> None:
 
 
 def print_gifts() -> None:
-    """The two-player games in which the same thing was given each way on one day, and twice so."""
-    for cards, name in product(("standard", "hard"), ("champion", "champion-v2")):
-        batch = dealt(make_game("parks", mode="coop", players=2, cards=cards), SEED, GIFT_DEALS)
-        agent, given = load_agent(name, "parks"), Counter[tuple[int, int, str, int]]()
+    """How many gifts were made on `hard`, and how many went back to their giver on the same day."""
+    for players, name in product(range(2, 6), ("champion", "champion-v2")):
+        game = make_game("parks", mode="coop", players=players, cards="hard")
+        batch, agent = dealt(game, SEED, GIFT_DEALS), load_agent(name, "parks")
+        given = Counter[tuple[int, int, str, int, int]]()
         while not batch.over.all():
             actions, states = agent.act(batch), batch.states
             for row in np.flatnonzero(~batch.over):
-                if (move := batch.moves[actions[row]]).startswith("give"):
-                    given[row, states["day"][row], move, states["turn"][row]] += 1
+                if (words := batch.moves[actions[row]].split())[0] == "give":
+                    giver = states["turn"][row]
+                    receiver = (giver + int(words[-1])) % players
+                    given[row, states["day"][row], words[1], giver, receiver] += 1
             batch.advance(actions)
-        each_way = {key: min(count, given[*key[:3], 1 - key[3]]) for key, count in given.items()}
-        once, twice = ({key[0] for key, n in each_way.items() if n >= times} for times in (1, 2))
-        print(cards, name, len(GIFT_DEALS), f"once {len(once)}", f"twice {len(twice)}", sep=" | ")
+        returned = sum(min(n, given[*key[:3], key[4], key[3]]) for key, n in given.items()) // 2
+        print(players, name, len(GIFT_DEALS), given.total(), f"returned {returned}", sep=" | ")
 
 
 if __name__ == "__main__":

@@ -128,6 +128,7 @@ _COOP: Layer = _PARKS | {
     "guidance": 0.03,
     "guidance_share": 0.4,
     "win_bonus": 20.0,
+    "fine": 8.0,
     "learning_rate": 1.2e-3,
     "entropy": 0.04,
     "minibatch": 4096,
