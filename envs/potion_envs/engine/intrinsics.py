@@ -20,7 +20,7 @@ _READ, _INTO_FIRST_LEVEL, _DATA = 0, 3, 1
 def prefetch(rows: Array, index: int, size: int) -> None:
     """Ask for a row's first bytes before they are needed. Past the end is harmless."""
     start = wide(rows.ctypes.data) + index * rows.strides[0]
-    for offset in range(0, size, _CACHE_LINE):
+    for offset in range(0, min(size, rows.strides[0]), _CACHE_LINE):
         _prefetch_line(start + offset)
 
 

@@ -91,21 +91,15 @@ def build_kernels(
     play: Callable[[Any, int], None],
     observe: Callable[[Any, int, Any], None],
     redraw: Callable[[Any, int], None],
-    state: np.dtype[np.void],
     fields: np.dtype[np.void],
 ) -> Kernels:
-    """Wrap a game's `jit` functions, which each work on one struct of the dtype `state`.
+    """Wrap a game's `jit` functions, which each work on one state.
 
     `start` sets a game up from its options and key. `list_legal` lists the moves of the seat on
     turn, or none after the end. `play` makes a legal move. `observe` fills a zeroed observation
     for a seat, by these `fields`. `redraw` replaces all that a seat cannot know, using the game's
     key.
     """
-    # Constants, so that the loops that fetch ahead are unrolled.
-    to_move, to_observe = (
-        min(size, state.itemsize) for size in (_BYTES_TO_MOVE, _BYTES_TO_OBSERVE)
-    )
-    observation_size = fields.itemsize
 
     @jit
     def begin(game: Any) -> None:
@@ -158,7 +152,7 @@ def build_kernels(
         terms, outcome = Terms(*rest[:4]), Outcome(*rest[4:])
         for index in range(len(games)):
             if active[index] and not games[index].over:
-                prefetch(games, index + 1, to_move)
+                prefetch(games, index + 1, _BYTES_TO_MOVE)
                 advance(games[index], moves[index], terms, index, outcome)
 
     @kernel
@@ -166,7 +160,7 @@ def build_kernels(
         games: Array, rows: Array, observer: int, observations: Array, masks: Array, seats: Array
     ) -> None:
         for index in range(len(rows)):
-            prefetch(games, rows[index] + 1, to_observe)
+            prefetch(games, rows[index] + 1, _BYTES_TO_OBSERVE)
             game = games[rows[index]]
             seats[index] = game.turn if observer == ON_TURN else observer
             show(game, seats[index], observations[index], masks[index])
@@ -184,10 +178,10 @@ def build_kernels(
         terms, outcome = Terms(*rest[:4]), Outcome(*rest[4:])
         for index in range(len(games)):
             game = games[index]
-            prefetch(games, index + 2, to_observe)
+            prefetch(games, index + 2, _BYTES_TO_OBSERVE)
             if active[index] and not game.over:
                 advance(game, moves[index], terms, index, outcome)
-            prefetch(observations, index + 1, observation_size)
+            prefetch(observations, index + 1, observations.strides[0])
             seats[index] = game.turn
             show(game, game.turn, observations[index], masks[index])
 

@@ -48,7 +48,7 @@ class Parks(Game):
     layout = LAYOUT
     dtype = PARK
     kernels = build_kernels(
-        course.start, course.list_legal, course.play, observe, course.redraw, PARK, LAYOUT.dtype
+        course.start, course.list_legal, course.play, observe, course.redraw, LAYOUT.dtype
     )
     house_rules = ("days", "inventory", "abilities")
     scratch_fields = ("order", "script")

@@ -44,7 +44,7 @@ class Poison(Game):
     layout = LAYOUT
     dtype = MATCH
     kernels = build_kernels(
-        rules.start, rules.list_legal, rules.play, observe, rules.redraw, MATCH, LAYOUT.dtype
+        rules.start, rules.list_legal, rules.play, observe, rules.redraw, LAYOUT.dtype
     )
     has_opponents = True
     house_rules = ("limit", "deck")
