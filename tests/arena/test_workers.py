@@ -165,17 +165,24 @@ def cluster(monkeypatch):
             yield head.stdout.readline().strip()
 
 
+def last_lines_of_the_drivers_log():
+    """Ray may end a driver without a word on stderr."""
+    logs = Path.home().glob("session_latest/logs/python-core-driver-*.log")
+    return "\n".join(max(logs).read_text().splitlines()[-20:])
+
+
 @pytest.mark.slow
 def test_a_ray_cluster_gives_the_same_results_though_a_worker_is_killed(agents, cluster, tmp_path):
     expected = tournament("poison", agents, games=150, **SHORT).to_json()
     assert cluster.startswith("127.0.0.1:")
     (tmp_path / "trigger").touch()
     run = subprocess.run(
-        [sys.executable, "-c", DRIVER, cluster],
+        [sys.executable, "-X", "faulthandler", "-c", DRIVER, cluster],
         cwd=tmp_path,
         capture_output=True,
         text=True,
         timeout=300,
     )
+    assert run.returncode == 0, f"{run.stderr}\n{last_lines_of_the_drivers_log()}"
     assert run.stdout.endswith(f"{expected}\nplayed 'pass', which is illegal 6\n50\n"), run.stderr
     assert not (tmp_path / "trigger").exists(), "no worker was killed"
