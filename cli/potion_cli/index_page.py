@@ -9,7 +9,6 @@ from string import Template
 
 import numpy as np
 
-from potion_agents.arena.contest import margins_of
 from potion_agents.arena.storage.saving import RECORDS_FOLDER, LineUp, record_file
 from potion_agents.reports.console import progress_bar
 from potion_agents.reports.standings import Report, Sheet, faults_in_words
@@ -92,7 +91,7 @@ def _highlights(game: Game, line_ups: Sequence[LineUp]) -> dict[str, dict[tuple[
     names = np.concatenate(
         [np.array(own, object)[played.chairs].ravel() for own, played in line_ups]
     )
-    margins = np.concatenate([margins_of(game, played.scores).ravel() for _, played in line_ups])
+    margins = np.concatenate([game.margins(played.scores).ravel() for _, played in line_ups])
     chosen = {}
     for name in dict.fromkeys(name for own, _ in line_ups for name in own):
         own = np.flatnonzero(names == name)

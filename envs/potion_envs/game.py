@@ -173,6 +173,10 @@ class Game(OldGame, ABC):
             return -1.0
         return lowest - 1.0 - (highest if reward == "margin" and self.has_opponents else 0)
 
+    def margins(self, scores: Array) -> Array:
+        """Each seat's margin, with seats along the last axis. Without opponents, its score."""
+        return margins_of(scores) if self.has_opponents else scores
+
     def legal_names(self, state: Any) -> list[str]:
         legal = state["legal"][: state["legal_count"]].tolist()
         return [self.moves[move] for move in sorted(legal)]
@@ -189,6 +193,12 @@ class Game(OldGame, ABC):
         """The arrays that the `observe` kernel fills. `empty` makes the largest."""
         observations = empty((games, self.layout.size), np.float32)
         return observations, np.empty((games, len(self.moves)), np.int8), np.empty(games, np.int64)
+
+
+def margins_of(scores: Array) -> Array:
+    """Each seat's score less the mean of the others'."""
+    players = scores.shape[-1]
+    return (players * scores - scores.sum(axis=-1, keepdims=True)) / (players - 1)
 
 
 def _rule(name: str, house_rules: Mapping[str, Any]) -> str:

@@ -122,9 +122,6 @@ def advanced(game: Game, states: Array, moves: Array, rows: Array | None = None)
 def returns(game: Game, states: Array, reward: str) -> Array:
     """(games, players) for finished games. The engine's float32 would not add up to exactly 0."""
     points = states["won" if reward == "win" else "scores"][:, : game.players].astype(float)
-    totals = points.sum(axis=1, keepdims=True)
-    if reward == "score" or not game.has_opponents:
-        return points
-    if reward == "win":
-        return points / totals
-    return (game.players * points - totals) / (game.players - 1)
+    if reward == "win" and game.has_opponents:
+        return points / points.sum(axis=1, keepdims=True)
+    return game.margins(points) if reward == "margin" else points

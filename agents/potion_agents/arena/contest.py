@@ -65,17 +65,9 @@ class Played(NamedTuple):
             "seat": seat,
             "agent": chairs.ravel(),
             "score": scores.ravel(),
-            "margin": margins_of(game, scores).ravel(),
+            "margin": game.margins(scores).ravel(),
             "win": self.wins[span].ravel(),
         }
-
-
-def margins_of(game: Game, scores: Array) -> Array:
-    """Each seat's score less the mean of its opponents'."""
-    if not game.has_opponents:
-        return scores
-    totals = scores.sum(axis=-1, keepdims=True)
-    return (game.players * scores - totals) / (game.players - 1)
 
 
 @dataclass(frozen=True)

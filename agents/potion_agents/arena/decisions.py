@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from potion_agents.arena.contest import Played, dealt, margins_of
+from potion_agents.arena.contest import Played, dealt
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 
@@ -48,7 +48,7 @@ def find_decisions(
         "reward": paid[following] - paid[: len(actions)],
         "done": following >= len(actions),
         "score": played.scores[place],
-        "margin": margins_of(game, played.scores[deals, turns])[np.arange(len(seats)), seats],
+        "margin": game.margins(played.scores[deals, turns])[np.arange(len(seats)), seats],
         "win": played.wins[place],
     }
     return Decisions(labels, outcomes, observations, masks, following)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from potion_agents.arena.contest import Played, margins_of
+from potion_agents.arena.contest import Played
 from potion_agents.arena.intervals import mean_interval, share_interval
 from potion_agents.reports.tables import Evaluation, Faults, Interval
 from potion_envs.engine.structs import Array
@@ -20,7 +20,7 @@ class Samples(NamedTuple):
     @classmethod
     def of(cls, game: Game, played: Played, place: int) -> "Samples":
         """The entrant in this place must have equally many seats in each deal."""
-        results = played.scores, played.wins, margins_of(game, played.scores)
+        results = played.scores, played.wins, game.margins(played.scores)
         seats = played.chairs == place
         scores, wins, margins = (
             each[seats].reshape(len(seats), -1).mean(1, float) for each in results

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from potion_envs.catalogue import make_game
 from potion_envs.engine.structs import View
-from potion_envs.game import Game
+from potion_envs.game import Game, margins_of
 
 SUITE = "v1"
 # Far from any seed that a person types, or that is a default.
@@ -16,8 +18,7 @@ _SEED = 7_310_582_946_000
 
 # A measure takes the agent's view of a finished game. None is a win rate: weak agents never win.
 def margin(view: View) -> float:
-    others = list(view["scores"])
-    return others.pop(view["seat"]) - sum(others) / len(others)
+    return float(margins_of(np.array(view["scores"]))[view["seat"]])
 
 
 def score(view: View) -> float:
