@@ -118,6 +118,13 @@ def test_the_sample_opens_and_is_written_the_same(tmp_path):
     assert (tmp_path / "again.json").read_text() == SAMPLE.read_text()
 
 
+def test_the_sample_with_replaced_moves_opens_and_is_written_the_same(tmp_path):
+    sample = SAMPLES / "record-v3.json"
+    record = load_record(sample)
+    assert (record.replaced, bytes(record)) == ([2, 3], sample.read_bytes())
+    assert "edited before" in refusal(tmp_path, json.loads(sample.read_text()) | {"replaced": [2]})
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -127,7 +134,7 @@ def test_the_sample_opens_and_is_written_the_same(tmp_path):
         ({"forfeit": None}, "edited before move 1"),
         ({"forfeit": ["done"]}, "forfeit must be a move's name"),
         ({"version": 1}, "edited before move 1"),
-        ({"version": 3}, "reads versions 1 to 2"),
+        ({"version": 4}, "reads versions 1 to 3"),
     ],
 )
 def test_an_edit_is_refused(change, cause, tmp_path):

@@ -6,7 +6,7 @@ import re
 import reprlib
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
@@ -38,7 +38,8 @@ MAX_MOVES = 5_000
 MAX_NAME = 200
 PERSON = "person"  # among the players, whoever played at the table
 _FIRST_HEAD = ("game", "options", "seed", "number", "players")
-_HEADS = {1: _FIRST_HEAD, 2: (*_FIRST_HEAD, "set_up", "forfeit")}  # by version
+_SECOND_HEAD = (*_FIRST_HEAD, "set_up", "forfeit")
+_HEADS = {1: _FIRST_HEAD, 2: _SECOND_HEAD, 3: (*_SECOND_HEAD, "replaced")}  # by version
 _BODY = ("over", "scores", "checks", "moves")
 _STRING = re.compile(r'"[^"]*"')
 
@@ -49,6 +50,7 @@ class Record:
 
     `number` is which of the seed's games this is, and `players` names whoever sat in each seat.
     `set_up` is what `reset(options=)` chose. `forfeit` is an illegal move that followed `moves`.
+    `replaced` numbers, from 1, the random moves that were played for a bot after its faults.
     """
 
     game: Game
@@ -58,6 +60,7 @@ class Record:
     players: list[str] | None = None
     set_up: dict[str, Any] | None = None
     forfeit: str | None = None
+    replaced: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.seed = whole(self.seed, "seed", 0, MAX_SEED)
@@ -65,6 +68,8 @@ class Record:
         self.moves = _strings(self.moves, "moves", "move")
         if len(self.moves) > MAX_MOVES:
             raise InputError(f"move {MAX_MOVES + 1:,} is past the limit of {MAX_MOVES:,} moves")
+        numbers = any_list(self.replaced, "replaced")
+        self.replaced = [whole(each, "each of replaced", 1, MAX_MOVES) for each in numbers]
         if self.players is not None:
             names = _strings(listed(self.players, "players", self.game.players), "players", "name")
             self.players = [name[:MAX_NAME] for name in names]
@@ -85,7 +90,7 @@ class Record:
 
     def __bytes__(self) -> bytes:
         # The oldest version that can hold the game, so that earlier releases open it.
-        version = 1 if self.set_up is None and self.forfeit is None else 2
+        version = 3 if self.replaced else 1 if self.set_up is None and self.forfeit is None else 2
         stored = vars(self) | {"game": self.game.env_id, "options": self.game.options}
         head = {key: stored[key] for key in _HEADS[version]}
         data = {"format": FORMAT, "version": version, **head, **self._outcome()}

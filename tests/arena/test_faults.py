@@ -87,6 +87,22 @@ def test_each_agents_faults_are_counted_with_the_first_and_saved():
     assert (loaded.leaderboard, loaded.to_json()) == (results.leaderboard, results.to_json())
 
 
+@pytest.mark.parametrize("table", ["poison", "coop"])
+def test_records_and_decisions_mark_the_moves_that_were_replaced(table):
+    def fears_few_choices(view):
+        return "pass" if len(view["legal"]) <= 3 else view["legal"][0]
+
+    game, options = TABLES[table]
+    saved = {"out": "out", "records": True, "on_error": "random"}
+    results = tournament(game, [fears_few_choices], games=2, **saved, **options)
+    for each in (results, load_results("out")):
+        decisions = each.by_decision()
+        assert decisions.replaced.equals(decisions.legal.map(len) <= 3)
+        numbers = [number for record in each.records() for number in record.replaced]
+        assert numbers == (decisions.step[decisions.replaced] + 1).tolist()
+        assert len(numbers) == each.leaderboard[0].faults > 0
+
+
 def test_an_opponents_faults_are_not_the_agents_and_are_not_silent():
     with pytest.warns(UserWarning, match=r"fears_sevens had \d+ moves replaced at random"):
         assert evaluate("greedy", "poison", fears_sevens, games=8, **RANDOM).faults == 0

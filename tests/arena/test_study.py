@@ -73,7 +73,7 @@ def test_a_reward_is_all_that_a_seat_is_paid_until_its_next_decision():
 
 def test_parquet_parts_hold_the_decisions_and_each_seats_last_sight(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "GROUP_BYTES", 1)
-    monkeypatch.setattr(parquet, "GROUPS_A_PART", 2)
+    monkeypatch.setattr(parquet, "GROUPS_A_FILE", 2)
     results = tournament("poison", {"=薬": "greedy"}, games=5, seed=3, records=True, **SHORT)
     results.save_decisions(tmp_path)
     files = sorted(tmp_path.iterdir())
@@ -92,11 +92,11 @@ def test_parquet_parts_hold_the_decisions_and_each_seats_last_sight(tmp_path, mo
         np.testing.assert_array_equal(row.next_observation, seen)
 
     facts = json.loads(pq.read_schema(files[-1]).metadata[b"potion_zoo"])
-    assert (facts["version"], facts["games"], facts["moves"]) == (1, 5, list(env.moves))
+    assert (facts["version"], facts["games"], facts["moves"]) == (2, 5, list(env.moves))
     for name, part in env.layout.unpack(seen).items():
         field = facts["layout"][name]
         assert (seen[field["start"] : field["stop"]].reshape(field["shape"]) == part).all()
-    sample = pq.read_schema(Path(__file__).parents[1] / "samples" / "decisions-v1.parquet")
+    sample = pq.read_schema(Path(__file__).parents[1] / "samples" / "decisions-v2.parquet")
     assert sample.equals(pq.read_schema(files[0]))
     assert json.loads(sample.metadata[b"potion_zoo"]).keys() == facts.keys()
 

@@ -1,20 +1,26 @@
 """Behaviour cloning from recorded games."""
 
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from potion_agents import tournament
 from potion_envs import poison_v0
-from potion_envs.records import Record
+from potion_envs.catalogue import make_game
+from potion_envs.records import Record, load_record
 from potion_training import ppo_loss, resume, train
+from potion_training.ppo.recorded import recorded_games
 from tests.training.runs import TINY, checkpoint, metrics, stop_halfway
 
 # In one worker, so that the fixtures play once.
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("demonstrations")]
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 CLONING = TINY | {"rounds": 1, "eval_games": 2, "imitate_share": 1}
 
 
@@ -126,10 +132,73 @@ def test_files_that_are_no_whole_games_are_refused(played, tmp_path):
     table = pq.read_table(played[0] / "parquet/part-00000.parquet")
     pq.write_table(table.slice(1), tmp_path / "filtered.parquet")
     pq.write_table(table.replace_schema_metadata(), tmp_path / "bare.parquet")
+    pq.write_table(table.filter(table["step"].to_numpy() < 9), tmp_path / "openings.parquet")
+    pq.write_table(table.drop_columns("replaced"), tmp_path / "narrow.parquet")
+    other = tournament("poison", ["greedy"], games=2, rounds=1, seed=1, records=True)
+    other.save_decisions(tmp_path / "other")
+    joined = pa.concat_tables([table, pq.read_table(tmp_path / "other/part-00000.parquet")])
+    pq.write_table(joined, tmp_path / "joined.parquet")
     (tmp_path / "text.parquet").write_text("hello")
     (tmp_path / "empty").mkdir()
     causes = {"filtered.parquet": "game 0 lacks some of its moves", "bare.parquet": "it lacks"}
     causes |= {"text.parquet": "is not as a tournament saves", "empty": "--records"}
+    causes |= {"openings.parquet": "game 0 lacks its last moves", "joined.parquet": "side by side"}
+    causes |= {"narrow.parquet": "it lacks 'replaced'"}
     for name, cause in (causes | {"nowhere": "do not exist"}).items():
         with pytest.raises(ValueError, match=cause):
             train("poison", demonstrations=tmp_path / name, out=tmp_path / "run", **CLONING)
+        assert not (tmp_path / "run").exists()
+
+
+def records_in(source, demonstrator=None):
+    games = [make_game("poison", rounds=1)]
+    return [record for record, _ in recorded_games(str(source), demonstrator, games)]
+
+
+def test_games_are_found_once_at_any_depth_and_in_any_case(played, tmp_path):
+    shutil.copytree(played[0] / "tournament", tmp_path / "monday")
+    shutil.copytree(played[0] / "parquet", tmp_path / "monday/decisions")
+    (tmp_path / "later/still").mkdir(parents=True)
+    (tmp_path / "later/again").symlink_to(tmp_path)
+    shutil.copy(played[0] / "parquet/part-00000.parquet", tmp_path / "later/GAMES.PARQUET")
+    for copy in ("later/still/GAME.JSON", "game.json", "later/.hidden.json"):
+        shutil.copy(tmp_path / "monday/records/game-000000.json", tmp_path / copy)
+    assert len(records_in(tmp_path)) == 12 + 12 + 2
+
+
+def test_the_first_version_of_the_decisions_still_opens():
+    file = SAMPLES / "decisions-v1.parquet"
+    moves = [move for record in records_in(file) for move in record.moves]
+    assert moves == pq.read_table(file)["move"].to_pylist()
+
+
+def errs_on_an_even_hand(view):
+    return view["legal"][0] if len(view["hand"]) % 2 else "pass"
+
+
+@pytest.fixture(scope="module")
+def faulty(tmp_path_factory):
+    folder, agents = tmp_path_factory.mktemp("faulty"), {"bot": errs_on_an_even_hand, "g": "greedy"}
+    saved = {"out": folder, "records": True, "decisions": True}
+    tournament("poison", agents, games=4, rounds=1, on_error="random", **saved)
+    return folder
+
+
+@pytest.mark.parametrize("source", ["records", "decisions"])
+def test_moves_that_replaced_faults_are_not_cloned(faulty, source, tmp_path):
+    table = pq.read_table(faulty / "decisions").to_pandas().query("agent == 'bot'")
+    own = {(row.observation.tobytes(), row.action) for row in table[~table.replaced].itertuples()}
+    assert 0.4 < table.replaced.mean() < 0.6
+    met = samples_of(faulty / source, tmp_path, demonstrator="bot", **CLONING | {"steps": 4096})
+    assert {(seen, label) for seen, label, _ in met} == own
+
+
+def test_faults_that_are_not_marked_are_refused(faulty, tmp_path):
+    shutil.copy(faulty / "results.json", tmp_path)
+    (tmp_path / "records").mkdir()
+    for file in (faulty / "records").iterdir():
+        replace(load_record(file), replaced=[]).save(tmp_path / "records" / file.name)
+    for source, demonstrator in ((tmp_path, None), (tmp_path / "records", "bot")):
+        with pytest.raises(ValueError, match="moves of bot were replaced at random"):
+            records_in(source, demonstrator)
+    assert len(records_in(tmp_path, "g")) == 4

@@ -29,13 +29,20 @@ MAX_GAMES = 10_000_000
 MAX_RECORDS = 100_000
 
 
+class Moves(NamedTuple):
+    """One game's."""
+
+    actions: bytes
+    replaced: list[int]  # the numbers, from 1, of those played at random after a bot's fault
+
+
 class Played(NamedTuple):
     """Consecutive deals. The arrays are (deals, games of a deal, seats)."""
 
     chairs: Array
     scores: Array
     wins: Array
-    moves: Sequence[bytes]  # each game's actions, if they are kept
+    moves: Sequence[Moves]  # each game's, if they are kept
     faults: Mapping[int, Faults] = {}  # by the place of each entrant that made any
 
     @classmethod
@@ -49,9 +56,10 @@ class Played(NamedTuple):
     def record(self, game: Game, names: Sequence[str], seed: int, number: int) -> Record:
         """One game, with its moves if they are kept."""
         deal, turn = divmod(number, self.chairs.shape[1])
-        moves = [game.moves[move] for move in self.moves[number]] if self.moves else []
+        actions, replaced = self.moves[number] if self.moves else Moves(b"", [])
+        moves = [game.moves[action] for action in actions]
         players = [names[place] for place in self.chairs[deal, turn]]
-        return Record(game.drawn(seed, [deal])[0], seed, deal, moves, players)
+        return Record(game.drawn(seed, [deal])[0], seed, deal, moves, players, replaced=replaced)
 
     def seat_columns(self, game: Game, deals: range) -> dict[str, Array]:
         """A row for each seat of each game. `agent` holds places among the entrants."""
@@ -106,7 +114,10 @@ class Contest:
             error.seed = self.seed
             raise
         logs = np.transpose(seating.log or [])
-        moves = [log[log != CALLER].astype(np.uint8).tobytes() for log in logs]
+        moves = [Moves(log[log != CALLER].astype(np.uint8).tobytes(), []) for log in logs]
+        if self.keeps_moves:
+            for row, number in sorted(at for each in referees.values() for at in each.replaced):
+                moves[row].replaced.append(number)
         scores, wins = outcome.final_scores, outcome.wins
         faults = {place: each.faults for place, each in referees.items() if each.faults}
         return Played(

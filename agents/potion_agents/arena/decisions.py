@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from potion_agents.arena.contest import Played, dealt
+from potion_agents.arena.contest import Moves, Played, dealt
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 
@@ -22,18 +22,21 @@ class Decisions(NamedTuple):
 
 
 def find_decisions(
-    game: Game, played: Played, seed: int, moves: Sequence[tuple[int, bytes]]
+    game: Game, played: Played, seed: int, moves: Sequence[tuple[int, Moves]]
 ) -> Decisions:
-    """`moves` holds some games' numbers, each with its actions."""
+    """`moves` holds some games' numbers, each with its moves."""
     games, logs = zip(*moves, strict=True)
-    lengths = np.array([len(log) for log in logs])
-    actions = np.frombuffer(b"".join(logs), np.uint8).astype(np.int64)
+    lengths = np.array([len(log.actions) for log in logs])
+    actions = np.frombuffer(b"".join(log.actions for log in logs), np.uint8).astype(np.int64)
     numbers = np.repeat(games, lengths)
     deals, turns = np.divmod(numbers, played.chairs.shape[1])
     starts = lengths.cumsum() - lengths
     observations, masks, seats, paid, following = _replay(
         game, seed, deals[starts], actions, lengths
     )
+    replaced = np.zeros(len(actions), bool)
+    for start, log in zip(starts, logs, strict=True):
+        replaced[[start + number - 1 for number in log.replaced]] = True
     place = deals, turns, seats
     labels = {
         "game": numbers,
@@ -43,6 +46,7 @@ def find_decisions(
         "agent": played.chairs[place],
         "move": actions,
         "action": actions,
+        "replaced": replaced,
     }
     outcomes = {
         "reward": paid[following] - paid[: len(actions)],

@@ -25,7 +25,7 @@ def decision_frame(
 ) -> pd.DataFrame:
     """In the order of the games, and of play within each."""
     moves = [(number, played.moves[number]) for number in games]
-    _check_size(game, np.array([len(log) for _, log in moves]))
+    _check_size(game, np.array([len(log.actions) for _, log in moves]))
     found = find_decisions(game, played, seed, moves)
     labels, own, following = found.labels, slice(len(found.following)), found.following.tolist()
     masks, observations = list(found.masks), list(found.observations)

@@ -39,6 +39,7 @@ class Referee(Agent):
         self._bot, self._ask, self._plays_on = bot, ask, plays_on
         self._stalls: deque[bool] = deque(maxlen=LATEST_CALLS)
         self.faults: Faults | None = None
+        self.replaced: list[tuple[int, int]] = []  # each one's row, and its number in that game
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
         if self._bot.takes_batches:
@@ -56,6 +57,9 @@ class Referee(Agent):
                 raise
             actions = np.broadcast_to(error.usable, rows.shape)
             self._note(error, int((actions == NO_MOVE).sum()))
+        faulty = rows[actions == NO_MOVE]
+        numbers = batch.states["decisions"][faulty] + 1
+        self.replaced += zip(faulty.tolist(), numbers.tolist(), strict=True)
         at_random = Scripted("random", self.game).pick(batch, rows, noise)
         return np.where(actions == NO_MOVE, at_random, actions)
 

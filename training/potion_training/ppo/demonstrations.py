@@ -21,7 +21,8 @@ from potion_training.settings import RunSettings
 class Demonstrations(League):
     """Each place replays a recorded game, and then another that is drawn at random.
 
-    The games wait in a temporary file, each as its first state, its taught seats and its moves.
+    The games wait in a temporary file, each as its first state, its taught seats, its moves and
+    a flag for each move that says whether its player chose it.
     """
 
     def __init__(
@@ -39,10 +40,13 @@ class Demonstrations(League):
             first = record.game.begun(seed_key(record.seed), record.number, record.set_up)
             self._file.write(first.tobytes() + bytes(seats).ljust(largest.players, b"\0"))
             self._file.write(bytes(actions[move] for move in record.moves))
+            replaced = set(record.replaced)
+            self._file.write(bytes(at + 1 not in replaced for at in range(len(record.moves))))
             self._ends.append(self._file.tell())
         self._rng = np.random.default_rng(seed)
         self._taught_seats = np.zeros((settings.batch_games, largest.players), np.bool_)
         self._moves = np.zeros((settings.batch_games, MAX_MOVES), np.uint8)
+        self._chosen = np.zeros(self._moves.shape, np.bool_)
         self._made, self._lengths = np.zeros((2, settings.batch_games), np.int64)
         alone = replace(settings, against=(), league=0.0, mixed_tables=False)
         super().__init__(alone, [Part(largest)], value_unit, seed, None, shaping)
@@ -55,7 +59,8 @@ class Demonstrations(League):
     def recorded(self) -> tuple[Array, Array]:
         """The next move in each game, and whether it is the demonstrator's."""
         moves = self._moves[self._rows, self._made].astype(np.int64)
-        return moves, self._taught_seats[self._rows, self.seats]
+        chosen = self._chosen[self._rows, self._made]
+        return moves, self._taught_seats[self._rows, self.seats] & chosen
 
     def rewards_for(self, outcome: Outcome) -> Array:
         """This comes between a move and the next observation, so new games begin here."""
@@ -75,8 +80,9 @@ class Demonstrations(League):
         for row, number in zip(rows, numbers, strict=True):
             start = self._file.seek(self._ends[number])
             stored = np.frombuffer(self._file.read(self._ends[number + 1] - start), np.uint8)
-            first, seats, moves = np.split(stored, np.cumsum([states.itemsize, self.players]))
+            first, seats, rest = np.split(stored, np.cumsum([states.itemsize, self.players]))
+            moves, chosen = np.split(rest, 2)
             states[row], self._taught_seats[row] = first.view(states.dtype)[0], seats
-            self._moves[row, : len(moves)] = moves
+            self._moves[row, : len(moves)], self._chosen[row, : len(moves)] = moves, chosen
             self._made[row], self._lengths[row] = 0, len(moves)
         self._count_from_here()

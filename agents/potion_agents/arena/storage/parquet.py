@@ -12,16 +12,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from potion_agents.arena.contest import Played
+from potion_agents.arena.contest import Moves, Played
 from potion_agents.arena.decisions import Decisions, find_decisions
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.util.files import write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = "potion_zoo"
 GROUP_BYTES = 2**23  # of observations, in one row group
-GROUPS_A_PART = 32
+GROUPS_A_FILE = 32
 
 
 def save_parquet(
@@ -31,12 +31,12 @@ def save_parquet(
     groups = _groups(game, ((number, played.moves[number]) for number in games))
     found = (find_decisions(game, played, seed, group) for group in groups)
     tables = (_table(game, names, each).replace_schema_metadata(metadata) for each in found)
-    for part, first in zip(count(), tables):
+    for number, first in zip(count(), tables):
         data = io.BytesIO()
         with pq.ParquetWriter(data, first.schema, compression="zstd") as writer:
-            for table in chain([first], islice(tables, GROUPS_A_PART - 1)):
+            for table in chain([first], islice(tables, GROUPS_A_FILE - 1)):
                 writer.write_table(table)
-        write_atomically(folder / f"part-{part:05}.parquet", data.getvalue())
+        write_atomically(folder / f"part-{number:05}.parquet", data.getvalue())
 
 
 def _facts(game: Game, names: Sequence[str], seed: int, games: int) -> dict[str, Any]:
@@ -57,12 +57,12 @@ def _facts(game: Game, names: Sequence[str], seed: int, games: int) -> dict[str,
     }
 
 
-def _groups(game: Game, moves: Iterable[tuple[int, bytes]]) -> Iterator[list[tuple[int, bytes]]]:
+def _groups(game: Game, moves: Iterable[tuple[int, Moves]]) -> Iterator[list[tuple[int, Moves]]]:
     """Whole games, so that no seat's trajectory is cut."""
     group, size = [], 0
     for number, log in moves:
         group.append((number, log))
-        size += len(log) * game.layout.dtype.itemsize
+        size += len(log.actions) * game.layout.dtype.itemsize
         if size >= GROUP_BYTES:
             yield group
             group, size = [], 0

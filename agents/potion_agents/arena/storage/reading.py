@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from potion_agents.arena.contest import MAX_GAMES, Played
+from potion_agents.arena.contest import MAX_GAMES, Moves, Played
 from potion_agents.arena.schedule import MAX_ENTRANTS, Schedule, tournament_schedule
 from potion_agents.arena.storage import saving
 from potion_agents.arena.storage.saving import FORMAT, FORMAT_VERSION, Summary
@@ -168,8 +168,8 @@ def _check_means(played: Played, summary: Summary) -> None:
 
 
 @dataclass(frozen=True)
-class _SavedMoves(Sequence[bytes]):
-    """Each game's actions. Its record is read only when they are wanted."""
+class _SavedMoves(Sequence[Moves]):
+    """Each game's moves. Its record is read only when they are wanted."""
 
     folder: Path
     summary: Summary
@@ -187,7 +187,7 @@ class _SavedMoves(Sequence[bytes]):
         same_scores = scores == self.played.scores.reshape(len(self), -1)[number].tolist()
         if not same_scores or _heading(record) != _heading(due):
             raise InputError(f"the record {file} is not game {number:,} of this tournament")
-        return bytes(record.game.moves.index(move) for move in record.moves)
+        return Moves(bytes(map(record.game.moves.index, record.moves)), record.replaced)
 
 
 def _heading(record: Record) -> tuple[Any, ...]:

@@ -150,8 +150,8 @@ def _measures(task: Task, played: Played) -> Array:
     """(deals, games of a deal). The arena keeps no positions, so the moves are made again."""
     seats = (played.chairs == 0).argmax(axis=2)
     batch = dealt(task.rules, task.seed, np.indices(seats.shape)[0].ravel())
-    longest = max(map(len, played.moves))
-    padded = b"".join(moves.ljust(longest, b"\0") for moves in played.moves)
+    longest = max(len(moves.actions) for moves in played.moves)
+    padded = b"".join(moves.actions.ljust(longest, b"\0") for moves in played.moves)
     for actions in np.frombuffer(padded, np.uint8).reshape(-1, longest).T:
         batch.advance(actions)  # a game that is over ignores its action
     views = map(batch.view, range(batch.size), seats.flat)
