@@ -20,7 +20,7 @@ def _rolls_and_healings(states: Array) -> Array:
 def _knows_value(
     trained_on: Sequence[dict[str, Any]], training: Training | None, states: Array
 ) -> Array:
-    """A score, a team's health and each challenge are different things to expect."""
+    """A value trained for points, for co-op or for one challenge says nothing of the others."""
     known = np.zeros(len(states), np.bool_)
     aims = {(each.get("mode"), each.get("challenge")) for each in trained_on if each}
     for mode, challenge in aims:

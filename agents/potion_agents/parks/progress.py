@@ -45,8 +45,8 @@ class Holdings(NamedTuple):
 def challenge_progress(states: Array) -> Array:
     """For each solo state, from 0 to 1: the mean of the shares reached of its feat and its points.
 
-    It is 1 just when ending now would win, and 0 once the feat is forfeited. A feat of doing
-    without something has no share, and without a challenge the goal is the 30 points.
+    It is 1 just when ending now would win, and 0 once the feat is forfeited. A feat that is
+    only a ban has no share, and without a challenge the goal is the 30 points.
     """
     shares = np.empty(len(states))
     _fill_progress(states, shares)
@@ -101,7 +101,7 @@ def holdings_after(game: Park, hand: Hand, slots: int, bottles: int) -> Holdings
 @jit
 def progress(game: Park, held: Holdings) -> float:
     challenge = wide(game.challenge)
-    if not _is_open(challenge, _abstentions(game, held.bottled)):
+    if not _is_winnable(challenge, _bans_kept(game, held.bottled)):
         return 0.0
     points = points_share(challenge, held)
     if challenge <= NATURES_ALLY or challenge == BACK_TO_BASICS:
@@ -148,8 +148,8 @@ def forfeits(game: Park, move: int) -> bool:
         return False
     replaces = is_replacement(move) or move == CLEAR_FIELD
     broken = _bits(is_ability(move), is_discard(move), replaces, is_bottling(move))
-    challenge, kept = wide(game.challenge), _abstentions(game, game.bottled != 0)
-    return _is_open(challenge, kept) and not _is_open(challenge, kept & ~broken)
+    challenge, kept = wide(game.challenge), _bans_kept(game, game.bottled != 0)
+    return _is_winnable(challenge, kept) and not _is_winnable(challenge, kept & ~broken)
 
 
 @inline
@@ -160,13 +160,13 @@ def _bits(ability: bool, discard: bool, replace: bool, bottle: bool) -> int:
 
 
 @inline
-def _abstentions(game: Park, bottled: bool) -> int:
+def _bans_kept(game: Park, bottled: bool) -> int:
     unused = game.seats[0].kit.ability_state == READY
     return _bits(unused, not game.discarded, not game.replaced, not bottled)
 
 
 @inline
-def _is_open(challenge: int, kept: int) -> bool:
+def _is_winnable(challenge: int, kept: int) -> bool:
     if challenge == ADVANCED_ALCHEMIST:
         return kept & ~(1 << BACK_TO_BASICS) != 0
     has_ban = NONE < challenge <= NATURES_ALLY or challenge == BACK_TO_BASICS

@@ -25,7 +25,7 @@ class _ParksReward(TrainingReward):
         return Objective("score", _WIN * (options.get("mode") == "coop"), scaled=False)
 
     def point_scale(self, states: Array) -> Array:
-        """Or else the richest of several card sets would drown out the others."""
+        """Keeps the card set with the most points from dominating a mix of sets."""
         best = states["cards"]["points"].max(axis=1)
         return np.where(_is_coop(states), 1, np.maximum(1, best / _USUAL_BEST_CARD))
 

@@ -49,7 +49,7 @@ _WIN = 20.0  # of a co-op game or a solo challenge
 _PROGRESS = 20.0  # from none to all of a challenge, so that a near miss beats a far one
 _CHALLENGE_HEAD_START = 0.3  # as a win or a loss is a noisier result than a score
 
-# What a day adds to the heuristic's holdings, and what its means are worth for the days to come.
+# What a day adds to the heuristic's holdings, and what its resources are worth later.
 _EXTRACTS_A_DAY = 1.0
 _EXPERIMENT_VALUE_A_DAY = 1.2
 _UNUSED_ABILITY = 3.0
@@ -58,7 +58,7 @@ _POTION = 0.3
 # Co-op.
 _CRITICAL_ANIMAL = 3.0
 _URGENT_ANIMAL = 0.4
-_TEAM_MEANS = 0.3  # an extract, or an unused ability
+_TEAM_RESOURCE = 0.3  # an extract, or an unused ability
 
 
 @jit
@@ -90,7 +90,7 @@ def _team_health(game: Park) -> float:
     health = _WIN - _CRITICAL_ANIMAL * game.critical_count
     for number in range(game.players):
         seat = game.seats[number]
-        health += _TEAM_MEANS * (seat.kit.extracts + (seat.kit.ability_state == READY))
+        health += _TEAM_RESOURCE * (seat.kit.extracts + (seat.kit.ability_state == READY))
         for urgent in seat.urgent:
             health -= _URGENT_ANIMAL * urgent
     return health
@@ -122,20 +122,20 @@ def _bottles_for_a_card(game: Park, colour: int) -> bool:
 
 
 @jit
-def _is_rival_in_gathering(game: Park, move: int) -> bool:
+def _is_gathering_candidate(game: Park, move: int) -> bool:
     if move == CONJURE or is_take(move):
         return True
     if is_wild(move):  # early enough to gather the wild colour
         return game.roll == 0 and game.taken == NO_COLOUR
-    is_clearance = is_mix(move) or is_discard(move)
-    return room(game.seats[game.turn]) == 0 and (is_clearance or move in (DONE, USE_RESOURCEFUL))
+    makes_room = is_mix(move) or is_discard(move)
+    return room(game.seats[game.turn]) == 0 and (makes_room or move in (DONE, USE_RESOURCEFUL))
 
 
 @jit
-def _is_rival(game: Park, move: int, planned: int) -> bool:
+def _is_candidate(game: Park, move: int, planned: int) -> bool:
     """Whether a move has a fair chance of being better than the heuristic's."""
     if game.phase in (GATHERING, DRAFTING):
-        return _is_rival_in_gathering(game, move)
+        return _is_gathering_candidate(game, move)
     if game.phase != HEALING:
         return game.phase != PAYING
     if is_bottling(move):
@@ -150,8 +150,8 @@ def _favour_the_plan(game: Park, noise: int, biases: Array) -> None:
     planned = heuristic(game, noise)
     for place in range(game.legal_count):
         move = wide(game.legal[place])
-        is_rival = _is_rival(game, move, planned) and not forfeits(game, move)
-        biases[move] = 0.0 if is_rival else -math.inf
+        is_candidate = _is_candidate(game, move, planned) and not forfeits(game, move)
+        biases[move] = 0.0 if is_candidate else -math.inf
     biases[planned] = (
         _HEAD_START * game.players if game.challenge == NONE else _CHALLENGE_HEAD_START
     )

@@ -24,13 +24,13 @@ def timid(game: Match, noise: int) -> int:
 
 
 @inline
-def _smallest_capture(game: Match, liking_for_high_cards: int) -> int:
+def _smallest_capture(game: Match, value_sign: int) -> int:
     best, best_merit = 0, -(2**31)
     for place in range(game.legal_count):
         move = game.legal[place]
         card, cauldron = card_in(move), game.cauldrons[cauldron_in(move)]
         capture = face_penalty(cauldron) * overflows(cauldron, card)
-        merit = liking_for_high_cards * value_of(card) - capture * (VALUES + 1)
+        merit = value_sign * value_of(card) - capture * (VALUES + 1)
         if merit > best_merit:
             best, best_merit = move, merit
     return best

@@ -18,9 +18,9 @@ from potion_envs.poison.state import (
 # The share of a colour's uncaptured cards by which a lead may yet swing.
 _SWING = 0.35
 # What holding a card is likely to cost later, for each point of its value.
-_BURDEN = 0.25
+_HOLDING_COST = 0.25
 # The cost of having no card that fits anywhere at the next turn.
-_CORNERED = 1.0
+_NO_SAFE_CARD = 1.0
 # The worth of a point that the next players are likely to be forced to capture.
 _PRESSURE = 0.1
 
@@ -38,7 +38,7 @@ def heuristic(game: Match, noise: int) -> int:
 @inline
 def _merit(game: Match, card: int, place: int) -> float:
     cauldron = game.cauldrons[place]
-    merit = _burden(game, card)
+    merit = _holding_cost(game, card)
     total = cauldron.total + value_of(card)
     if overflows(cauldron, card):
         merit -= _capture_cost(game, place)
@@ -48,16 +48,16 @@ def _merit(game: Match, card: int, place: int) -> float:
         room = cauldron.limit - total
         merit += _PRESSURE * (face_penalty(cauldron) + 1) * _share_too_high(game, colour, room)
     if game.hand_sizes[game.turn] > 1 and not _keeps_safe_card(game, card, place, total):
-        merit -= _CORNERED
+        merit -= _NO_SAFE_CARD
     return merit
 
 
 @inline
-def _burden(game: Match, card: int) -> float:
+def _holding_cost(game: Match, card: int) -> float:
     """High cards force captures, which hurt less in a colour that we expect to win."""
     if card == POISON:
-        return _BURDEN * value_of(card) / 2  # it has three cauldrons to choose from
-    return _BURDEN * value_of(card) * (1 - _immunity(game, suit_of(card), 0))
+        return _HOLDING_COST * value_of(card) / 2  # it has three cauldrons to choose from
+    return _HOLDING_COST * value_of(card) * (1 - _majority_chance(game, suit_of(card), 0))
 
 
 @inline
@@ -66,13 +66,13 @@ def _capture_cost(game: Match, place: int) -> float:
     cost = float(POISON_PENALTY * cauldron.poisons)
     if cauldron.colour != COLOURLESS:
         held, gained = game.captured[game.turn, cauldron.colour], cauldron.size - cauldron.poisons
-        cost += (held + gained) * (1 - _immunity(game, cauldron.colour, gained))
-        cost -= held * (1 - _immunity(game, cauldron.colour, 0))
+        cost += (held + gained) * (1 - _majority_chance(game, cauldron.colour, gained))
+        cost -= held * (1 - _majority_chance(game, cauldron.colour, 0))
     return cost
 
 
 @jit
-def _immunity(game: Match, colour: int, gained: int) -> float:
+def _majority_chance(game: Match, colour: int, gained: int) -> float:
     """A rough chance of ending with the majority, after capturing `gained` more cards."""
     to_come = 0
     for value in range(1, VALUES + 1):

@@ -11,7 +11,7 @@ from potion_envs.poison.rules import list_legal, play, redraw
 from potion_envs.poison.state import Match
 
 # A lead of this many points, with one round to go, makes a seat e times likelier to win.
-_TELLING_LEAD = 4.0
+_LEAD_SCALE = 4.0
 
 
 @inline
@@ -30,7 +30,7 @@ def _chance_to_win(game: Match, seat: int) -> float:
     """Rough while rounds remain: the more of them, the less a lead counts."""
     if game.over:
         return win_share(game, seat)
-    scale = _TELLING_LEAD * math.sqrt(game.rounds - game.round)
+    scale = _LEAD_SCALE * math.sqrt(game.rounds - game.round)
     odds = 0.0
     for other in range(game.players):
         odds += math.exp((game.scores[other] - game.scores[seat]) / scale)

@@ -1,1 +1,1 @@
-"""The parts of `heuristic`."""
+"""The planner behind `heuristic`."""

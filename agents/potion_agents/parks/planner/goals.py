@@ -1,16 +1,16 @@
-"""What a seat is working towards, and on what terms."""
+"""A seat's cards as goals, and the context in which it values them."""
 
 from potion_agents.parks.planner import weights
-from potion_agents.parks.planner.odds import scarcity_of
-from potion_agents.parks.planner.outlook import Goal, Goals, Terms
-from potion_agents.parks.planner.stakes import (
-    Stakes,
+from potion_agents.parks.planner.challenge_weights import weights_for
+from potion_agents.parks.planner.challenges import (
+    UnitValues,
     bonuses_to_come,
     feat_counts,
-    stakes_of,
+    unit_values,
     winning_sets,
 )
-from potion_agents.parks.planner.tastes import taste_of
+from potion_agents.parks.planner.odds import scarcity_of
+from potion_agents.parks.planner.valuation import Context, Goal, Goals
 from potion_agents.parks.progress import BACK_TO_BASICS, Hand, hand_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import COMPLETE
@@ -26,17 +26,17 @@ def days_to_come(game: Park) -> int:
 
 
 @jit
-def terms_for(game: Park, seat: Seat, takes: int) -> Terms:
+def context_of(game: Park, seat: Seat, takes: int) -> Context:
     days, held = days_to_come(game), wide(seat.kit.extracts)
-    taste, stakes = taste_of(game), stakes_of(game)
-    extracts = stakes.experiment_point * (held + taste.extracts_a_day * days)
-    experiment_value = seat.experiment_value + taste.experiment_value_a_day * days
-    experiment_value = stakes.experiment_point * experiment_value + stakes.extract
-    tomorrow = taste.tomorrow
+    tuned, units = weights_for(game), unit_values(game)
+    extracts = units.experiment_point * (held + tuned.extracts_a_day * days)
+    experiment_value = seat.experiment_value + tuned.experiment_value_a_day * days
+    experiment_value = units.experiment_point * experiment_value + units.extract
+    tomorrow = tuned.tomorrow
     if game.mode == COOP:
         experiment_value, tomorrow = weights.COOP_EXTRACT * (days > 0), weights.COOP_TOMORROW
     tomorrow *= days > 0
-    return Terms(
+    return Context(
         limit_of(seat),
         takes,
         held * (game.challenge != BACK_TO_BASICS),
@@ -66,33 +66,33 @@ def no_goal(seat: Seat) -> Goal:
 
 
 @jit
-def card_goal(game: Park, stakes: Stakes, card: int, slot: int) -> Goal:
+def card_goal(game: Park, units: UnitValues, card: int, slot: int) -> Goal:
     """A card, or NONE, as a goal of the seat on turn, who would hold it in that slot."""
     seat = game.seats[game.turn]
     if card == NONE:
         return no_goal(seat)
     facts, days = game.cards[card], days_to_come(game)
-    taste, worth, extracts, value = taste_of(game), 0.0, 0, 0
+    tuned, worth, extracts, value = weights_for(game), 0.0, 0, 0
     if days > 0:
-        worth = taste.free_slot + taste.free_slot_a_day * (days - game.days / 2)
+        worth = tuned.free_slot + tuned.free_slot_a_day * (days - game.days / 2)
     if facts.biome == NONE:
-        value = facts.points * (stakes.experiment_point > 0)
+        value = facts.points * (units.experiment_point > 0)
     else:
         if game.challenge == NONE or days == 0:
             bonuses = biome_worth(game, seat, wide(facts.biome), days)
         else:
             bonuses = bonuses_to_come(game, card, slot)
-        worth += stakes.animal_point * (facts.points + bonuses)
-        if stakes.animal > 0:
-            worth += stakes.animal * feat_counts(game, card, slot)
+        worth += units.animal_point * (facts.points + bonuses)
+        if units.animal > 0:
+            worth += units.animal * feat_counts(game, card, slot)
         extracts = facts.extract * (game.challenge != BACK_TO_BASICS)
     return Goal(cost_for(seat, facts), worth, extracts, value, COMPLETE + slot, 1 << slot)
 
 
 @jit
-def hand_goals(game: Park, stakes: Stakes, hand: Hand) -> Goals:
+def hand_goals(game: Park, units: UnitValues, hand: Hand) -> Goals:
     return (
-        card_goal(game, stakes, hand[0], wide(0)),
-        card_goal(game, stakes, hand[1], wide(1)),
-        card_goal(game, stakes, hand[2], wide(2)),
+        card_goal(game, units, hand[0], wide(0)),
+        card_goal(game, units, hand[1], wide(1)),
+        card_goal(game, units, hand[2], wide(2)),
     )

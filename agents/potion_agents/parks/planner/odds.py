@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from potion_agents.parks.gaps import Gap, lacking_in, tier_total
 from potion_agents.parks.planner import weights
-from potion_agents.parks.planner.tastes import taste_of
+from potion_agents.parks.planner.challenge_weights import weights_for
 from potion_envs.engine.compiled import inline, jit, wide
 from potion_envs.parks.cards import DICE, FACES
 from potion_envs.parks.moves import INGREDIENTS, MIX, PRODUCT, TRADE_SECONDARIES
@@ -48,7 +48,7 @@ def _scarcity(game: Park, faces: int, tier: int) -> float:
     for colour in range(tier * TIER_SIZE, (tier + 1) * TIER_SIZE):
         showing += count(faces, colour) / TIER_SIZE
     ways = (weights.POT_FACES if game.mode == DRAFT else showing) + weights.OTHER_WAYS
-    return taste_of(game).haste / ways
+    return weights_for(game).scarcity_scale / ways
 
 
 @inline
@@ -72,7 +72,7 @@ def hardness_of(gap: Gap, scarcity: Scarcity) -> Hardness:
 
 
 @inline
-def fading(risk: float) -> float:
+def chance_from_risk(risk: float) -> float:
     """Much like exp(-risk), and cheaper."""
     return 1 / (1 + risk * (1 + risk / 2))
 
@@ -86,4 +86,6 @@ def chance(hardness: Hardness, lacking: int, bottles: int, per_take: float) -> f
     if bottles > 0:
         left = (left - hardness.worst) * (lacking - bottles) / (lacking - 1)
     crowding = (lacking - bottles) * per_take
-    return fading(weights.HASTE * left * per_take + weights.CROWDING * crowding * crowding)
+    return chance_from_risk(
+        weights.RISK_SCALE * left * per_take + weights.CROWDING * crowding * crowding
+    )

@@ -6,7 +6,7 @@ Every seat works the division out from what all can see, so team-mates agree wit
 from potion_agents.parks.gaps import gap_to
 from potion_agents.parks.planner import weights
 from potion_agents.parks.planner.goals import days_to_come, no_goal
-from potion_agents.parks.planner.outlook import Goal, Goals
+from potion_agents.parks.planner.valuation import Goal, Goals
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import NOBODY, steps_to
 from potion_envs.parks.moves import COMPLETE, RESCUE
@@ -27,12 +27,12 @@ _BITS = 3
 
 
 @jit
-def entry(table: int, index: int) -> int:
+def unpacked(table: int, index: int) -> int:
     return ((table >> (_BITS * index)) & (2**_BITS - 1)) - 1
 
 
 @jit
-def _entered(index: int, value: int) -> int:
+def _packed(index: int, value: int) -> int:
     return (value + 1) << (_BITS * index)
 
 
@@ -48,7 +48,7 @@ def _printed_cost(game: Park, patient: int) -> Cost:
 
 
 @jit
-def _burden(game: Park, seat: int, cost: Cost) -> float:
+def _workload(game: Park, seat: int, cost: Cost) -> float:
     kit = _public_kit(game, seat)
     return gap_to(kit.potions, cost).size - kit.extracts + weights.LOAD_PRICE * cost.size
 
@@ -63,7 +63,7 @@ def _biome_need(game: Park, biome: int, visits: int) -> float:
             urgency = 1.0 if is_pressing(game, patient) else sick_need
             need += _printed_cost(game, patient).size * urgency
     for seat in range(game.players):
-        need -= weights.VISITOR_SUPPLY * (entry(visits, seat) == biome)
+        need -= weights.VISITOR_SUPPLY * (unpacked(visits, seat) == biome)
     return need
 
 
@@ -76,8 +76,8 @@ def _fittest_visitor(game: Park, biome: int, visits: int) -> int:
             cost = combined(cost, _printed_cost(game, patient))
     fittest, least = NOBODY, 1e9
     for seat in range(game.players):
-        if entry(visits, seat) == NONE and _burden(game, seat, cost) < least:
-            fittest, least = seat, _burden(game, seat, cost)
+        if unpacked(visits, seat) == NONE and _workload(game, seat, cost) < least:
+            fittest, least = seat, _workload(game, seat, cost)
     return fittest
 
 
@@ -86,7 +86,7 @@ def plan_visits(game: Park) -> int:
     """Each seat's biome. The neediest biome gets the fittest seat that is free, and so on."""
     visits, free = 0, 0
     for seat in range(game.players):
-        visits += _entered(seat, wide(game.seats[seat].visiting))
+        visits += _packed(seat, wide(game.seats[seat].visiting))
         free += game.seats[seat].visiting == NONE
     for _ in range(free):
         neediest, most = 0, -1e9
@@ -94,7 +94,7 @@ def plan_visits(game: Park) -> int:
             need = _biome_need(game, biome, visits)
             if need > most:
                 neediest, most = biome, need
-        visits += _entered(_fittest_visitor(game, neediest, visits), neediest)
+        visits += _packed(_fittest_visitor(game, neediest, visits), neediest)
     return visits
 
 
@@ -103,14 +103,14 @@ def _fittest_healer(game: Park, patient: int, visits: int, jobs: int, asking: in
     fittest, least = NOBODY, 1e9
     for seat in range(game.players):
         has_gone = game.phase > VISITING and game.seats[seat].acted and seat != asking
-        if has_gone or not within_reach(game, patient, entry(visits, seat)):
+        if has_gone or not within_reach(game, patient, unpacked(visits, seat)):
             continue
         load, cards = _printed_cost(game, patient), 0
         for other in range(patient_count(game)):
-            if entry(jobs, other) == seat:
+            if unpacked(jobs, other) == seat:
                 load, cards = combined(load, _printed_cost(game, other)), cards + 1
-        if cards < SLOTS and _burden(game, seat, load) < least:
-            fittest, least = seat, _burden(game, seat, load)
+        if cards < SLOTS and _workload(game, seat, load) < least:
+            fittest, least = seat, _workload(game, seat, load)
     return fittest
 
 
@@ -121,7 +121,7 @@ def _divide(game: Park, visits: int, asking: int) -> int:
     for pressing in (True, False):
         for patient in range(patient_count(game)):
             if is_pressing(game, patient) == pressing:
-                jobs += _entered(patient, _fittest_healer(game, patient, visits, jobs, asking))
+                jobs += _packed(patient, _fittest_healer(game, patient, visits, jobs, asking))
     return jobs
 
 
@@ -154,8 +154,8 @@ def team_goals(game: Park, seat: int) -> Goals:
     jobs = _divide(game, visits, seat)
     first = second = third = no_goal(game.seats[seat])
     for patient in range(patient_count(game)):
-        if within_reach(game, patient, entry(visits, seat)):
-            share = 1.0 if entry(jobs, patient) in (seat, NOBODY) else weights.TEAM_MATES_SHARE
+        if within_reach(game, patient, unpacked(visits, seat)):
+            share = 1.0 if unpacked(jobs, patient) in (seat, NOBODY) else weights.TEAM_MATES_SHARE
             goal = _patient_goal(game, seat, patient, share * _worth(game, patient))
             if _rank(goal) > _rank(third):
                 third = goal

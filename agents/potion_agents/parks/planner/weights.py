@@ -13,36 +13,27 @@ HALF_MIXED = 0.05  # the relief of holding one ingredient of a secondary
 HALF_TRADED = 0.2  # and of a specialty
 
 # From hardness to a chance.
-HASTE = 4.0  # divided by the takes left today
+RISK_SCALE = 4.0  # divided by the takes left today
 CROWDING = 0.6  # the risk when every take left must be a hit
-TOMORROW = 0.4  # the share of its worth that a card keeps by waiting
-TOMORROW_HASTE = 0.7
+TOMORROW_RISK_SCALE = 0.7
 
 # What a potion in stock is worth, by tier.
 PRIMARY_STOCK = 0.1
 SECONDARY_STOCK = 0.15
 SPECIALTY_STOCK = 0.15
 
-# What each day to come is expected to add.
-EXTRACTS_A_DAY = 0.8
-EXPERIMENT_VALUE_A_DAY = 1.0
+# The bonuses that an animal prepares for the days to come.
 FIRST_IN_BIOME = 0.7  # the set bonus that a biome's first animal prepares
 WEAKEST_BIOME = 0.9  # the biome bonus that an animal in a weakest biome prepares
 OTHER_BIOME = 0.3
 
-# The gain for which an ability is spent, with one day to come and for each further day.
-ABILITY_PRICE = 2.5
+# How much more an ability must gain to be spent, for each further day to come.
 ABILITY_PRICE_A_DAY = 0.5
 
 # Choosing cards.
 HAND_COUNTS = 0.6  # how far the hand's extracts and experiments are counted as won
 NEXT_DAY_COUNTS = 0.5
-SIZE_PRICE = 1.0
-OVERSIZE_PRICE = 0.3  # for each potion by which a card and another in hand exceed the limit
-HARDNESS_PRICE = 2.0
 BLIND_PRICE = 4.3  # the size and hardness of an unseen card
-REPLACE_MARGIN = 0.0
-CLEAR_MARGIN = 1.5
 
 # Co-op.
 URGENT_WORTH = 10.0
@@ -57,18 +48,18 @@ SICK_NEED = 0.2  # how much a SICK animal draws visitors, beside an URGENT one
 VISITOR_SUPPLY = 5.0  # the potions that one visitor takes off a biome's need
 LOAD_PRICE = 0.3
 COOP_HARDNESS_PRICE = 2.0
-COOP_EXTRACT_APPEAL = 1.0
+COOP_EXTRACT_CARD = 1.0
 SAME_BIOME_PRICE = 0.4
 RANK_SIZE_OFFSET = 4.0  # the larger, the less size counts in choosing three goals
 GIFT_PRICE = 3.3
 
-# Solo challenges. `tastes` has the weights that differ from one to another.
+# Solo challenges. `challenge_weights` has the weights that differ from one to another.
 WIN_WORTH = 60.0  # of the cards that meet the challenge on the last day
 LAST_HAND_COUNTS = 0.5  # at the last refresh, how far a card is judged by the hand that it makes
 BALANCE_SLOPE = 1.5  # how fast the biome bonus fades with a biome's lead over the weakest
 MOST_BEHIND = 2.5  # the pace still needed, against an even one, beyond which urgency stops growing
 LEAST_URGENCY = 0.1
-CLAIM_IN_HAND = 0.9  # what an animal not yet healed adds to its biome's claim to be the favourite
-CLAIM_IN_FIELD = 0.6
+ANIMAL_IN_HAND = 0.9  # what an animal not yet healed adds to its biome's expected animals
+ANIMAL_IN_FIELD = 0.6
 CARDS_SEEN_A_DAY = 4.0
 ENOUGH_OF_A_KIND = 0.1  # the share of cards with extracts, and of experiments, to build a game on

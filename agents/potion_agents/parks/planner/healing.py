@@ -1,8 +1,8 @@
 """Which cards to complete, and the mixes, bottles, payments and gifts that lead there."""
 
 from potion_agents.parks.gaps import CHANGE, gap_after_mixing, gap_to, hardest_colour
-from potion_agents.parks.planner.collecting import best_clearance
-from potion_agents.parks.planner.outlook import Goal, Plan, outlook, prospect_of, together
+from potion_agents.parks.planner.gathering import make_room
+from potion_agents.parks.planner.valuation import Goal, Plan, estimate_of, expected_value, together
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.engine.table import steps_to
 from potion_envs.parks.cards import MAX_COST
@@ -17,7 +17,7 @@ _COMMITTED = 1000.0
 
 
 @jit
-def _united(plan: Plan, chosen: int) -> Goal:
+def _combined_goal(plan: Plan, chosen: int) -> Goal:
     """The goals whose bits are set, as one."""
     whole = Goal(Cost(0, 0, 0, plan.goals[0].cost.wild), 0.0, 0, 0, NONE, 0)
     for slot in range(SLOTS):
@@ -31,29 +31,29 @@ def _best_set(plan: Plan, potions: int) -> int:
     """A bit for each goal to complete now."""
     best, most, reachable = 0, 0.0, 1
     for chosen in range(1, 2**SLOTS):
-        goal = _united(plan, chosen)
-        prospect = prospect_of(goal, plan.terms, potions, 0)
+        goal = _combined_goal(plan, chosen)
+        estimate = estimate_of(goal, plan.context, potions, 0)
         for last in range(SLOTS):
             before = chosen & ~(1 << last)
-            extracts = plan.terms.extracts + goal.extracts - plan.goals[last].extracts
+            extracts = plan.context.extracts + goal.extracts - plan.goals[last].extracts
             is_card = before != chosen and plan.goals[last].move != NONE
-            if is_card and reachable >> before & 1 and prospect.bottles <= extracts:
+            if is_card and reachable >> before & 1 and estimate.bottles <= extracts:
                 reachable |= 1 << chosen
-        gain = prospect.net_worth - prospect.tomorrow * prospect.worth
+        gain = estimate.net_worth - estimate.tomorrow * estimate.worth
         if reachable >> chosen & 1 and gain > most:
             best, most = chosen, gain
     return best
 
 
 @jit
-def treat(game: Park, plan: Plan) -> int:
+def choose_healing(game: Park, plan: Plan) -> int:
     """The next move towards the best set of cards, or DONE."""
     potions = game.seats[game.turn].kit.potions
     chosen = _best_set(plan, potions)
     if chosen == 0:
         fits = total(potions) <= game.seats[game.turn].inventory
-        return DONE if fits else best_clearance(game, plan, potions, 0)[0]
-    _, recipe = gap_after_mixing(potions, _united(plan, chosen).cost, 0)
+        return DONE if fits else make_room(game, plan, potions, 0)[0]
+    _, recipe = gap_after_mixing(potions, _combined_goal(plan, chosen).cost, 0)
     if recipe != NONE:
         return recipe
     nearest, least = plan.goals[0], 1e9
@@ -61,16 +61,16 @@ def treat(game: Park, plan: Plan) -> int:
         goal = plan.goals[slot]
         lacking = gap_to(potions, goal.cost).size
         # What can be paid comes first, and then what can be bottled for and gives an extract back.
-        repays = goal.extracts > 0 and lacking <= plan.terms.extracts
+        repays = goal.extracts > 0 and lacking <= plan.context.extracts
         rank = -MAX_COST if lacking == 0 else lacking - MAX_COST * repays
         if chosen >> slot & 1 and rank < least:
             nearest, least = goal, rank
     gap = gap_to(potions, nearest.cost)
     if gap.size == 0:
         return nearest.move
-    if total(potions) < plan.terms.limit:
+    if total(potions) < plan.context.limit:
         return BOTTLE + hardest_colour(gap)
-    return best_clearance(game, plan, potions, 0)[0]
+    return make_room(game, plan, potions, 0)[0]
 
 
 @jit
@@ -100,7 +100,7 @@ def choose_payment(game: Park, plan: Plan) -> int:
         rest = Cost(gap.colours, gap.icons, gap.size, cost.wild)
         owed = Goal(rest, _COMMITTED, *paying[2:])
         goals = owed, plan.goals[(slot + 1) % SLOTS], plan.goals[(slot + 2) % SLOTS]
-        promise = outlook(Plan(goals, plan.terms), potions + CHANGE[move], 0)
-        if promise > most:
-            best, most = move, promise
+        value = expected_value(Plan(goals, plan.context), potions + CHANGE[move], 0)
+        if value > most:
+            best, most = move, value
     return best

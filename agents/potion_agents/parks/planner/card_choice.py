@@ -2,17 +2,17 @@
 
 from potion_agents.parks.gaps import gap_to
 from potion_agents.parks.planner import weights
+from potion_agents.parks.planner.challenge_weights import weights_for
+from potion_agents.parks.planner.challenges import UnitValues, unit_values, winning_sets
 from potion_agents.parks.planner.goals import (
     biome_worth,
     card_goal,
+    context_of,
     days_to_come,
     hand_goals,
-    terms_for,
 )
 from potion_agents.parks.planner.odds import hardness_of
-from potion_agents.parks.planner.outlook import Plan, Terms, full_worth, outlook
-from potion_agents.parks.planner.stakes import Stakes, stakes_of, winning_sets
-from potion_agents.parks.planner.tastes import taste_of
+from potion_agents.parks.planner.valuation import Context, Plan, expected_value, full_worth
 from potion_agents.parks.progress import forfeits, hand_of
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.moves import (
@@ -35,53 +35,57 @@ _USUAL_POINTS = 2.0
 
 
 @jit
-def _terms(game: Park, stakes: Stakes) -> Terms:
-    """The terms of the days to come, the next of which is partly known from the hand."""
-    seat, taste = game.seats[game.turn], taste_of(game)
-    terms = terms_for(game, seat, 0)
-    unknown = stakes.experiment_point * ((game.phase == SETUP) - weights.NEXT_DAY_COUNTS)
-    in_hand = stakes.experiment_point * weights.HAND_COUNTS
-    extracts = terms.final_extracts + unknown * taste.extracts_a_day
-    experiment_value = terms.final_experiment_value + unknown * taste.experiment_value_a_day
+def _future_context(game: Park, units: UnitValues) -> Context:
+    """The context in the days to come, the next of which is partly known from the hand."""
+    seat, tuned = game.seats[game.turn], weights_for(game)
+    context = context_of(game, seat, 0)
+    unknown = units.experiment_point * ((game.phase == SETUP) - weights.NEXT_DAY_COUNTS)
+    in_hand = units.experiment_point * weights.HAND_COUNTS
+    extracts = context.final_extracts + unknown * tuned.extracts_a_day
+    experiment_value = context.final_experiment_value + unknown * tuned.experiment_value_a_day
     for slot in range(SLOTS):
-        goal = card_goal(game, stakes, wide(seat.hand[slot]), slot)
+        goal = card_goal(game, units, wide(seat.hand[slot]), slot)
         extracts += in_hand * goal.extracts
         experiment_value += in_hand * goal.experiment_value
     limit, takes = wide(seat.inventory), ROLLS_A_DAY * TAKES_A_ROLL
-    return Terms(limit, takes, terms.extracts, extracts, experiment_value, 0.0, terms.scarcity, 0)
+    return Context(
+        limit, takes, context.extracts, extracts, experiment_value, 0.0, context.scarcity, 0
+    )
 
 
 @jit
-def _appeal(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> float:
-    seat, goal = game.seats[game.turn], card_goal(game, stakes, card, slot)
-    hardness = hardness_of(gap_to(seat.kit.potions, goal.cost), terms.scarcity).whole
+def _card_value(game: Park, units: UnitValues, context: Context, card: int, slot: int) -> float:
+    seat, goal = game.seats[game.turn], card_goal(game, units, card, slot)
+    hardness = hardness_of(gap_to(seat.kit.potions, goal.cost), context.scarcity).whole
     if game.mode == COOP:
-        appeal = weights.COOP_EXTRACT_APPEAL * goal.extracts - goal.cost.size
-        crowd = weights.SAME_BIOME_PRICE * _due_with(game, card)
-        return appeal - weights.COOP_HARDNESS_PRICE * hardness - crowd
-    taste = taste_of(game)
-    appeal = full_worth(goal, terms) - taste.size_price * goal.cost.size
+        value = weights.COOP_EXTRACT_CARD * goal.extracts - goal.cost.size
+        crowd = weights.SAME_BIOME_PRICE * _urgent_on_same_day(game, card)
+        return value - weights.COOP_HARDNESS_PRICE * hardness - crowd
+    tuned = weights_for(game)
+    value = full_worth(goal, context) - tuned.size_price * goal.cost.size
     for other in seat.hand:
         if other not in (NONE, card):
             excess = goal.cost.size + game.cards[other].size - seat.inventory
-            appeal -= taste.oversize_price * max(0, excess)
+            value -= tuned.oversize_price * max(0, excess)
     if game.challenge != NONE and days_to_come(game) == 1:
-        appeal += weights.LAST_HAND_COUNTS * _last_hand_promise(game, stakes, terms, card, slot)
-    return appeal - taste.hardness_price * hardness
+        value += weights.LAST_HAND_COUNTS * _last_hand_value(game, units, context, card, slot)
+    return value - tuned.hardness_price * hardness
 
 
 @jit
-def _last_hand_promise(game: Park, stakes: Stakes, terms: Terms, card: int, slot: int) -> float:
+def _last_hand_value(
+    game: Park, units: UnitValues, context: Context, card: int, slot: int
+) -> float:
     """With this card in that slot. It includes the chance of meeting the challenge."""
     a, b, c = hand_of(game)
     hand = card if slot == 0 else a, card if slot == 1 else b, card if slot == 2 else c
-    terms = Terms(*terms[:-1], winning_sets(game, hand))
-    plan = Plan(hand_goals(game, stakes, hand), terms)
-    return outlook(plan, game.seats[game.turn].kit.potions, 0)
+    context = Context(*context[:-1], winning_sets(game, hand))
+    plan = Plan(hand_goals(game, units, hand), context)
+    return expected_value(plan, game.seats[game.turn].kit.potions, 0)
 
 
 @jit
-def _due_with(game: Park, card: int) -> int:
+def _urgent_on_same_day(game: Park, card: int) -> int:
     """How many animals of its biome would turn URGENT on the same day as this one."""
     is_urgent = game.phase == SETUP and game.seats[game.turn].hand[SLOTS - 2] != NONE
     due = 0
@@ -94,11 +98,11 @@ def _due_with(game: Park, card: int) -> int:
 
 
 @jit
-def _tallied_appeal(game: Park, terms: Terms) -> float:
+def _average_card_value(game: Park, context: Context) -> float:
     """Of the deck's average card, as the tally gives it."""
     tally, seat = game.tally, game.seats[game.turn]
-    worth = tally.experiment_value * terms.final_extracts
-    worth += tally.extracts * terms.final_experiment_value
+    worth = tally.experiment_value * context.final_extracts
+    worth += tally.extracts * context.final_experiment_value
     for biome in range(game.biomes):
         bonus = biome_worth(game, seat, biome, days_to_come(game))
         worth += tally.animals[biome] * (_USUAL_POINTS + bonus)
@@ -106,20 +110,20 @@ def _tallied_appeal(game: Park, terms: Terms) -> float:
 
 
 @jit
-def _blind_appeal(game: Park, stakes: Stakes, terms: Terms, slot: int) -> float:
+def _draw_value(game: Park, units: UnitValues, context: Context, slot: int) -> float:
     """Of a card drawn into that slot. A challenge weighs each card that could be on top."""
     if game.challenge == NONE:
-        return _tallied_appeal(game, terms)
+        return _average_card_value(game, context)
     first = min(wide(game.known_bottom), game.deck_size - 1)
     # Whole numbers add up alike in any order, so the sum tells nothing of the deck's.
     thousandths = 0
     for place in range(max(0, first), game.deck_size):
-        thousandths += int(1000 * _appeal(game, stakes, terms, wide(game.deck[place]), slot))
-    return thousandths / 1000 / (game.deck_size - first) - taste_of(game).blind_price
+        thousandths += int(1000 * _card_value(game, units, context, wide(game.deck[place]), slot))
+    return thousandths / 1000 / (game.deck_size - first) - weights_for(game).blind_price
 
 
 @jit
-def _merit(game: Park, stakes: Stakes, terms: Terms, move: int, blind: float) -> float:
+def _merit(game: Park, units: UnitValues, context: Context, move: int, blind: float) -> float:
     """Against drawing blind, or against ending the turn."""
     seat = game.seats[game.turn]
     hand = seat.hand
@@ -127,33 +131,33 @@ def _merit(game: Park, stakes: Stakes, terms: Terms, move: int, blind: float) ->
         return 0.0
     if is_field_take(move):
         card = wide(game.field[move - TAKE_FIELD])
-        return _appeal(game, stakes, terms, card, empty_slot(seat)) - blind
+        return _card_value(game, units, context, card, empty_slot(seat)) - blind
     if is_replacement(move):
         slot = move - REPLACE
-        kept = _appeal(game, stakes, terms, wide(hand[slot]), slot)
-        return _blind_appeal(game, stakes, terms, slot) - kept - taste_of(game).replace_margin
+        kept = _card_value(game, units, context, wide(hand[slot]), slot)
+        return _draw_value(game, units, context, slot) - kept - weights_for(game).replace_margin
     if is_pass(move):
-        return -_appeal(game, stakes, terms, wide(hand[move - PASS]), move - PASS)
+        return -_card_value(game, units, context, wide(hand[move - PASS]), move - PASS)
     own, other = divmod(move - SWAP, SLOTS)
-    given = _appeal(game, stakes, terms, wide(hand[own]), own)
-    return _appeal(game, stakes, terms, wide(game.field[other]), own) - given
+    given = _card_value(game, units, context, wide(hand[own]), own)
+    return _card_value(game, units, context, wide(game.field[other]), own) - given
 
 
 @jit
 def choose_card(game: Park) -> int:
-    stakes = stakes_of(game)
-    terms = _terms(game, stakes)
+    units = unit_values(game)
+    context = _future_context(game, units)
     slot = empty_slot(game.seats[game.turn])
-    blind = 0.0 if slot == NONE else _blind_appeal(game, stakes, terms, slot)
+    blind = 0.0 if slot == NONE else _draw_value(game, units, context, slot)
     best, most, on_offer, may_clear = DONE, -1e9, 0.0, False
     for place in range(game.legal_count):
         move = wide(game.legal[place])
         if forfeits(game, move):
             continue
-        merit = _merit(game, stakes, terms, move, blind)
+        merit = _merit(game, units, context, move, blind)
         may_clear |= move == CLEAR_FIELD
         if is_field_take(move):
             on_offer += max(0.0, merit)
         if move != CLEAR_FIELD and merit > most:
             best, most = move, merit
-    return CLEAR_FIELD if may_clear and on_offer < taste_of(game).clear_margin else best
+    return CLEAR_FIELD if may_clear and on_offer < weights_for(game).clear_margin else best

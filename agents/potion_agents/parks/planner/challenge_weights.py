@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from potion_agents.parks.planner import weights
 from potion_envs.engine.compiled import inline
 from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import NONE, Park
 
 
-class Taste(NamedTuple):
+class ChallengeWeights(NamedTuple):
     """Worth is in points. Without a challenge, the defaults hold."""
 
     feat: float = 0.0  # an animal or an extract that the feat counts
@@ -22,25 +21,25 @@ class Taste(NamedTuple):
     free_slot_a_day: float = 0.0  # more for each day to come beyond half of them
     focus: float = 0.0  # how fast a biome counts for less as the feat needs it less
     balance: float = 1.0  # the biome bonus expected of an animal in a biome level with the weakest
-    extracts_a_day: float = weights.EXTRACTS_A_DAY
-    experiment_value_a_day: float = weights.EXPERIMENT_VALUE_A_DAY
-    haste: float = 1.0  # a factor on how scarce each potion is thought to be
-    tomorrow: float = weights.TOMORROW
-    ability_price: float = weights.ABILITY_PRICE
+    extracts_a_day: float = 0.8  # expected of each day to come
+    experiment_value_a_day: float = 1.0
+    scarcity_scale: float = 1.0  # a factor on how scarce each potion is thought to be
+    tomorrow: float = 0.4  # the share of its worth that a card keeps by waiting
+    ability_price: float = 2.5  # the gain for which an ability is spent, with one day to come
     discard_price: float = 0.0  # of the first, which closes one way to `advanced-alchemist`
-    size_price: float = weights.SIZE_PRICE
-    oversize_price: float = weights.OVERSIZE_PRICE
-    hardness_price: float = weights.HARDNESS_PRICE
-    blind_price: float = 0.0  # taken off the mean appeal of the deck
-    replace_margin: float = weights.REPLACE_MARGIN
-    clear_margin: float = weights.CLEAR_MARGIN
+    size_price: float = 1.0
+    oversize_price: float = 0.3  # for each potion by which two cards in hand exceed the limit
+    hardness_price: float = 2.0
+    blind_price: float = 0.0  # taken off the mean value of the deck
+    replace_margin: float = 0.0
+    clear_margin: float = 1.5
 
 
 # Tuned on the standard cards, the harder challenges by an evolution strategy.
 _BY_CHALLENGE = {
-    "natural-mastery": Taste(size_price=1.3, clear_margin=2.5),
-    "careful-conservationist": Taste(size_price=1.3, clear_margin=2.5),
-    "natures-ally": Taste(
+    "natural-mastery": ChallengeWeights(size_price=1.3, clear_margin=2.5),
+    "careful-conservationist": ChallengeWeights(size_price=1.3, clear_margin=2.5),
+    "natures-ally": ChallengeWeights(
         points_pace=0.24,
         experiments=1.01,
         free_slot=3.19,
@@ -48,7 +47,7 @@ _BY_CHALLENGE = {
         balance=1.29,
         extracts_a_day=0.02,
         experiment_value_a_day=1.11,
-        haste=0.48,
+        scarcity_scale=0.48,
         tomorrow=0.43,
         ability_price=1.09,
         size_price=1.98,
@@ -56,7 +55,7 @@ _BY_CHALLENGE = {
         hardness_price=0.52,
         blind_price=1.97,
     ),
-    "habitat-hero": Taste(
+    "habitat-hero": ChallengeWeights(
         feat=4.0,
         feat_pace=0.5,
         points_pace=0.3,
@@ -68,13 +67,13 @@ _BY_CHALLENGE = {
         size_price=2.0,
         clear_margin=3.5,
     ),
-    "mad-scientist": Taste(experiment_feat=0.5, size_price=1.6, clear_margin=3.5),
-    "back-to-basics": Taste(
+    "mad-scientist": ChallengeWeights(experiment_feat=0.5, size_price=1.6, clear_margin=3.5),
+    "back-to-basics": ChallengeWeights(
         points_pace=0.76,
         free_slot=3.1,
         free_slot_a_day=0.51,
         balance=1.61,
-        haste=0.71,
+        scarcity_scale=0.71,
         tomorrow=0.32,
         ability_price=1.39,
         size_price=1.22,
@@ -84,7 +83,7 @@ _BY_CHALLENGE = {
         replace_margin=0.06,
         clear_margin=3.89,
     ),
-    "biome-bias": Taste(
+    "biome-bias": ChallengeWeights(
         feat=7.02,
         feat_pace=0.22,
         points_pace=0.16,
@@ -95,7 +94,7 @@ _BY_CHALLENGE = {
         balance=0.88,
         extracts_a_day=0.0,
         experiment_value_a_day=1.92,
-        haste=0.83,
+        scarcity_scale=0.83,
         tomorrow=0.19,
         ability_price=1.84,
         size_price=2.14,
@@ -105,7 +104,7 @@ _BY_CHALLENGE = {
         replace_margin=-0.64,
         clear_margin=6.32,
     ),
-    "ranger-ready": Taste(
+    "ranger-ready": ChallengeWeights(
         feat=5.78,
         feat_pace=0.47,
         points_pace=0.47,
@@ -115,7 +114,7 @@ _BY_CHALLENGE = {
         balance=1.06,
         extracts_a_day=0.17,
         experiment_value_a_day=1.51,
-        haste=1.01,
+        scarcity_scale=1.01,
         tomorrow=0.18,
         ability_price=0.5,
         size_price=2.43,
@@ -125,7 +124,7 @@ _BY_CHALLENGE = {
         replace_margin=0.45,
         clear_margin=6.05,
     ),
-    "expert-extraction": Taste(
+    "expert-extraction": ChallengeWeights(
         feat=5.4,
         feat_pace=0.5,
         points_pace=-0.12,
@@ -135,7 +134,7 @@ _BY_CHALLENGE = {
         balance=0.92,
         extracts_a_day=1.05,
         experiment_value_a_day=1.21,
-        haste=0.93,
+        scarcity_scale=0.93,
         tomorrow=0.44,
         ability_price=1.16,
         size_price=2.08,
@@ -145,7 +144,7 @@ _BY_CHALLENGE = {
         replace_margin=-0.43,
         clear_margin=4.06,
     ),
-    "advanced-alchemist": Taste(
+    "advanced-alchemist": ChallengeWeights(
         feat=6.96,
         feat_pace=0.55,
         points_pace=0.05,
@@ -168,13 +167,13 @@ _BY_CHALLENGE = {
     ),
 }
 # The first row is for no challenge.
-_TASTES = np.array(
-    [Taste(), *(_BY_CHALLENGE[name] for name in CHALLENGES)],
-    [(field, np.float64) for field in Taste._fields],
+_TABLE = np.array(
+    [ChallengeWeights(), *(_BY_CHALLENGE[name] for name in CHALLENGES)],
+    [(field, np.float64) for field in ChallengeWeights._fields],
 )
 
 
 @inline
-def taste_of(game: Park) -> Taste:
-    taste: Taste = _TASTES[game.challenge - NONE]
-    return taste
+def weights_for(game: Park) -> ChallengeWeights:
+    tuned: ChallengeWeights = _TABLE[game.challenge - NONE]
+    return tuned

@@ -1,10 +1,10 @@
-"""What a solo challenge makes of points, animals and extracts, as the game stands."""
+"""What points, animals and extracts are worth in a solo challenge, as the game stands."""
 
 import math
 from typing import NamedTuple
 
 from potion_agents.parks.planner import weights
-from potion_agents.parks.planner.tastes import taste_of
+from potion_agents.parks.planner.challenge_weights import weights_for
 from potion_agents.parks.progress import (
     ADVANCED_ALCHEMIST,
     BACK_TO_BASICS,
@@ -22,14 +22,11 @@ from potion_agents.parks.progress import (
 from potion_envs.engine.compiled import jit, wide
 from potion_envs.parks.cards import MAX_BIOMES
 from potion_envs.parks.potions import one
-from potion_envs.parks.rules.solo import (
-    HABITAT_HERO_ANIMALS,
-    MAD_SCIENTIST_POINTS,
-)
+from potion_envs.parks.rules.solo import HABITAT_HERO_ANIMALS, MAD_SCIENTIST_POINTS
 from potion_envs.parks.state import LIMIT, NONE, REFRESHING, SETUP, SLOTS, Park
 
 
-class Stakes(NamedTuple):
+class UnitValues(NamedTuple):
     """The worth of one of each."""
 
     animal_point: float
@@ -39,38 +36,38 @@ class Stakes(NamedTuple):
 
 
 @jit
-def stakes_of(game: Park) -> Stakes:
+def unit_values(game: Park) -> UnitValues:
     """Of the feat and the points, whichever is further behind time counts for more."""
     if game.challenge == NONE:
-        return Stakes(1.0, 1.0, 0.0, 0.0)
+        return UnitValues(1.0, 1.0, 0.0, 0.0)
     challenge = _hard_feat(game) if game.challenge == ADVANCED_ALCHEMIST else wide(game.challenge)
-    taste, held = taste_of(game), holdings_now(game)
+    tuned, held = weights_for(game), holdings_now(game)
     points, feat = points_share(challenge, held), feat_share(challenge, held)
-    point = _urgency(game, points, taste.points_pace)
+    point = _urgency(game, points, tuned.points_pace)
     if feat == 1:
         point = max(1.0, point)
     elif points == 1:
         point = 0.0
-    experiment = point * taste.experiments * _plenty(game)[0] * (challenge != BACK_TO_BASICS)
+    experiment = point * tuned.experiments * _supply(game)[0] * (challenge != BACK_TO_BASICS)
     if challenge != RANGER_READY and held.experiments < MAD_SCIENTIST_POINTS:
-        experiment += taste.experiment_feat
-    worth = taste.feat * _urgency(game, feat, taste.feat_pace)
+        experiment += tuned.experiment_feat
+    worth = tuned.feat * _urgency(game, feat, tuned.feat_pace)
     if challenge == EXPERT_EXTRACTION:
-        return Stakes(point, experiment, worth, 0.0)
-    return Stakes(point, experiment, 0.0, worth * (feat < 1))
+        return UnitValues(point, experiment, worth, 0.0)
+    return UnitValues(point, experiment, 0.0, worth * (feat < 1))
 
 
 @jit
 def _hard_feat(game: Park) -> int:
-    """Extracts bring `mad-scientist` with them. Where the cards lack either half of that, twelve
-    animals bring `habitat-hero`.
+    """The hard feat to aim for in `advanced-alchemist`, chosen to meet a normal feat on the way:
+    extracts lead to `mad-scientist`, and twelve animals to `habitat-hero`.
     """
-    extracts, experiments = _plenty(game)
+    extracts, experiments = _supply(game)
     return EXPERT_EXTRACTION if min(extracts, experiments) == 1 else RANGER_READY
 
 
 @jit
-def _plenty(game: Park) -> tuple[float, float]:
+def _supply(game: Park) -> tuple[float, float]:
     """How far the card set has enough extracts, and enough experiments, from 0 to 1."""
     extracts, experiments = 0, 0
     for card in range(game.card_count):
@@ -103,14 +100,16 @@ def _in_hand(game: Park, biome: int, apart_from: int) -> int:
 
 
 @jit
-def _claim(game: Park, biome: int) -> float:
+def _likely_count(game: Park, biome: int) -> float:
     """How many of a biome's animals the player can count on."""
-    claim = game.seats[0].animals[biome] + weights.CLAIM_IN_HAND * _in_hand(game, biome, wide(NONE))
+    animals = game.seats[0].animals[biome] + weights.ANIMAL_IN_HAND * _in_hand(
+        game, biome, wide(NONE)
+    )
     for slot in range(SLOTS):
         if game.field[slot] != NONE and game.cards[game.field[slot]].biome == biome:
-            claim += weights.CLAIM_IN_FIELD
+            animals += weights.ANIMAL_IN_FIELD
     to_draw = weights.CARDS_SEEN_A_DAY * (game.days - 1 - game.day)
-    return claim + game.tally.animals[biome] * min(1.0, to_draw / max(1, game.deck_size))
+    return animals + game.tally.animals[biome] * min(1.0, to_draw / max(1, game.deck_size))
 
 
 @jit
@@ -121,13 +120,15 @@ def feat_counts(game: Park, card: int, slot: int) -> float:
         lacking = HABITAT_HERO_ANIMALS - game.seats[0].animals[biome]
         if game.phase in (SETUP, REFRESHING):
             lacking -= _in_hand(game, biome, slot)
-        return 0.0 if lacking <= 0 else 1 - taste_of(game).focus * (HABITAT_HERO_ANIMALS - lacking)
+        return (
+            0.0 if lacking <= 0 else 1 - weights_for(game).focus * (HABITAT_HERO_ANIMALS - lacking)
+        )
     if game.challenge == BIOME_BIAS:
         favourite = 0.0
         for other in range(MAX_BIOMES):
             if other < game.biomes:
-                favourite = max(favourite, _claim(game, other))
-        return max(0.0, 1 - taste_of(game).focus * (favourite - _claim(game, biome)))
+                favourite = max(favourite, _likely_count(game, other))
+        return max(0.0, 1 - weights_for(game).focus * (favourite - _likely_count(game, biome)))
     return 1.0
 
 
@@ -146,7 +147,7 @@ def bonuses_to_come(game: Park, card: int, slot: int) -> float:
     # An animal raises the fewest just when its biome trails all the others.
     lead = weights.BALANCE_SLOPE * (own + 0.5 - weakest_other) / math.sqrt(_days_left(game))
     set_bonus = 1.0 if seat.animals[biome] > 0 else weights.FIRST_IN_BIOME
-    return set_bonus + taste_of(game).balance * (1 - lead / (1 + abs(lead)))
+    return set_bonus + weights_for(game).balance * (1 - lead / (1 + abs(lead)))
 
 
 @jit

@@ -3,16 +3,11 @@
 from typing import NamedTuple
 
 from potion_agents.parks.gaps import CHANGE
-from potion_agents.parks.planner.outlook import Plan, outlook
-from potion_agents.parks.planner.tastes import taste_of
+from potion_agents.parks.planner.challenge_weights import weights_for
+from potion_agents.parks.planner.valuation import Plan, expected_value
 from potion_agents.parks.progress import forfeits
 from potion_envs.engine.compiled import jit, wide
-from potion_envs.parks.moves import (
-    DONE,
-    TAKE,
-    is_discard,
-    is_mix_or_trade,
-)
+from potion_envs.parks.moves import DONE, TAKE, is_discard, is_mix_or_trade
 from potion_envs.parks.potions import COLOUR_COUNT, NO_COLOUR, PURPLE, RED, WHITE, count, one, total
 from potion_envs.parks.rules.free_actions import supply
 from potion_envs.parks.rules.gathering import on_dice
@@ -22,7 +17,7 @@ _TIE = 1e-6
 
 
 class Haul(NamedTuple):
-    promise: float
+    value: float
     first: int  # a colour, or NO_COLOUR to take nothing
     potions: int
     last: int  # as a set
@@ -35,8 +30,8 @@ def takes_now(game: Park, conjuring: bool) -> int:
 
 
 @jit
-def _promise(plan: Plan, potions: int, last: int) -> float:
-    return outlook(plan, potions, last if total(potions) > plan.terms.limit else 0)
+def _value_within_limit(plan: Plan, potions: int, last: int) -> float:
+    return expected_value(plan, potions, last if total(potions) > plan.context.limit else 0)
 
 
 @jit
@@ -56,48 +51,48 @@ def best_haul(game: Park, plan: Plan, conjuring: bool) -> Haul:
         offer = _worth_conjuring(plan)
     else:
         offer = game.pot if game.mode == DRAFT else on_dice(game, game.taken)
-    best = Haul(outlook(plan, potions, 0), NO_COLOUR, 0, 0)
+    best = Haul(expected_value(plan, potions, 0), NO_COLOUR, 0, 0)
     # The order of two takes matters only when room must be made.
-    crowded = total(potions) + 2 > plan.terms.limit
+    crowded = total(potions) + 2 > plan.context.limit
     for first in range(COLOUR_COUNT):
         if count(offer, first) == 0 or (conjuring and count(stock, first) == 0):
             continue
         if not is_pair:
-            promise = _promise(plan, potions + one(first), one(first))
-            if promise > best.promise + _TIE:
-                best = Haul(promise, first, one(first), one(first))
+            value = _value_within_limit(plan, potions + one(first), one(first))
+            if value > best.value + _TIE:
+                best = Haul(value, first, one(first), one(first))
             continue
         seconds = offer if conjuring else on_dice(game, first)
         for second in range(0 if crowded else first, COLOUR_COUNT):
             if count(seconds, second):
                 both = one(first) + one(second)
-                promise = _promise(plan, potions + both, one(second))
-                if promise > best.promise + _TIE:
-                    best = Haul(promise, first, both, one(second))
+                value = _value_within_limit(plan, potions + both, one(second))
+                if value > best.value + _TIE:
+                    best = Haul(value, first, both, one(second))
     return best
 
 
 @jit
-def best_clearance(game: Park, plan: Plan, potions: int, last: int) -> tuple[int, float]:
-    """The mix, trade or discard that leaves these potions the most promise, and that promise."""
+def make_room(game: Park, plan: Plan, potions: int, last: int) -> tuple[int, float]:
+    """The mix, trade or discard that leaves these potions the most value, and that value."""
     best, most = NONE, -1e9
     for place in range(game.legal_count):
         move = wide(game.legal[place])
         if is_mix_or_trade(move) or (is_discard(move) and not forfeits(game, move)):
-            promise = _promise(plan, potions + CHANGE[move], last)
+            value = _value_within_limit(plan, potions + CHANGE[move], last)
             if is_discard(move) and not game.discarded:
-                promise -= taste_of(game).discard_price
-            if promise > most:
-                best, most = move, promise
+                value -= weights_for(game).discard_price
+            if value > most:
+                best, most = move, value
     return best, most
 
 
 @jit
-def collect(game: Park, plan: Plan, haul: Haul) -> int:
+def choose_take(game: Park, plan: Plan, haul: Haul) -> int:
     potions = game.seats[game.turn].kit.potions
     if haul.first == NO_COLOUR:
         return DONE
-    if total(potions) < plan.terms.limit:
+    if total(potions) < plan.context.limit:
         return TAKE + haul.first
-    move, promise = best_clearance(game, plan, potions + haul.potions, haul.last)
-    return move if promise > outlook(plan, potions, 0) + _TIE else DONE
+    move, value = make_room(game, plan, potions + haul.potions, haul.last)
+    return move if value > expected_value(plan, potions, 0) + _TIE else DONE
