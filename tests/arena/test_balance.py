@@ -9,7 +9,7 @@ from potion_agents.studies.balance.measure import card_balance
 from tests.card_sets import BIOMES, ICON_DICE, animal
 
 EQUAL = [animal(f"Animal {n}", "red green any", BIOMES[n % 3], 3) for n in range(45)]
-SAMPLE = Path(__file__).parents[1] / "samples" / "balance-v1.json"
+SAMPLE = Path(__file__).parents[1] / "samples" / "balance-v2.json"
 
 
 def measured(cards, **options):
@@ -45,10 +45,31 @@ def test_the_intervals_cover_known_effects_one_by_one_and_all_at_once():
         found = estimate(factors, worth[hands].sum(axis=2) + places[order] + luck)
         off = abs(np.concatenate([each.means for each in found]) - [*worth - worth.mean(), *places])
         for kind, comparisons in enumerate((1, cards + 3)):
-            misses[kind, trial] = off > np.concatenate([each.reach(comparisons) for each in found])
+            misses[kind, trial] = off > np.concatenate(
+                [each.half_width(comparisons) for each in found]
+            )
     assert 0.03 < misses[0, :, :cards].mean() < 0.07
     assert 0.02 < misses[0, :, cards:].mean() < 0.08
     assert misses[1].any(axis=1).mean() < 0.09
+
+
+def test_an_effect_of_the_detectable_size_is_found_in_four_runs_of_five():
+    rng, cards, games, found = np.random.default_rng(0), 24, 200, []
+    for _ in range(200):
+        hands = rng.random((games, cards)).argsort()[:, :9].reshape(games, 3, 3)
+        (effects,) = estimate([Factor(range(cards), hands)], rng.normal(size=(games, 3)))
+        found.append(effects.means + effects.detectable(cards) > effects.half_width(cards))
+    assert 0.76 < np.mean(found) < 0.84
+
+
+def test_a_short_run_says_what_it_could_have_found(capsys):
+    short, long = (card_balance(agent="greedy", games=games) for games in (100, 1600))
+    short.print()
+    said = capsys.readouterr().out
+    assert "none found" in said
+    assert f"{short.detectable['cards']:.1f} for cards" in said
+    beyond = [each.detectable["cards"] - each.tolerance for each in (short, long)]
+    assert 3 < beyond[0] / beyond[1] < 6
 
 
 @pytest.mark.parametrize(

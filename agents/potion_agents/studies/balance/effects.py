@@ -1,37 +1,41 @@
-"""What the things that chance hands a seat do to its result, by least squares over many games."""
+"""How each thing that a seat is dealt changes its result, by least squares over many games."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from potion_agents.arena.intervals import TAIL
 from potion_envs.engine.structs import Array
 
 
 class Factor(NamedTuple):
-    """Something of which each seat is handed equally many, at random."""
+    """Something of which each seat is dealt equally many, at random."""
 
     names: Sequence[str]
-    handed: Array  # (games, seats, how many): places among the names
+    dealt: Array  # (games, seats, how many): indices into the names
 
     @property
     def counts(self) -> Array:
-        return np.bincount(self.handed.ravel(), minlength=len(self.names))
+        return np.bincount(self.dealt.ravel(), minlength=len(self.names))
 
 
 class Effects(NamedTuple):
-    """For each of a factor's names: the gain from being handed it, in place of an average one."""
+    """For each of a factor's names: the gain from being dealt it, in place of an average one."""
 
     means: Array
     errors: Array
     counts: Array
 
-    def reach(self, comparisons: int = 1) -> Array:
+    def half_width(self, comparisons: int = 1) -> Array:
         """Half the width of intervals that, for so many comparisons, all hold 95% of the time."""
         return self.errors * stdtrit(self.counts - 1, 1 - TAIL / comparisons)
+
+    def detectable(self, comparisons: int) -> float:
+        """The effect whose interval excludes 0 in four runs of five: the median over names."""
+        return float(np.median(self.half_width(comparisons) + self.errors * ndtri(0.8)))
 
 
 def estimate(factors: Sequence[Factor], results: Array) -> list[Effects]:
@@ -58,7 +62,7 @@ def estimate(factors: Sequence[Factor], results: Array) -> list[Effects]:
 
 
 def _indicators(factor: Factor) -> sparse.csr_array:
-    columns, each = factor.handed.ravel().astype(np.int32), factor.handed.shape[-1]
+    columns, each = factor.dealt.ravel().astype(np.int32), factor.dealt.shape[-1]
     rows = np.arange(len(columns)) // each
     shape = len(columns) // each, len(factor.names)
     return sparse.csr_array((np.ones(len(columns)), (rows, columns)), shape)

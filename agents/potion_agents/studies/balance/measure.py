@@ -1,4 +1,4 @@
-"""Effects are those of the deal, which is random. Who completes a card is not: good games do."""
+"""Measures the effect of being dealt a card, which is random, as completing one is not."""
 
 from typing import Any
 
@@ -45,29 +45,29 @@ def card_balance(
         raise InputError("co-op deals no hands and has no points: choose base, draft or solo")
     seed = whole(seed, "seed", 0, MAX_SEED)
     games = whole(games, "games", 1, MAX_GAMES)
-    factors = _left_to_chance(game, seed, games)
-    if not _suffice(factors):
+    factors = _dealt_factors(game, seed, games)
+    if not _is_enough(factors):
         raise InputError(
             f"{games:,} games are too few: each card must be dealt {_FEWEST_DEALT} times or more"
         )
-    parts: list[Played] = []
+    results: list[Played] = []
     with Executor(jobs, isolate=isolate, load_timeout=None) as executor:
         entrants = enter([agent], game, seed, executor.load)
 
         def balance() -> Balance | None:
-            done = sum(len(part.chairs) for part in parts)
-            so_far = {key: Factor(f.names, f.handed[:done]) for key, f in factors.items()}
-            if not _suffice(so_far):
+            done = sum(len(played.chairs) for played in results)
+            so_far = {key: Factor(f.names, f.dealt[:done]) for key, f in factors.items()}
+            if not _is_enough(so_far):
                 return None
-            return _weigh(game, entrants[0].name, seed, so_far, Played.joined(parts))
+            return _balance_of(game, entrants[0].name, seed, so_far, Played.joined(results))
 
         with leaving(balance):
             contest = Contest(game, entrants, Teams(game.players, 1), seed)
-            executor.play_into(parts, contest, games, on_progress)
-    return _weigh(game, entrants[0].name, seed, factors, Played.joined(parts))
+            executor.play_into(results, contest, games, on_progress)
+    return _balance_of(game, entrants[0].name, seed, factors, Played.joined(results))
 
 
-def _left_to_chance(game: Parks, seed: int, games: int) -> dict[str, Factor]:
+def _dealt_factors(game: Parks, seed: int, games: int) -> dict[str, Factor]:
     names, seats = [card.name for card in game.index.cards], np.arange(game.players)
     hands = np.empty((games, game.players, SLOTS), np.int8)
     abilities, places = np.empty((2, games, game.players, 1), np.int8)
@@ -85,11 +85,11 @@ def _left_to_chance(game: Parks, seed: int, games: int) -> dict[str, Factor]:
     return factors
 
 
-def _suffice(factors: dict[str, Factor]) -> bool:
+def _is_enough(factors: dict[str, Factor]) -> bool:
     return all(factor.counts.min() >= _FEWEST_DEALT for factor in factors.values())
 
 
-def _weigh(
+def _balance_of(
     game: Parks, agent: str, seed: int, factors: dict[str, Factor], played: Played
 ) -> Balance:
     scores, wins = played.scores[:, 0], played.wins[:, 0]
@@ -105,14 +105,19 @@ def _weigh(
         sorted(tables.get(key, []), key=lambda line: -line.effect) for key in ("cards", "abilities")
     )
     places = tables.get("turn_order", [])
-    return Balance(game, agent, seed, len(scores), score, tolerance, cards, abilities, places)
+    detectable = {
+        key: tolerance + effects.detectable(comparisons)
+        for key, effects in zip(factors, on_score, strict=True)
+    }
+    games = len(scores)
+    return Balance(game, agent, seed, games, score, tolerance, detectable, cards, abilities, places)
 
 
 def _lines(
     factor: Factor, score: Effects, wins: Effects, tolerance: float, comparisons: int
 ) -> list[Effect]:
     # From the median, as one overpowered card puts all the others below the mean.
-    beyond = abs(score.means - np.median(score.means)) > tolerance + score.reach(comparisons)
+    beyond = abs(score.means - np.median(score.means)) > tolerance + score.half_width(comparisons)
     figures = zip(_with_intervals(score), _with_intervals(wins), strict=True)
     return [
         Effect(name, int(score.counts[at]), *points, *share, bool(beyond[at]))
@@ -121,5 +126,5 @@ def _lines(
 
 
 def _with_intervals(effects: Effects) -> list[tuple[float, Interval]]:
-    pairs = zip(effects.means.tolist(), effects.reach().tolist(), strict=True)
-    return [(mean, (mean - reach, mean + reach)) for mean, reach in pairs]
+    pairs = zip(effects.means.tolist(), effects.half_width().tolist(), strict=True)
+    return [(mean, (mean - half, mean + half)) for mean, half in pairs]

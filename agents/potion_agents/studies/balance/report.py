@@ -14,7 +14,7 @@ from potion_envs.util.files import StrPath, prepare_folder, write_atomically
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BALANCE_FILE, PLOT_FILE = "balance.json", "balance.png"
 _TABLES = {"cards": "Cards", "abilities": "Abilities", "turn_order": "Turn order"}
 
@@ -40,6 +40,7 @@ class Balance:
     games: int
     score: float  # the mean
     tolerance: float  # an outlier is surely more than these points from the median of its kind
+    detectable: dict[str, float]  # by kind: the distance at which most runs of this size find one
     cards: list[Effect]
     abilities: list[Effect]
     turn_order: list[Effect]
@@ -95,7 +96,10 @@ class Balance:
         return {title: lines for key, title in _TABLES.items() if (lines := getattr(self, key))}
 
     def _outliers_in_words(self) -> str:
-        return ", ".join(f"{line.name} ({line.effect:+.1f})" for line in self.outliers) or "none"
+        found = ", ".join(f"{line.name} ({line.effect:+.1f})" for line in self.outliers)
+        sizes = [f"{size:.1f} for {_TABLES[key].lower()}" for key, size in self.detectable.items()]
+        limit = "A run of this size may miss any nearer to the median than"
+        return f"{found or 'none found'}. {limit} {', '.join(sizes)}"
 
 
 def _cells(line: Effect) -> list[str]:
