@@ -17,6 +17,19 @@ def test_export_writes_a_set_that_check_summarises(tmp_path):
     checked = potions("cards", "check", file, "--games", 6)
     assert checked.exit_code == 0
     assert all(word in checked.stdout for word in ("60 cards", "wetland", "heuristic"))
+    assert "CSV in ASCII" in checked.stdout
+    assert "rescue" not in checked.stdout
+
+
+def test_check_lists_what_is_commented_out_and_says_that_co_op_cannot_rescue(tmp_path):
+    file = tmp_path / "mine.csv"
+    potions("cards", "export", file)
+    text = file.read_text().replace("Chipmunk", "# Chipmunk")
+    file.write_text(text.replace("experiment,,3", "experiment,,2"))
+    said = potions("cards", "check", file, "--games", 1).stdout
+    assert "Commented out: row 2 ('# Chipmunk')" in said
+    assert "59 cards" in said
+    assert "no 3-point experiment to rescue with" in said
 
 
 def test_balance_gives_tables_json_and_a_plot(tmp_path):

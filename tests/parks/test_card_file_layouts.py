@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -11,6 +12,12 @@ from potion_envs.parks.cards.file import cards_to_csv, load_cards, read_card_fil
 
 STANDARD = load_cards("standard")
 FACTS = ["name", "kind", "biome", "points", "extract"]
+ODS_NAMESPACES = (
+    'xmlns:calcext="urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0" '
+) + " ".join(
+    f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{prefix}:1.0"'
+    for prefix in ("office", "style", "table", "text")
+)
 
 
 @pytest.fixture
@@ -78,7 +85,7 @@ def strict(workbook):
         usual = f"schemas.openxmlformats.org/{part}/2006"
         workbook = rewritten(workbook, usual, f"purl.oclc.org/ooxml/{part}")
     workbook = rewritten(workbook, "<workbook ", '<workbook conformance="strict" ')
-    return rewritten(workbook, "<workbookPr ", '<workbookPr dateCompatibility="0" ')
+    return rewritten(workbook, "<workbookPr/", '<workbookPr dateCompatibility="0"/')
 
 
 def ods(*sheets, last_rows=""):
@@ -88,14 +95,23 @@ def ods(*sheets, last_rows=""):
         return text if str(text)[:1] == "<" else ods_cell(text)
 
     content = (
-        '<style:style style:name="Tab 2 of 3">'
-        '<style:table-properties table:display="false"/></style:style>'
+        '<office:automatic-styles><style:style style:name="Tab 2 of 3" style:family="table">'
+        '<style:table-properties table:display="false"/></style:style></office:automatic-styles>'
+        "<office:body><office:spreadsheet>"
     )
     for number, rows in enumerate(sheets, 1):
         body = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in rows)
         names = f'table:name="Tab {number}" table:style-name="Tab {number} of {len(sheets)}"'
         content += f"<table:table {names}>{body}{last_rows}</table:table>"
-    return archive({"content.xml": f"<office:document-content>{content}</office:document-content>"})
+    content += "</office:spreadsheet></office:body>"
+    return archive(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "content.xml": f"<office:document-content {ODS_NAMESPACES}>{content}"
+            "</office:document-content>",
+            "styles.xml": f"<office:document-styles {ODS_NAMESPACES}/>",
+        }
+    )
 
 
 def ods_cell(text, attributes=""):
@@ -112,7 +128,7 @@ def merged_in_ods(rows, column, top, bottom):
 
 
 FORMULA = xlsx(changed(table(), 1, "extract", "=A1"))
-NO_RESULT = '<c r="E2"><f>A1</f><v /></c>'
+NO_RESULT = '<c r="E2"><f>A1</f><v></v></c>'
 ODS_FORMULA = '<table:table-cell table:formula="of:=A1"/>'
 FAR_SPACE = (
     '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
@@ -166,7 +182,9 @@ SAME = {
     "a hidden sheet in ods": ods(table(), table(), [["Notes"]]),
     "a number, a note and spaces in ods": ods(
         changed(
-            changed(table(), 1, "points", ods_cell("one", 'office:value="1"')),
+            changed(
+                table(), 1, "points", ods_cell("one", 'office:value-type="float" office:value="1"')
+            ),
             2,
             "name",
             "<table:table-cell><office:annotation><text:p>Shy</text:p></office:annotation>"
@@ -205,8 +223,72 @@ def test_copies(read):
     assert read(cards_to_csv(cards).encode()).card_set == cards
 
 
-def test_a_card_may_be_named_total(read):
-    assert read(changed(COUNTED, 1, "name", "Total")).card_set.cards[0].name == "Total"
+def with_column(heading, cells, rows=NO_DICE):
+    """As the first column."""
+    return [[cell, *row] for cell, row in zip([heading, *cells], rows, strict=False)]
+
+
+def as_csv(rows):
+    return rows
+
+
+@pytest.mark.parametrize("saved", [as_csv, xlsx, ods])
+@pytest.mark.parametrize(
+    "heading", ["Number", "Frequency", "No.", "#", "# in deck", "How many", "Card count", "amount"]
+)
+@pytest.mark.parametrize("others", [1, ""])
+def test_copies_under_a_heading_that_could_mean_ids(heading, others, saved, read):
+    rows = with_column(heading, [2, 0, *[others] * 58])
+    file = read(saved(with_column("Nr", range(60), rows)))
+    names = ["Chipmunk", "Chipmunk (2)", "Red Squirrel"]
+    assert [card.name for card in file.card_set.cards[:3]] == names
+    assert (len(file.card_set.cards), file.ignored) == (60, ["'Nr'"])
+
+
+IDS = {
+    "numbers": range(1, 61),
+    "with a sign": [f"#{number}" for number in range(60)],
+    "codes": [f"A{number}" for number in range(60)],
+    "from 1 in each biome": [*range(1, 16)] * 4,
+}
+
+
+@pytest.mark.parametrize("ids", IDS)
+def test_ids_are_ignored(ids, read):
+    file = read(with_column("Number", IDS[ids]))
+    assert (file.card_set, file.ignored, file.commented_out) == (STANDARD, ["'Number'"], [])
+
+
+ORDERS = {
+    "name first": table(),
+    "counted": COUNTED,
+    "reversed": [row[::-1] for row in table()],
+    "points first": [[row[3], *row[:3], *row[4:]] for row in table()],
+    "an empty column first": with_column("", [""] * 60),
+}
+
+
+@pytest.mark.parametrize("saved", [as_csv, xlsx, ods])
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("mark", ["# ", "#", "## ", "// "])
+def test_a_card_that_is_commented_out_is_left_out_and_listed(mark, order, saved, read):
+    rows = ORDERS[order]
+    for column in (rows[0][0], "name"):
+        file = read(saved(changed(rows, 1, column, f"{mark}{rows[1][rows[0].index(column)]}")))
+        assert file.card_set.cards == STANDARD.cards[1:]
+        (listed,) = file.commented_out
+        assert "row 2 " in listed and "Chipmunk" in listed
+
+
+@pytest.mark.parametrize("name", ["Total", "#12 Chipmunk", "Chipmunk #2", "#NAME?"])
+def test_a_name_may_look_like_something_else(name, read):
+    assert read(changed(COUNTED, 1, "name", name)).card_set.cards[0].name == name
+
+
+@pytest.mark.parametrize("name", ["# Chipmunk", "#", "// Chipmunk", "'#x"])
+def test_an_export_keeps_a_name_that_looks_like_a_comment(name, read):
+    cards = replace(STANDARD, cards=(replace(STANDARD.cards[0], name=name), *STANDARD.cards[1:]))
+    assert read(cards_to_csv(cards).encode()).card_set == cards
 
 
 FAULTS = {
@@ -217,7 +299,14 @@ FAULTS = {
     "column gray: .* more than once": changed(COUNTED, 0, "white", "grey"),
     "any is both counted here and listed": changed(ANY_APART, 9, "potions", "blue blue any"),
     "differs from the numbered": changed(SAME["numbered beside the list"], 1, "potion 1", "red"),
-    "column count: 5 may be a number of copies": beside_list("count", lambda cost: 5),
+    "column 'count': this may be a number of copies": beside_list("count", lambda cost: 5),
+    "column 'amount': this may be": changed(beside_list("amount", len)[:25], 1, "amount", 3),
+    "column 'Frequency': this may be": with_column("Frequency", ["common", "rare"] * 30),
+    "column 'No': this may be": with_column("No", [1, *range(1, 60)]),
+    "column 'Freq': this may be": with_column("N", [2] * 60, with_column("Freq", [1] * 60)),
+    "row 3, column 'id': '#1' may comment": with_column("id", [0, "#1", *range(2, 60)]),
+    "row 2, column points: .*'#REF!'": changed(ORDERS["points first"], 1, "points", "#REF!"),
+    "row 1 stands above the header": [table()[1], table()[0], *table()[2:]],
     "column copies: expected 0 to 120 copies": beside_list("copies", lambda cost: 1.5),
     "at most 120 cards": beside_list("copies", lambda cost: 3),
     "row 2, column kind": changed(COUNTED, 1, "kind", ""),
@@ -227,7 +316,10 @@ FAULTS = {
         changed(COUNTED, 1, "red", ods_cell("#REF!", 'calcext:value-type="error"'))
     ),
     "row 2, column extract: the formula has no stored result": FORMULA,
-    "column extract: the formula": rewritten(FORMULA, "<v />", "<v>0</v>"),
+    "column extract: the formula": rewritten(FORMULA, "<v></v>", "<v>0</v>"),
+    "row 2, column 'blue': the formula": ods(
+        changed(COUNTED, 1, "blue", ODS_FORMULA.replace("/>", ' office:value-type="float"/>'))
+    ),
     "column 'red': the formula": ods(changed(COUNTED, 1, "red", ODS_FORMULA)),
     "row 1, .*the formula": xlsx(beside_list("=A1", lambda cost: 2)),
     "row 2001: sheet 'Tab 1' passes the limit of 2,000 rows": ods(table() + LONG),

@@ -69,9 +69,9 @@ def check(
 ) -> None:
     """Summarise a card set, and show what the scripted baselines score on it."""
     with friendly(), compile_notice():
-        card_set = _load_and_say_how(file)
+        card_set = _load_and_describe(file)
         _print_summary(file, card_set)
-        _warn_of_dear_cards(card_set)
+        _print_warnings(card_set)
         _print_baselines(card_set, games, seed)
 
 
@@ -125,25 +125,27 @@ def _report_balance(found: "Balance", as_json: bool, out: Path | None) -> None:
             say("For a plot, add --out DIR.")
 
 
-def _load_and_say_how(file: str) -> "CardSet":
+def _load_and_describe(file: str) -> "CardSet":
     from potion_envs.parks.cards.file import load_cards, read_card_file
     from potion_envs.parks.cards.named import is_name
 
     if is_name(file):
         return load_cards(file)
-    card_set, form, ignored = read_card_file(file)
-    print(f"Read as: {form}\nIgnored columns: {', '.join(ignored) or 'none'}", end="\n\n")
+    card_set, form, ignored, comments = read_card_file(file)
+    print(f"Read as: {form}\nIgnored columns: {', '.join(ignored) or 'none'}")
+    print(f"Commented out: {', '.join(comments) or 'none'}\n")
     return card_set
 
 
-def _warn_of_dear_cards(card_set: "CardSet") -> None:
-    from potion_envs.parks.state import LIMIT
+def _print_warnings(card_set: "CardSet") -> None:
+    from potion_envs.parks.state import LIMIT, REMEDY_POINTS
 
-    if dear := [card.name for card in card_set.cards if len(card.potions) > LIMIT]:
+    if dear := ", ".join(card.name for card in card_set.cards if len(card.potions) > LIMIT):
+        print(f"An inventory holds {LIMIT} potions, so only Resourceful can pay for {dear}\n")
+    if not any(card.biome is None and card.points == REMEDY_POINTS for card in card_set.cards):
         print(
-            f"Warning: an inventory holds {LIMIT} potions, so only Resourceful can pay for "
-            + ", ".join(dear),
-            end="\n\n",
+            f"Co-op has no {REMEDY_POINTS}-point experiment to rescue with, "
+            "so the first CRITICAL animal loses the game\n"
         )
 
 

@@ -17,8 +17,14 @@ _HEADINGS = {
     "extract": ("extract", "extracts"),
     "potions": ("potions", "potion", "cost", "requirements"),
     "copies": ("copies", "numberofcopies", "noofcopies", "ofcopies", "quantity", "qty"),
-    "count": ("count", "amount"),  # of copies or of potions
 }
+# Headings such as "Number", "Frequency" or "How many in deck". The cells decide what they mean.
+_HOW_MANY = (
+    "number|num|no|nr|n|x|count|amount|frequency|freq|quantity|qty|copy|copies|duplicates?"
+    "|multiplicity|occurrences?|instances|repeats?|times|howmany|cards|deck"
+)
+_FILLER = "card|total|of|in|the|per|set|box"
+_MAYBE_COPIES = re.compile(rf"(?:{_FILLER})*(?:{_HOW_MANY})(?:{_HOW_MANY}|{_FILLER})*")
 _COST = r"(?:potion|cost|requirement|ingredient|face)s?"
 _TOTAL = re.compile(rf"(?:total|sum|numberof|noof|of)?(?:{_COST})?(?:total|count)?")
 _NUMBERED = re.compile(
@@ -39,6 +45,7 @@ class Columns(NamedTuple):
     numbered: list[int]  # potion 1, potion 2...
     counts: dict[int, str]  # with the symbol that each counts
     totals: list[int]  # those that may hold the number of potions
+    maybe_copies: list[int]  # those that may hold copies, ids or the number of potions
     # Whether the numbered columns hold a whole cost, and don't go on from `potions`.
     numbered_from_one: bool
 
@@ -62,7 +69,7 @@ def columns_of(headings: Sequence[str]) -> Columns:
             from_one |= bool(_FIRST.search(words))
         elif symbol := next(filter(None, map(_symbol, readings)), None):
             counts[position] = symbol
-        elif key := key_of(heading):
+        elif key := key_of(heading) or "number" * ("#" in heading):
             keys[position] = key
     first = {key: position for position, key in reversed(keys.items())}
     named = {
@@ -71,8 +78,10 @@ def columns_of(headings: Sequence[str]) -> Columns:
         for spelling in reversed(spellings)
         if spelling in first
     }
-    totals = [at for at, key in keys.items() if _TOTAL.fullmatch(key) and at not in named.values()]
-    return Columns(named, numbered, counts, totals, from_one)
+    others = {at: key for at, key in keys.items() if at not in named.values()}
+    maybe_copies = [at for at, key in others.items() if _MAYBE_COPIES.fullmatch(key)]
+    totals = [at for at, key in others.items() if _TOTAL.fullmatch(key) and at not in maybe_copies]
+    return Columns(named, numbered, counts, totals, maybe_copies, from_one)
 
 
 def repeated_column(columns: Columns, headings: Sequence[str]) -> str | None:

@@ -25,7 +25,7 @@ class Costs:
         self._counts = {
             position: symbol
             for position, symbol in columns.counts.items()
-            if not _only_sums_up(position, symbol, rows)
+            if not _repeats_the_lists(position, symbol, rows)
         }
         # Beside a plain list, a column named total or cost may mean anything.
         spread = [*columns.numbered, *self._counts]
@@ -77,6 +77,7 @@ class Costs:
     def _refuse_stray_counts(self, header: Header, rows: Sequence[Row]) -> None:
         """A misspelt colour among the counts would make cards cheaper."""
         known = {*self._columns.named.values(), *self._columns.counts, *self.positions}
+        known.update(self._columns.maybe_copies)
         beside = self._columns.counts if self._counts else ()
         neighbours = {position + step for position in beside for step in (-1, 1)}
         for position in sorted(neighbours.intersection(range(len(header.headings))) - known):
@@ -100,13 +101,13 @@ def _holds_counts(cells: Sequence[str]) -> bool:
         return False
 
 
-def _only_sums_up(position: int, symbol: str, rows: Sequence[Row]) -> bool:
+def _repeats_the_lists(position: int, symbol: str, rows: Sequence[Row]) -> bool:
     """Whether a column of counts just repeats the lists: their symbols, or those of a tier."""
     tier = _TIERS.get(symbol, ())
     readings = [{symbol}, {symbol, *tier}, set(tier)]
     for row in rows:
         cell = row.cells[position]
-        if is_blank(cell) and row.is_die:
+        if is_blank(cell) and row.kind == "die":
             continue
         count = 0 if is_blank(cell) else whole_number(cell)
         columns = row.header.columns

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from potion_envs.parks.cards import CardSet, cells
 from potion_envs.parks.cards.builder import MAX_NAME_LENGTH, CardSetBuilder, Faults, located, quoted
+from potion_envs.parks.cards.copies import copies_column
 from potion_envs.parks.cards.costs import Costs
 from potion_envs.parks.cards.generator import generate
 from potion_envs.parks.cards.named import BUILT_IN, is_name, number_of
@@ -32,6 +33,7 @@ class CardFile(NamedTuple):
     card_set: CardSet
     form: str  # the encoding or the sheet, in words
     ignored: list[str]  # the columns that were not read
+    commented_out: list[str]  # the rows of cards and dice that were left out
 
 
 def load_cards(source: StrPath) -> CardSet:
@@ -85,8 +87,10 @@ def _built_in(name: str) -> CardSet:
 
 def _read(data: bytes | str, usual: CardSet | None = None) -> CardFile:
     builder = CardSetBuilder()
-    header, rows = read_table(data, builder.faults)
+    header, rows, comments = read_table(data, builder.faults)
     costs = Costs(header, rows)
+    if (position := copies_column(header, rows, costs)) is not None:
+        header.columns.named["copies"] = position
     for row in rows:
         fields = _fields(row, costs, builder.faults)
         copies = fields.pop("copies", 1) if "kind" in fields else 0
@@ -94,7 +98,8 @@ def _read(data: bytes | str, usual: CardSet | None = None) -> CardFile:
             mark = f" ({copy})"
             name = row.cell("name")[: MAX_NAME_LENGTH - len(mark)] + mark
             builder.add(fields if copy == 1 else fields | {"name": name}, row.place)
-    return CardFile(builder.finish(usual), header.grid.form, _ignored(header, rows, costs))
+    ignored = _ignored(header, rows, costs.positions | {*header.columns.named.values()})
+    return CardFile(builder.finish(usual), header.grid.form, ignored, comments)
 
 
 def _fields(row: Row, costs: Costs, faults: Faults) -> dict[str, Any]:
@@ -107,25 +112,12 @@ def _fields(row: Row, costs: Costs, faults: Faults) -> dict[str, Any]:
             return fields
     with faults.noted():
         fields["potions"] = costs.of(row)
-        _refuse_unclear_count(row, len(fields["potions"]))
     return fields
 
 
-def _refuse_unclear_count(row: Row, potions: int) -> None:
-    count = cells.whole_number(row.cell("count"))
-    if "copies" not in row.header.columns.named and count not in (None, 1, potions):
-        raise InputError(
-            f"{row.place('count')}: {count} may be a number of copies; "
-            "name the column copies if so, and otherwise something else"
-        )
-
-
-def _ignored(header: Header, rows: Sequence[Row], costs: Costs) -> list[str]:
-    named = header.columns.named
-    read = costs.positions | {named[column] for column in named if column != "count"}
-    titled = {at for at, heading in enumerate(header.headings) if heading}
+def _ignored(header: Header, rows: Sequence[Row], read: set[int]) -> list[str]:
     # A colour that no card needs is not ignored.
-    titled -= header.columns.counts.keys()
+    titled = {at for at, name in enumerate(header.headings) if name} - header.columns.counts.keys()
     return [
         quoted(heading) if heading else f"column {position + 1}"
         for position, heading in enumerate(header.headings)

@@ -12,6 +12,7 @@ from potion_envs.util.checks import InputError
 
 _SEPARATORS = ",;\t|"
 _ENCODINGS = {
+    "ascii": "ASCII",
     **dict.fromkeys(("utf-8", "utf-8-sig"), "UTF-8"),
     **dict.fromkeys(("utf-16", "utf-16-le", "utf-16-be"), "UTF-16"),
     "utf-32": "UTF-32",
@@ -22,7 +23,7 @@ _ZIP_MARK, _OLE_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class Grid(NamedTuple):
-    """One place to look for the table: a sheet, or the text as parted by one separator."""
+    """One place to look for the table: a sheet, or the text as split at one separator."""
 
     form: str  # the encoding or the sheet, in words
     lines: Callable[[], Iterator[Line]]  # those that are not empty

@@ -21,7 +21,11 @@ MAX_TITLE_ROWS = 50
 
 _VERSION_MARK = re.compile(r"card[ _-]?file[ _-]?version[ _-]?([0-9]{1,9})", re.IGNORECASE)
 # A cell also starts after a semicolon, to a spreadsheet that expects those as separators.
-_CELL_START, _FORMULA = r"(?:^|(?<=;))", r"""(?=['" ]*[-=+@])"""
+_CELL_START = r"(?:^|(?<=;))"
+_FORMULA_OR_COMMENT = r"""(?=['" ]*(?:[-=+@]|//|#(?![0-9])))"""
+# Not a spreadsheet's error, such as #REF! or #N/A.
+_COMMENT = re.compile(r"//|#(?![^a-z #]+[!?]$|N/?[ADV]$)")
+_SURE_COMMENT = re.compile(r"//|#(?:[ #]|$)")
 _TOTALS_LABEL = re.compile(r"(?:.*totals?|sums?|averages?|mean)(?:[0-9]*cards)?[0-9]*")
 _DICE_WORD = re.compile(r"\b(?:die|dice)(?![a-z])", re.IGNORECASE)
 _FIGURE = re.compile(r"[0-9.,]*")
@@ -54,8 +58,8 @@ class Row(NamedTuple):
         return "" if position is None else self.cells[position]
 
     @property
-    def is_die(self) -> bool:
-        return KINDS.get(key_of(self.cell("kind"))) == "die"
+    def kind(self) -> str | None:
+        return KINDS.get(key_of(self.cell("kind")))
 
     def place(self, column: str | int) -> str:
         return self.header.place(self.number, column)
@@ -63,7 +67,7 @@ class Row(NamedTuple):
 
 def write_table(rows: Iterable[Mapping[str, object]]) -> str:
     """The version heads an empty column, where sorting and deleting rows cannot lose it."""
-    stream, guarded = io.StringIO(), partial(re.sub, _CELL_START + _FORMULA, "'")
+    stream, guarded = io.StringIO(), partial(re.sub, _CELL_START + _FORMULA_OR_COMMENT, "'")
     writer = csv.DictWriter(stream, [*COLUMNS, f"card file version {VERSION}"], lineterminator="\n")
     writer.writeheader()
     for row in rows:
@@ -73,11 +77,11 @@ def write_table(rows: Iterable[Mapping[str, object]]) -> str:
     return text if text.isascii() else "\ufeff" + text
 
 
-def read_table(data: bytes | str, faults: Faults) -> tuple[Header, list[Row]]:
-    """The sound rows below the header, less those that are comments, totals or the header."""
+def read_table(data: bytes | str, faults: Faults) -> tuple[Header, list[Row], list[str]]:
+    """The header, the rows of cards and dice, and in words those that are commented out."""
     grids = grids_of(data)
     header = _find_header(grids)
-    rows, sound = [], []
+    rows, sound, comments = [], [], []
     for count, line in enumerate(header.grid.lines(), 1):
         if header.grid.separator:
             _refuse_swallowed_rows(line, header, header.grid.separator)
@@ -91,19 +95,25 @@ def read_table(data: bytes | str, faults: Faults) -> tuple[Header, list[Row]]:
         if _is_header(cells, header):
             _refuse_newer_version(line)
             _refuse_formulas(row, range(len(cells)))
-        elif line.number > header.number and not _is_comment(cells):
+        elif sum(map(bool, cells)) == 1 and _COMMENT.match("".join(cells)):
+            continue
+        elif line.number > header.number or (row.kind and sum(map(bool, cells)) > 2):
             rows.append(row)
     for row in rows:
-        if not _is_totals(row, is_last=row is rows[-1]):
-            with faults.noted():
-                sound.append(_settled(row))
-    if not (header.grid.separator or any(row.is_die for row in rows)):
-        _refuse_dice_in([grid for grid in grids if grid is not header.grid], header)
-    return header, sound
+        with faults.noted():
+            if _is_commented_out(row, rows):
+                comments.append(f"row {row.number} ({quoted(row.cell('name'))})")
+            elif row.number < header.number:
+                raise InputError(f"row {row.number} stands above the header; move it below")
+            elif not _is_totals(row, is_last=row is rows[-1]):
+                sound.append(_cleaned(row))
+    if not (header.grid.separator or any(row.kind == "die" for row in rows)):
+        _refuse_dice_on([grid for grid in grids if grid is not header.grid], header)
+    return header, sound, comments
 
 
-def _refuse_dice_in(others: Iterable[Grid], header: Header) -> None:
-    """They would give way to the built-in ones."""
+def _refuse_dice_on(others: Iterable[Grid], header: Header) -> None:
+    """Dice on another sheet would be ignored, and the built-in dice used."""
     for grid in others:
         lines = [line.cells for line in itertools.islice(grid.lines(), MAX_TITLE_ROWS)]
         faces = [sum(len(potions_in(tidy(cell))) for cell in cells) for cells in lines]
@@ -185,21 +195,34 @@ def _is_header(cells: Sequence[str], header: Header) -> bool:
     return columns_of(cells)._replace(totals=[]) == header.columns._replace(totals=[])
 
 
-def _is_comment(cells: Sequence[str]) -> bool:
-    first, *others = filter(None, cells)
-    return first.startswith("#") and not others
+def _is_commented_out(row: Row, rows: Sequence[Row]) -> bool:
+    """By a mark before its first cell or its name. `#12 Chipmunk` is a name, and `#12` an id."""
+    first, cell = next((at, cell) for at, cell in enumerate(row.cells) if cell)
+    name, columns = row.cell("name"), row.header.columns
+    if _SURE_COMMENT.match(cell) or (_COMMENT.match(name) and not name[1:2].isdigit()):
+        return True
+    if first == columns.named["name"] or not _COMMENT.match(cell):
+        return False
+    if first in (*columns.named.values(), *columns.numbered, *columns.counts):
+        return True
+    if any("".join(each.cells[first : first + 1])[:1] not in "#/" for each in rows if each.kind):
+        raise InputError(
+            f"{row.place(first)}: {quoted(cell)} may comment the row out; "
+            "put a space after the # if so, and otherwise remove it"
+        )
+    return False
 
 
 def _is_totals(row: Row, is_last: bool) -> bool:
     """A row of no kind that is labelled as totals, or a last row of figures alone."""
-    if key_of(row.cell("kind")) in KINDS or any(map(potions_in, row.cells)):
+    if row.kind or any(map(potions_in, row.cells)):
         return False
     labelled = any(_TOTALS_LABEL.fullmatch(key_of(cell[:MAX_CELL_LENGTH])) for cell in row.cells)
     return labelled or (is_last and all(map(_FIGURE.fullmatch, row.cells)))
 
 
-def _settled(row: Row) -> Row:
-    _join_run_on(row)
+def _cleaned(row: Row) -> Row:
+    _join_split_cost(row)
     columns = row.header.columns
     read = (*columns.named.values(), *columns.numbered, *columns.counts)
     _refuse_formulas(row, read)
@@ -209,12 +232,12 @@ def _settled(row: Row) -> Row:
                 f"{row.place(position)}: {quoted(cell)} is longer than the limit of "
                 f"{MAX_CELL_LENGTH} characters for a cell"
             )
-        row.cells[position] = re.sub(_CELL_START + "'" + _FORMULA, "", cell)
+        row.cells[position] = re.sub(_CELL_START + "'" + _FORMULA_OR_COMMENT, "", cell)
     return row
 
 
-def _join_run_on(row: Row) -> None:
-    """Potions typed with bare separators between them run on into the next cells."""
+def _join_split_cost(row: Row) -> None:
+    """Potions typed with bare separators between them spill into the next cells."""
     headings, columns, cells = row.header.headings, row.header.columns, row.cells
     last = max(position for position, heading in enumerate(headings) if heading)
     if last in columns.lists:

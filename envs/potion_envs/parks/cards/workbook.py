@@ -3,11 +3,10 @@
 import io
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, TreeBuilder, iterparse
-from xml.parsers.expat import ParserCreate
+from xml.etree.ElementTree import iterparse
 from zipfile import ZipFile
 
 from potion_envs.parks.cards.builder import quoted, tidy
@@ -42,7 +41,7 @@ def sheets_of(data: bytes) -> list[tuple[str, Callable[[], Iterator[Line]]]]:
             f"unpacked, the workbook is larger than the limit of {MAX_UNPACKED_BYTES:,} bytes"
         )
     with _reading():
-        sheets = _ods(archive) if "content.xml" in archive.namelist() else _xlsx(archive)
+        sheets = _ods(data) if "content.xml" in archive.namelist() else _xlsx(archive)
         return [(name, partial(_lines, rows)) for name, rows in sheets]
 
 
@@ -116,51 +115,37 @@ def _xlsx_rows(sheet: Any, stale: bool) -> _Rows:
             yield Line(number, list(map(text, cells))), merges.get(number, {})
 
 
-def _ods(archive: ZipFile) -> list[tuple[str, Callable[[], _Rows]]]:
-    parser, tree = ParserCreate(), TreeBuilder()  # this keeps the tags' short prefixes
-    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
-    parser.CharacterDataHandler = tree.data
-    parser.ParseFile(archive.open("content.xml"))
-    root = tree.close()
-    hidden = {
-        style.get("style:name")
-        for style in root.iter("style:style")
-        if any(each.get("table:display") == "false" for each in style)
-    }
-    visible = [t for t in root.iter("table:table") if t.get("table:style-name") not in hidden]
-    return [(table.get("table:name", ""), partial(_ods_rows, table)) for table in visible]
+def _ods(data: bytes) -> list[tuple[str, Callable[[], _Rows]]]:
+    from odfdo import Document
+
+    book = Document(io.BytesIO(data))
+    visible = [table for at, table in enumerate(book.body.tables) if book.get_table_displayed(at)]
+    return [(table.name or "", partial(_ods_rows, table)) for table in visible]
 
 
-def _ods_rows(table: Element) -> _Rows:
+def _ods_rows(table: Any) -> _Rows:
+    """odfdo's own iterators would write out every repeat of an empty row or cell."""
     top = 1
-    for row in table.iter("table:table-row"):
+    for row in table.get_elements("descendant::table:table-row"):
         cells, bottoms = list[str](), {}
-        for cell in row:
-            if span := cell.get("table:number-rows-spanned"):
-                bottoms[len(cells)] = top + int(span) - 1
-            times = int(cell.get("table:number-columns-repeated", 1))
-            cells += [_ods_text(cell)] * max(1, min(times, MAX_COLUMNS - len(cells) + 1))
-        numbers = range(top, top := top + int(row.get("table:number-rows-repeated", 1)))
+        for cell in row.children:
+            if rows_spanned := cell.span_area()[1]:
+                bottoms[len(cells)] = top + rows_spanned - 1
+            times = min(cell.repeated or 1, MAX_COLUMNS - len(cells) + 1)
+            cells += [_ods_text(cell)] * max(1, times)
+        numbers = range(top, top := top + (row.repeated or 1))
         for number in numbers if tidy("".join(cells)) else numbers[:1]:
             yield Line(number, cells), bottoms
 
 
-def _ods_text(cell: Element) -> str:
-    if cell.tag == "table:covered-table-cell":
+def _ods_text(cell: Any) -> str:
+    if cell.is_covered():
         return ""
-    if cell.get("calcext:value-type") == "error":
+    if cell.get_attribute("calcext:value-type") == "error":
         return FAILED
-    for kind in ("value", "boolean-value", "date-value", "string-value"):
-        if value := cell.get(f"office:{kind}"):
-            return value
-    paragraphs = [each for each in cell if each.tag == "text:p"]
-    if (
-        not paragraphs
-        and "table:formula" in cell.attrib
-        and "office:string-value" not in cell.attrib
-    ):
-        return UNCOMPUTED
-    for gap in cell.iter():
-        if gap.tag in ("text:s", "text:tab", "text:line-break"):
-            gap.text = " "
-    return " ".join("".join(paragraph.itertext()) for paragraph in paragraphs)
+    value = cell.get_value("string")
+    with suppress(ValueError, TypeError):  # a type without its value
+        value = cell.get_value(cell.type or "string")
+    if value is None:
+        return UNCOMPUTED if cell.formula else ""
+    return str(value)
