@@ -1,6 +1,14 @@
 """What only earlier releases' SB3 zips need. They hold a pickled env, and the buffer's class."""
 
-from potion_envs.util.lazy import keep_old_names
+import sys
+from types import ModuleType
+
+from potion_envs.util.lazy import export_lazily
+
+
+def keep_old_names(old: str, new: str, *names: str) -> None:
+    sys.modules[old] = ModuleType(old)
+    export_lazily(old, dict.fromkeys(names, new))
 
 
 def keep_old_modules() -> None:
