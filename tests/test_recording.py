@@ -1,6 +1,5 @@
 """`env.record()`, and the records that hold a chosen set-up or a forfeit."""
 
-import gzip
 import json
 import pickle
 from dataclasses import replace
@@ -98,16 +97,11 @@ def test_a_forfeit_replays(module, options, reloaded):
 def test_a_game_whose_moves_are_unknown_is_refused_until_the_next_reset():
     env = parks_v0.env()
     env.reset(seed=0)
-    unknown = [parks_v0.from_view(env.view(0), seed=1)]
-    for name in ("poison-env", "parks-parallel", "parks-gymnasium"):
-        file = SAMPLES / f"release-0.1/{name}.pickle.gz"
-        unknown.append(pickle.loads(gzip.decompress(file.read_bytes())))
-    for env in unknown:
-        with pytest.raises(ValueError, match="cannot be recorded"):
-            env.record()
-        env.reset()
-        view = env.view(0) if hasattr(env, "agents") else env.view()
-        assert list(env.record().views(view["seat"]))[-1] == view
+    env = parks_v0.from_view(env.view(0), seed=1)
+    with pytest.raises(ValueError, match="cannot be recorded"):
+        env.record()
+    env.reset()
+    assert list(env.record().views(0))[-1] == env.view(0)
 
 
 def test_the_sample_opens_and_is_written_the_same(tmp_path):

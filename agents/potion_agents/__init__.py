@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from potion_agents.old_pickles import keep_old_modules
 from potion_agents.one_seat import register as _register
 from potion_envs import __version__ as __version__
 from potion_envs.util.lazy import export_lazily
@@ -36,4 +35,3 @@ __all__ = export_lazily(
 )
 
 _register()
-keep_old_modules()

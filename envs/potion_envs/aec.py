@@ -18,7 +18,6 @@ from potion_envs.engine.loops import EVENTFUL, REFUSED
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.old_pickles import OldEnv
 from potion_envs.records import Record, record_of
 from potion_envs.refusals import illegal_move
 from potion_envs.util.checks import (
@@ -62,7 +61,7 @@ class _SetByReset:
         raise _NotReset("call reset() first")
 
 
-class Env(OldEnv, AECEnv):
+class Env(AECEnv):
     """`reset(seed=s)` deals game 0 of that seed, and each plain `reset()` the next one."""
 
     agents: Any = _SetByReset()

@@ -80,8 +80,7 @@ class Batch:
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
         if self._states is not None:
-            self.load(self._states)
-        self._memories = attributes.get("_memories", {})
+            self._hold(self._states)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Batch":
         constants = (self.game, self._games, self.moves, self.layout)
@@ -111,8 +110,7 @@ class Batch:
 
     def load(self, states: Array) -> None:
         """Go on from these states."""
-        self._states = self.game.adopted(states)
-        self._base_states = base_states(self._states)
+        self._hold(states)
         self._memories = {}
 
     def copy(self, rows: ArrayLike | None = None) -> "Batch":
@@ -121,7 +119,7 @@ class Batch:
         The copies are exact, and share the future deals and rolls. A finished one stays over.
         """
         chosen = self._rows if rows is None else checked_rows(rows, self.size)
-        twin = self._holding(copied(self.states, chosen))
+        twin = self._twin_with(copied(self.states, chosen))
         twin._make_places(len(chosen), len(self._parts))
         twin._renumber_by = 0
         if len(self._games) > 1:
@@ -230,7 +228,11 @@ class Batch:
             return self._everywhere
         return np.ascontiguousarray(one_each(where, self.size, "b", name, "booleans"))
 
-    def _holding(self, states: Array) -> "Batch":
+    def _hold(self, states: Array) -> None:
+        self._states = self.game.adopted(states)
+        self._base_states = base_states(self._states)
+
+    def _twin_with(self, states: Array) -> "Batch":
         twin = object.__new__(type(self))
         twin.__dict__ = self.__getstate__()
         twin.load(states)
@@ -303,7 +305,7 @@ class Batch:
 
 def batch_of(game: Game, states: Array, reward: str = "score") -> Batch:
     """A batch of these very states, in which a finished game stays over."""
-    return _empty_batch(game, len(states), reward)._holding(states)
+    return _empty_batch(game, len(states), reward)._twin_with(states)
 
 
 @lru_cache(maxsize=16)  # making one takes a twentieth of a champion's move from a view

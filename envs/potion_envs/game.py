@@ -11,7 +11,6 @@ from potion_envs.engine.loops import Kernels
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import MAX_MOVES, MAX_SEATS
 from potion_envs.layout import Layout
-from potion_envs.old_pickles import OldGame, migrated
 from potion_envs.util.checks import Fields, InputError
 from potion_envs.util.schemas import Schema
 
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from potion_envs.drawing.display import Display
 
 
-class Game(OldGame, ABC):
+class Game(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     env_id: ClassVar[str]
@@ -128,8 +127,9 @@ class Game(OldGame, ABC):
 
     def adopted(self, states: Array) -> Array:
         """These states with the game's own dtype: an unpickled one makes compiled calls slow."""
-        is_old = states.dtype != self.dtype
-        return migrated(states, self.blank()) if is_old else states.view(self.dtype)
+        if states.dtype != self.dtype:  # compiled code would misread them
+            raise TypeError(f"these are not states of {self.title} as this release lays them out")
+        return states.view(self.dtype)
 
     def result(self, view: View, /) -> dict[str, Any]:
         """What a seat's final info says beside the scores and winners."""

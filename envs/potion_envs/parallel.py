@@ -10,14 +10,13 @@ from pettingzoo import ParallelEnv
 
 from potion_envs.aec import Env, Picture
 from potion_envs.engine.structs import Array, View
-from potion_envs.old_pickles import OldEnv
 from potion_envs.records import Record
 from potion_envs.util.checks import InputError, keyed, step_limit
 
 ByAgent = dict[str, Any]
 
 
-class Parallel(OldEnv, ParallelEnv):
+class Parallel(ParallelEnv):
     def __init__(self, env: Env, max_cycles: int | None = None) -> None:
         self._env = env
         self.max_cycles = step_limit(max_cycles, "max_cycles")

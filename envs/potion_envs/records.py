@@ -117,7 +117,7 @@ def record_of(
     if actions is None:
         raise InputError(
             "this game cannot be recorded, as its earlier moves are unknown: "
-            "it began from a view, is a redrawn clone, or was pickled by release 0.1"
+            "it began from a view, or is a redrawn clone"
         )
     moves = [game.moves[action] for action in actions]
     forfeit = None if state["forfeited"] == NOBODY else moves.pop()

@@ -3,11 +3,8 @@
 Run it once, with that release installed. `test_promises.py` holds each later one to the result.
 """
 
-import gzip
-import hashlib
 import inspect
 import json
-import pickle
 import re
 import shutil
 import sys
@@ -15,13 +12,12 @@ from importlib import import_module
 from pathlib import Path
 
 import gymnasium
-import numpy as np
 import typer.main
 from sb3_contrib import MaskablePPO
 
 from potion_agents import evaluate, load_agent, tournament
 from potion_cli.main import app
-from potion_envs import parks_v0, poison_v0
+from potion_envs import poison_v0
 from potion_envs.records import Record
 from potion_training import PerSeatBuffer, PotionVecEnv
 
@@ -41,58 +37,6 @@ FOR_SCRIPTS = {
     "potion_training.flags": ["GameFlags", "with_flags"],
     "potion_training.settings": ["Settings"],
 }
-
-
-def first_legal(view):
-    return view["legal"][0]
-
-
-def play(thing, moves):
-    """Make the last legal move so many times, and give a hash of all that was seen."""
-    seen = []
-    for _ in range(moves):
-        seen += _step(thing)
-    return hashlib.sha256(b"".join(np.asarray(each).tobytes() for each in seen)).hexdigest()
-
-
-def _last(masks):
-    return masks.shape[-1] - 1 - masks[..., ::-1].argmax(axis=-1)
-
-
-def _step(thing):
-    if hasattr(thing, "agent_iter"):
-        seen, reward, *_ = thing.last()
-        thing.step(_last(seen["action_mask"]))
-        return [seen["observation"], reward]
-    if hasattr(thing, "possible_agents"):
-        legal = [move for agent in thing.agents for move in thing.view(agent)["legal"]]
-        seen, rewards, *_ = thing.step(dict.fromkeys(thing.agents, thing.moves.index(legal[-1])))
-        return [*(each["observation"] for each in seen.values()), *rewards.values()]
-    if hasattr(thing, "random_actions"):
-        return thing.step(_last(thing.observe()[1]))[:5]
-    return thing.step(_last(thing.action_masks()))[:3]
-
-
-def _things_in_mid_game():
-    cards = SAMPLES / "cards-v1.csv"
-    opponents = ["tests/samples/run-v1", "search:2", "heuristic", first_legal]
-    things = {
-        "poison-env": poison_v0.env(players=5, edition="classic", reward="margin"),
-        "parks-env": parks_v0.env(mode="draft", cards=cards),
-        "poison-parallel": poison_v0.parallel_env(),
-        "parks-parallel": parks_v0.parallel_env(mode="coop"),
-        "poison-batch": poison_v0.batch(3, rounds=1),
-        "parks-batch": parks_v0.batch(3, threads=2),
-        "poison-gymnasium": gymnasium.make("potions/Poison-v0", players=5, against=opponents),
-        "parks-gymnasium": gymnasium.make("potions/Parks-v0"),
-        "poison-vector": gymnasium.make_vec("potions/Poison-v0", 3),
-    }
-    # A later release's champion may play otherwise, so it sits in a game for one.
-    things["solo-gymnasium"] = gymnasium.make("potions/Parks-v0", mode="solo", against="champion")
-    for thing in things.values():
-        thing.reset(seed=3)
-        play(thing, 5)
-    return things
 
 
 def self_play_games():
@@ -196,15 +140,11 @@ def _names(root):
 
 def pin(folder, root):
     folder.mkdir()
-    futures = {"model": _save_model(folder / "self-play.zip")}
-    for name, thing in _things_in_mid_game().items():
-        (folder / f"{name}.pickle.gz").write_bytes(gzip.compress(pickle.dumps(thing), mtime=0))
-        futures[name] = play(thing, 12)
-    (folder / "futures.json").write_text(json.dumps(futures, indent=1) + "\n")
+    moves = _save_model(folder / "self-play.zip")
+    (folder / "self-play.json").write_text(json.dumps(moves) + "\n")
     (folder / "names.json").write_text(json.dumps(_names(root)) + "\n")
     shutil.copy(root / "training/train_poison.py", folder)
 
 
 if __name__ == "__main__":
-    # Imported by name, so that pickles can find `first_legal`.
-    import_module("tests.release.pin").pin(Path(sys.argv[1]), Path(__file__).parents[2])
+    pin(Path(sys.argv[1]), Path(__file__).parents[2])

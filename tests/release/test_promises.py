@@ -1,9 +1,7 @@
 """What was written or stored with an earlier release still works. `pin.py` made the samples."""
 
-import gzip
 import inspect
 import json
-import pickle
 import subprocess
 import sys
 from importlib import import_module
@@ -15,7 +13,6 @@ from tests.release import pin
 
 RELEASES = sorted(pin.SAMPLES.glob("release-*"))
 every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
-PICKLES = sorted(pin.SAMPLES.glob("release-*/*.pickle.gz"))
 
 
 def stored(release, name):
@@ -29,25 +26,10 @@ def assert_takes(thing, promised, name):
         assert set(promised["by_keyword"]) <= {*now["by_keyword"], *now["by_position"]}, name
 
 
-@pytest.mark.parametrize("file", PICKLES, ids=lambda file: f"{file.parent.name}/{file.name}")
-def test_a_pickled_game_goes_on_as_it_would_have(file):
-    thing = pickle.loads(gzip.decompress(file.read_bytes()))
-    assert pin.play(thing, 12) == stored(file.parent, "futures")[file.name.partition(".")[0]]
-    thing.reset()
-
-
-@pytest.mark.slow
-@every_release
-def test_a_pickle_needs_no_import_before_it(release):
-    program = "import gzip, pickle, sys; pickle.load(gzip.open(sys.argv[1])).reset()"
-    command = [sys.executable, "-c", program, release / "solo-gymnasium.pickle.gz"]
-    assert subprocess.run(command).returncode == 0
-
-
 @every_release
 def test_a_saved_self_play_model_plays_and_trains_on(release):
     model = MaskablePPO.load(release / "self-play.zip", env=pin.self_play_games())
-    assert pin.likeliest_moves(model) == stored(release, "futures")["model"]
+    assert pin.likeliest_moves(model) == stored(release, "self-play")
     assert model.learn(120).rollout_buffer.dones.any(axis=0).all()
 
 

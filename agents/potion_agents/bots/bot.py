@@ -13,7 +13,6 @@ import numpy as np
 from potion_agents.agent import Agent
 from potion_agents.bots.code import BotCode, describe_failure
 from potion_agents.kit.plays import plays_from_mover
-from potion_agents.old_pickles import OldStrategy
 from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.catalogue import make_game
 from potion_envs.engine.structs import Array, View
@@ -45,7 +44,7 @@ class AgentError(InputError):
         return "\n".join([*lines, f"The view: {json.dumps(self.view)}"])
 
 
-class _Strategy(OldStrategy):
+class _Strategy:
     """A user's function or object, ready to call. A worker rebuilds it from its code, if known."""
 
     def __init__(self, name: str, given: Any, seed: int | None, code: BotCode | None) -> None:

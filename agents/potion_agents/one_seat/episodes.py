@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from potion_agents.agent import Agent
 from potion_agents.loading import Against, load_agent
-from potion_agents.old_pickles import add_series
 from potion_agents.one_seat.series import Seeded, Series
 from potion_agents.seating import CALLER, Seating
 from potion_envs.batch import Batch
@@ -47,10 +46,6 @@ class Episodes:
         # What the others' moves paid the learner before its first one.
         self._owed = np.zeros(size, np.float32)
         self._begun = False
-
-    def __setstate__(self, attributes: dict[str, Any]) -> None:
-        vars(self).update(attributes)
-        add_series(self, Series)
 
     @property
     def states(self) -> Array:

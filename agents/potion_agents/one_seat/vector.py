@@ -9,7 +9,6 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from potion_agents.old_pickles import OldVectorEnv
 from potion_agents.one_seat.episodes import Episodes
 from potion_agents.one_seat.series import checked_seed
 from potion_envs.aec import observation_box
@@ -20,7 +19,7 @@ from potion_envs.util.checks import listed, step_limit
 Infos = dict[str, Any]
 
 
-class OneSeatVectorEnv(OldVectorEnv, VectorEnv[Array, Array, Array]):
+class OneSeatVectorEnv(VectorEnv[Array, Array, Array]):
     """By default, the step after a game's end ignores its action and begins the next game."""
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, **RENDER_METADATA}  # noqa: RUF012

@@ -70,7 +70,7 @@ class Poison(Game):
             "edition": EDITIONS[self._edition],
             "rounds": rounds,
         }
-        self._own_deck = None
+        self._own_deck: Copies | None = None
         if options.deck is not None:
             self._choose_deck(copies_in(options.deck))
         usual_limit = self._limit = MINI_LIMIT if mini else BRIM

@@ -3,8 +3,6 @@
 import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
 from typing import Any
 
 
@@ -23,9 +21,3 @@ def export_lazily(
     own = vars(sys.modules[module])
     own.update(__getattr__=find, __dir__=lambda: [*own, *homes])
     return list(homes)
-
-
-def keep_old_names(old: str, new: str, *names: str) -> None:
-    """Let pickles find the classes that have moved out of a module, which may itself be gone."""
-    sys.modules[old] = import_module(old) if find_spec(old) else ModuleType(old)
-    export_lazily(old, dict.fromkeys(names, new))

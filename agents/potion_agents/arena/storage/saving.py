@@ -16,7 +16,6 @@ from filelock import FileLock, Timeout
 
 from potion_agents.arena.contest import Played
 from potion_agents.arena.stopping import sigterm_interrupts
-from potion_agents.old_pickles import OldSummary
 from potion_agents.reports.tables import Tables
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
@@ -41,7 +40,7 @@ LineUp = tuple[Sequence[str], Played]
 
 
 @dataclass(frozen=True)
-class Summary(OldSummary):
+class Summary:
     """What the results file holds."""
 
     game: Game

@@ -143,7 +143,7 @@ def _restore_healer(seat: Any, given: Fields, biomes: int) -> None:
 
 
 def _restore_shown(seat: Any, view: Fields, taken: int) -> None:
-    """A view without the key, as an earlier release made, tells only of its first take."""
+    """A view that leaves the key out tells only of the seat's first take."""
     if view.data.get("shown") is not None:
         seat["shown"] = _kit(seat, view.part("shown"))
     elif "shown" not in view.data and taken != NO_COLOUR and count(seat["kit"]["potions"], taken):
