@@ -1,23 +1,19 @@
-"""Microseconds for a step, a view, a copy and an agent's move, beside release 0.2.
+"""Microseconds for a step, a view, a copy and an agent's move.
 
-Each is the mean over the positions of whole games, in its best spell. Both releases have a process,
-and take turns at every spell.
+Each is the mean over the positions of whole games, in its best spell.
 """
 
 import copy
 import json
-import sys
 from collections.abc import Callable
-from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 
 from benchmarks.peers import pettingzoo_loop
-from benchmarks.releases import ROOT, ask, last_release, started
 from benchmarks.speed import BATCH, GAMES, random_play
 from benchmarks.tables import Table
-from benchmarks.timing import ROUNDS, rate, use_cores
+from benchmarks.timing import rates, use_cores
 from potion_agents import load_agent
 
 MASTERS_MOVES = 20
@@ -25,7 +21,6 @@ SPELL = 0.06  # in seconds
 
 
 def workloads_of(title: str) -> dict[str, Callable[[], int]]:
-    """It runs under release 0.2 too."""
     game = GAMES[title]
     env, envs, views = game.env(), [], []
     agent, master = (load_agent(name, env.game.name) for name in ("champion", "master"))
@@ -62,29 +57,10 @@ def workloads_of(title: str) -> dict[str, Callable[[], int]]:
     }
 
 
-def beside_last_release(title: str) -> Table:
-    with ExitStack() as stack:
-        releases = [
-            stack.enter_context(started(tree, "-m", "benchmarks.latency", title))
-            for tree in (last_release(), ROOT)
-        ]
-        tasks, _ = (json.loads(each.stdout.readline()) for each in releases)
-        spells = [[[ask(each, task) for each in releases] for task in tasks] for _ in range(ROUNDS)]
-    return {
-        task: {"Microseconds": 1e6 / now, "Times 0.2's speed": now / before}
-        for task, (before, now) in zip(tasks, np.max(spells, axis=0).tolist(), strict=True)
-    }
-
-
 def measure() -> dict[str, Table]:
     use_cores(1)
-    return {title: beside_last_release(title) for title in GAMES}
-
-
-if __name__ == "__main__":
-    workloads = workloads_of(sys.argv[1])
-    for play in workloads.values():
-        play()  # compiles
-    print(json.dumps(list(workloads)), flush=True)
-    for line in sys.stdin:
-        print(rate(workloads[line.strip()], SPELL), flush=True)
+    table: Table = {}
+    for title in GAMES:
+        for task, rate in rates(workloads_of(title), SPELL).items():
+            table.setdefault(task, {})[title] = 1e6 / rate
+    return {"Microseconds": table}

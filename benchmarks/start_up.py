@@ -1,10 +1,11 @@
 """Seconds from a new process to the first result."""
 
+import os
+import subprocess
+import sys
 import tempfile
 import time
-from pathlib import Path
 
-from benchmarks.releases import ROOT, last_release, started
 from benchmarks.tables import Table
 
 FIRST_STEP = """
@@ -20,20 +21,15 @@ TASKS = {
 }
 
 
-def seconds(tree: Path, arguments: list[str], **variables: str) -> float:
-    began = time.perf_counter()
-    with started(tree, *arguments, **variables) as process:
-        process.communicate()
-    if process.returncode:
-        raise ChildProcessError(f"{arguments} failed in {tree}")
+def seconds(arguments: list[str], cache: str) -> float:
+    variables, began = os.environ | {"NUMBA_CACHE_DIR": cache}, time.perf_counter()
+    subprocess.run([sys.executable, *arguments], env=variables, stdout=subprocess.PIPE, check=True)
     return time.perf_counter() - began
 
 
 def measured(arguments: list[str]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as cache:
-        cold, warm = (seconds(ROOT, arguments, NUMBA_CACHE_DIR=cache) for _ in range(2))
-    _, before = (seconds(last_release(), arguments) for _ in range(2))  # the first may compile
-    return {"Compiling": cold, "Once compiled": warm, "Times 0.2's speed": before / warm}
+        return {column: seconds(arguments, cache) for column in ("Compiling", "Once compiled")}
 
 
 def measure() -> dict[str, Table]:

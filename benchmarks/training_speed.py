@@ -1,6 +1,8 @@
 """Training samples a second. Trainers take turns, so that a slow spell hits them alike."""
 
 import json
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import ExitStack
@@ -14,7 +16,6 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from benchmarks.peers import connect_four_env
-from benchmarks.releases import ROOT, ask, last_release, started
 from benchmarks.tables import Table
 from benchmarks.timing import use_cores
 
@@ -67,19 +68,23 @@ def stock_connect_four() -> float:
     return model.num_timesteps / (time.perf_counter() - began)
 
 
-def compared(game: str, *trainers: tuple[Path, int]) -> tuple[float, float]:
-    """The second trainer's speed, and its ratio to the first's: medians over the updates.
-
-    A trainer is a source tree and a number of workers.
-    """
+def speeds(game: str, *worker_counts: int) -> np.ndarray:
+    """Samples a second, by update and trainer. There is a trainer for each number of workers."""
     with ExitStack() as stack:
-        scratch, running = Path(stack.enter_context(tempfile.TemporaryDirectory())), []
-        for number, (tree, workers) in enumerate(trainers):
-            keywords = {"game": game, "workers": workers, "out": str(scratch / str(number))}
-            running.append(stack.enter_context(started(tree, "-c", TRAINER, json.dumps(keywords))))
-            running[-1].stdout.readline()  # its first update warms up
-        first, second = np.transpose([[*map(ask, running)] for _ in range(UPDATES[game])])
-    return median(second), median(second / first)
+        scratch, trainers = Path(stack.enter_context(tempfile.TemporaryDirectory())), []
+        for workers in worker_counts:
+            keywords = {"game": game, "workers": workers, "out": str(scratch / str(workers))}
+            command = [sys.executable, "-c", TRAINER, json.dumps(keywords)]
+            trainer = subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            trainers.append(stack.enter_context(trainer))
+            trainers[-1].stdout.readline()  # its first update warms up
+        return np.array([[*map(next_update, trainers)] for _ in range(UPDATES[game])])
+
+
+def next_update(trainer: Any) -> float:
+    """Give a trainer its turn, and read the speed that it then measures."""
+    trainer.stdin.write(b"\n")
+    return float(trainer.stdout.readline())
 
 
 def measure() -> dict[str, Table]:
@@ -87,13 +92,12 @@ def measure() -> dict[str, Table]:
     table: Table = {}
     for title, game in GAMES.items():
         use_cores(1)
-        speed, ratio = compared(game, (last_release(), 1), (ROOT, 1))
+        (alone,) = speeds(game, 1).T
         use_cores(2)
-        _, gain = compared(game, (ROOT, 1), (ROOT, 2))
+        one, two = speeds(game, 1, 2).T
         table[title] = {
-            "Samples a second": speed,
-            "Times 0.2's speed": ratio,
-            "Gain from `--workers 2`": gain,
+            "Samples a second": median(alone),
+            "Gain from `--workers 2`": median(two / one),
         }
     use_cores(1)
     table["Stock `MaskablePPO` on connect_four"] = {"Samples a second": stock_connect_four()}
