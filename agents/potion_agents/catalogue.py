@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from potion_agents.kit.lookahead import Lookahead
 from potion_agents.kit.loops import Playouts, Script
 from potion_agents.kit.objective import TrainingReward
-from potion_agents.kit.web_parts import WebParts
+from potion_agents.kit.web_bindings import WebBindings
 from potion_envs.catalogue import env_id_of, name_of
 from potion_envs.engine.loops import random_move
 from potion_envs.game import Game
@@ -18,7 +18,7 @@ class Strategies(NamedTuple):
     scripts: Mapping[str, Script]  # the scripted agents, by name
     playouts: Playouts  # for `search`
     lookahead: Callable[[str, int], Lookahead]  # for `master`, by variant and table size
-    web: WebParts
+    web: WebBindings
     # A level asks the agent `planner` in the games where it `plans`, and elsewhere `impulse`.
     plans: Callable[[Any, int], bool]
     planner: str
@@ -34,7 +34,7 @@ def _poison() -> Strategies:
     from potion_agents.poison.heuristic import heuristic
 
     scripts = {"random": random_move, "greedy": greedy, "timid": timid, "heuristic": heuristic}
-    own = search.PLAYOUTS, lookahead.lookahead, web.PARTS, levels.plans
+    own = search.PLAYOUTS, lookahead.lookahead, web.BINDINGS, levels.plans
     # Not `champion`, so that the levels stay as they are when it gets stronger.
     return Strategies(scripts, *own, planner="champion-v1", impulse="timid")
 
@@ -45,7 +45,7 @@ def _parks() -> Strategies:
     from potion_agents.parks.planner.heuristic import heuristic
 
     scripts = {"random": random_move, "greedy": greedy, "heuristic": heuristic}
-    own = search.PLAYOUTS, lookahead.lookahead, web.PARTS, levels.plans
+    own = search.PLAYOUTS, lookahead.lookahead, web.BINDINGS, levels.plans
     return Strategies(scripts, *own, "heuristic", "greedy", reward.REWARD, champions.speciality)
 
 

@@ -101,16 +101,16 @@ class Env(AECEnv):
         self._set_up: dict[str, Any] | None = None
         self._played: bytearray | None = None  # the actions since the deal, if they are known
         self._states: Array | None = None
-        self._make_room()
+        self._make_buffers()
 
     def __repr__(self) -> str:
         return f"<{self.game.env_id}, {self.game.variant}, players={self.game.players}>"
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         self.__dict__ = attributes.copy()
-        self._make_room()
+        self._make_buffers()
         if self._states is not None:
-            self._states = self.game.adopted(self._states)
+            self._states = self.game.with_own_dtype(self._states)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Env":
         return deep_copy(self, vars(self), map(vars(self).get, _CONSTANTS), memo)
@@ -166,7 +166,7 @@ class Env(AECEnv):
         twin = object.__new__(type(self))
         twin.__dict__ = own = vars(self).copy()
         twin._states = copied(self.states)
-        twin._make_room()
+        twin._make_buffers()
         for name in _CHANGED_BY_STEPS:
             own[name] = own[name].copy()
         twin.infos = {agent: json_copy(info) if info else {} for agent, info in self.infos.items()}
@@ -241,7 +241,7 @@ class Env(AECEnv):
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _make_room(self) -> None:
+    def _make_buffers(self) -> None:
         """Kept, because making them would cost more than a move does."""
         self._paid = np.zeros(self.game.players, _FLOAT)
         self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from potion_envs.copies import as_bytes, copied, deep_copy, determinize
-from potion_envs.engine.loops import ON_TURN, Outcome, Terms, draw_random_moves, first_illegal
+from potion_envs.engine.loops import ON_TURN, Outcome, StepOptions, draw_random_moves, first_illegal
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY, base_states
@@ -120,7 +120,7 @@ class Batch:
         """
         chosen = self._rows if rows is None else checked_rows(rows, self.size)
         twin = self._twin_with(copied(self.states, chosen))
-        twin._make_places(len(chosen), len(self._parts))
+        twin._make_places(len(chosen), len(self._slices))
         twin._renumber_by = 0
         if len(self._games) > 1:
             twin._games = [self._games[place] for place in (chosen % len(self._games)).tolist()]
@@ -177,8 +177,8 @@ class Batch:
         """
         moves, active = self._checked(actions, where)
         if out is None:
-            room = self.game.room_to_observe(self.size, self._recycler.empty)
-            out = Step(*room, *self.no_outcome())
+            buffers = self.game.observation_buffers(self.size, self._recycler.empty)
+            out = Step(*buffers, *self.no_outcome())
         else:
             out = Step(*checked_buffers(out, self._step_of_no_games, self.size))
             moves, active = moves.copy(), active.copy()  # which may be among them
@@ -229,7 +229,7 @@ class Batch:
         return np.ascontiguousarray(one_each(where, self.size, "b", name, "booleans"))
 
     def _hold(self, states: Array) -> None:
-        self._states = self.game.adopted(states)
+        self._states = self.game.with_own_dtype(states)
         self._base_states = base_states(self._states)
 
     def _twin_with(self, states: Array) -> "Batch":
@@ -240,8 +240,8 @@ class Batch:
 
     def _make_places(self, size: int, threads: int) -> None:
         self.size = size = whole(size, "the batch size", 1, MAX_GAMES)
-        parts = min(whole(threads, "threads", 1, MAX_THREADS), self.size)
-        self._parts = [slice(size * n // parts, size * (n + 1) // parts) for n in range(parts)]
+        count = min(whole(threads, "threads", 1, MAX_THREADS), self.size)
+        self._slices = [slice(size * n // count, size * (n + 1) // count) for n in range(count)]
         self._rows = np.arange(self.size)
         self._everywhere = np.ones(self.size, np.bool_)
 
@@ -282,20 +282,20 @@ class Batch:
     @cached_property
     def _step_of_no_games(self) -> dict[str, Array]:
         outcome = (array[:0].copy() for array in self.no_outcome())
-        return Step(*self.game.room_to_observe(0), *outcome)._asdict()
+        return Step(*self.game.observation_buffers(0), *outcome)._asdict()
 
     def _move(self, kernel: Callable[..., None], arrays: Sequence[Array], outcome: Outcome) -> None:
-        terms = Terms(self._reward, self._forfeits, self._forfeit_return, self._renumber_by)
+        options = StepOptions(self._reward, self._forfeits, self._forfeit_return, self._renumber_by)
 
-        def work(part: slice) -> None:
-            own = (array[part] for array in (self.states, *arrays))
-            kernel(*own, *terms, *(array[part] for array in outcome))
+        def work(rows: slice) -> None:
+            own = (array[rows] for array in (self.states, *arrays))
+            kernel(*own, *options, *(array[rows] for array in outcome))
 
-        if len(self._parts) == 1:
-            kernel(self.states, *arrays, *terms, *outcome)
+        if len(self._slices) == 1:
+            kernel(self.states, *arrays, *options, *outcome)
         else:
-            first, *others = self._parts
-            jobs = [_pool(os.getpid(), len(others)).submit(work, part) for part in others]
+            first, *others = self._slices
+            jobs = [_pool(os.getpid(), len(others)).submit(work, rows) for rows in others]
             work(first)
             for job in jobs:
                 job.result()

@@ -125,8 +125,8 @@ class Game(ABC):
         """A view's `plays` for each game: (games, most plays, 2) seats and actions, then -1s."""
         raise InputError(f"{self.title} keeps no list of plays")
 
-    def adopted(self, states: Array) -> Array:
-        """These states with the game's own dtype: an unpickled one makes compiled calls slow."""
+    def with_own_dtype(self, states: Array) -> Array:
+        """A view of these states. An unpickled dtype, though equal, makes compiled calls slow."""
         if states.dtype != self.dtype:  # compiled code would misread them
             raise TypeError(f"these are not states of {self.title} as this release lays them out")
         return states.view(self.dtype)
@@ -183,11 +183,11 @@ class Game(ABC):
 
     def observe(self, states: Array, rows: Array, observer: int) -> tuple[Array, Array, Array]:
         """Fresh observations, masks and seats for some of the games."""
-        room = self.room_to_observe(len(rows))
-        self.kernels.observe(states, rows, observer, *room)
-        return room
+        buffers = self.observation_buffers(len(rows))
+        self.kernels.observe(states, rows, observer, *buffers)
+        return buffers
 
-    def room_to_observe(
+    def observation_buffers(
         self, games: int, empty: Callable[..., Array] = np.empty
     ) -> tuple[Array, Array, Array]:
         """The arrays that the `observe` kernel fills. `empty` makes the largest."""

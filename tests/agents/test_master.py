@@ -10,8 +10,8 @@ import pytest
 from potion_agents import load_agent
 from potion_agents.catalogue import strategies_of
 from potion_agents.kit.objective import Objective, Training
-from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.master import Master
+from potion_agents.neural.reward_tracker import RewardTracker
 from potion_agents.neural.rollouts import Rollouts
 from potion_agents.neural.trained import Trained
 from potion_envs import poison_v0
@@ -78,11 +78,11 @@ def plain_return(policy, lookahead, batch, move, key):
     game.load(copied(batch.states, ONLY_ROW))
     seat, network = int(game.seats[0]), Trained("own", policy)
     determinize(game.game, game.states, seat, key)
-    earnings, start = Earnings(policy.objective, game), lookahead.stages(game.states)[0]
+    tracker, start = RewardTracker(policy.objective, game), lookahead.stages(game.states)[0]
     earned, by_stage = 0.0, []
     while len(by_stage) < lookahead.horizon:
         outcome = game.advance([move])
-        earned += earnings.of(outcome)[0, seat]
+        earned += tracker.rewards(outcome)[0, seat]
         if game.over[0]:
             earned += lookahead.win_points * outcome.wins[0, seat] * game.game.has_opponents
             by_stage += [earned] * lookahead.horizon

@@ -8,9 +8,9 @@ import pytest
 
 from potion_agents import evaluate, load_agent
 from potion_agents.kit.objective import Objective
-from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.network import Network
 from potion_agents.neural.policy import load_policy
+from potion_agents.neural.reward_tracker import RewardTracker
 from potion_envs import parks_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
@@ -143,9 +143,9 @@ def test_an_extended_network_plays_as_before_and_alike_on_richer_cards(tmp_path)
 def earned_in_all(game, objective):
     batch, player = Batch(game, 4, seed=0, restart=False), load_agent("heuristic", "parks")
     batch.reset()
-    earnings, total = Earnings(objective, batch), 0
+    tracker, total = RewardTracker(objective, batch), 0
     while (running := ~batch.states["over"]).any():
-        total += earnings.of(batch.advance(player.act(batch), running)) * running[:, None]
+        total += tracker.rewards(batch.advance(player.act(batch), running)) * running[:, None]
     return total[:, 0], batch.states["scores"][:, 0]
 
 
@@ -177,11 +177,11 @@ def test_a_challenge_pays_for_progress_and_takes_it_back_for_a_forfeit():
 
 def test_a_gift_has_a_price_that_the_next_day_does_not_refund():
     batch = played_on(make_game("parks", mode="coop"), 5)
-    earnings = Earnings(Objective("score"), batch)
+    tracker = RewardTracker(Objective("score"), batch)
     batch.states["seats"]["gifts"][:, 0] += 2
-    assert earnings.of(batch.no_outcome()) == pytest.approx(-0.6)
+    assert tracker.rewards(batch.no_outcome()) == pytest.approx(-0.6)
     batch.states["seats"]["gifts"] = 0
-    assert not earnings.of(batch.no_outcome()).any()
+    assert not tracker.rewards(batch.no_outcome()).any()
 
 
 @pytest.mark.parametrize(

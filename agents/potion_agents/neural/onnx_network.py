@@ -32,7 +32,7 @@ class OnnxNetwork:
         self.model, self.name = model, name
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, _FATAL_ONLY
-        with _blamed(name, "is not a model that onnxruntime can run"):
+        with _as_input_error(name, "is not a model that onnxruntime can run"):
             self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         inputs = {each.name: each for each in self._session.get_inputs()}
         outputs = [each.name for each in self._session.get_outputs()]
@@ -52,19 +52,19 @@ class OnnxNetwork:
         return type(self), (self.model, self.name)
 
     def __call__(self, observations: Array, masks: Array, *plays: Array) -> tuple[Array, Array]:
-        """Logits and values. A model for a fixed number of rows gets them padded, in parts."""
+        """Logits and values. A model for a fixed number of rows gets them padded, in chunks."""
         count = len(observations)
         size = self._fixed_rows or count
-        parts = [np.arange(start, start + size) % count for start in range(0, count, size)]
+        chunks = [np.arange(start, start + size) % count for start in range(0, count, size)]
         inputs = observations, masks, *plays
-        results = [self._run(*(each[rows] for each in inputs)) for rows in parts]
+        results = [self._run(*(each[rows] for each in inputs)) for rows in chunks]
         logits, values = (np.concatenate(each)[:count] for each in zip(*results, strict=True))
         if not np.isfinite(logits[masks != 0]).all():
             raise InputError(f"{self.name} gave a legal move a logit that is not finite")
         return logits, values
 
     def _run(self, observations: Array, masks: Array, *plays: Array) -> tuple[Array, Array]:
-        with _blamed(self.name, f"fails on observations of shape {observations.shape}"):
+        with _as_input_error(self.name, f"fails on observations of shape {observations.shape}"):
             inputs = observations, masks.astype(self._mask_type), *plays
             given = dict(zip((*INPUTS, PLAYS), inputs, strict=False))
             logits, values = map(np.asarray, self._session.run(_USED_OUTPUTS, given))
@@ -82,20 +82,20 @@ def read_onnx(file: Path, limit: int) -> OnnxNetwork:
     import onnx
 
     check_readable(file, limit, "the policy")
-    with _blamed(str(file), "is damaged, or is not an ONNX model"):
+    with _as_input_error(str(file), "is damaged, or is not an ONNX model"):
         model = onnx.load(file, load_external_data=False)
         tensors = filter(onnx.external_data_helper.uses_external_data, model.graph.initializer)
         places = {onnx.external_data_helper.ExternalDataInfo(each).location for each in tensors}
     for place in places:
         check_readable(file.parent / place, limit, "the policy's weights file")
-    with _blamed(str(file), "is damaged, or is not an ONNX model"):
+    with _as_input_error(str(file), "is damaged, or is not an ONNX model"):
         onnx.load_external_data_for_model(model, str(file.parent))
         data = model.SerializeToString()
     return OnnxNetwork(data, str(file))
 
 
 @contextmanager
-def _blamed(name: str, fault: str) -> Iterator[None]:
+def _as_input_error(name: str, fault: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the libraries' errors have no narrower base

@@ -4,9 +4,9 @@ import numpy as np
 
 from potion_agents.catalogue import strategies_of
 from potion_agents.kit.lookahead import Lookahead
-from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.evaluator import Evaluator
 from potion_agents.neural.policy import Policy
+from potion_agents.neural.reward_tracker import RewardTracker
 from potion_envs.batch import Batch, batch_of
 from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array
@@ -66,13 +66,13 @@ class Rollouts:
         """The truncated lambda-return. Where the value is unknown, what the whole game pays."""
         lookahead, states, seats = self.lookahead, games.states, games.seats
         own = np.arange(games.size), seats
-        first_stage, earnings = lookahead.stages(states), Earnings(self._objective, games)
+        first_stage, tracker = lookahead.stages(states), RewardTracker(self._objective, games)
         win_points = lookahead.win_points * states["has_opponents"]
         # `weight` is the share of each return that is still to be settled.
         returns, weight = np.zeros(games.size), np.ones(games.size)
         while (running := weight > 0).any():
             outcome = games.advance(moves, running)
-            returns += weight * (earnings.of(outcome)[own] + win_points * outcome.wins[own])
+            returns += weight * (tracker.rewards(outcome)[own] + win_points * outcome.wins[own])
             weight[outcome.done] = 0
             # A value is that of the seat on turn, which in a team is everyone's.
             can_value = knows_value & ((states["turn"] == seats) | ~states["has_opponents"])

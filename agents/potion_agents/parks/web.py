@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from potion_agents.kit.web_parts import WebParts
+from potion_agents.kit.web_bindings import WebBindings
 from potion_envs.parks import cards, potions, state
 from potion_envs.parks.game import Parks
 from potion_envs.parks.rules import coop, solo
@@ -36,4 +36,4 @@ def experiment_points(seat: Seat, kit: Kit) -> int:
 
 
 _QUERIES = is_simultaneous, kit_seen, limit_with, set_bonus, biome_bonus, experiment_points
-PARTS = WebParts(Path(__file__).with_suffix(".js"), _constants, _QUERIES)
+BINDINGS = WebBindings(Path(__file__).with_suffix(".js"), _constants, _QUERIES)

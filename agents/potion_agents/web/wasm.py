@@ -15,7 +15,7 @@ from numba import from_dtype, types
 from numba.core.compiler_lock import global_compiler_lock
 
 from potion_envs.engine.cache import CheckedCache
-from potion_envs.engine.compiled import as_part, fingerprint
+from potion_envs.engine.compiled import compile_unlinked, fingerprint
 from potion_envs.engine.structs import Int64, dtype_of
 
 Function = Callable[..., Any]
@@ -91,8 +91,8 @@ def _add_entry(entries: ir.Module, function: Function) -> Any:
         types.int64 if hint in (int, bool, Int64) else from_dtype(dtype_of(hint))
         for hint in hints.values()
     )
-    part = as_part(function, kinds)
-    context, returned = part.target_context, part.signature.return_type
+    compiled = compile_unlinked(function, kinds)
+    context, returned = compiled.target_context, compiled.signature.return_type
     plain = [_I64 if hint == Int64 else _I32 for hint in hints.values()]
     entry = ir.Function(entries, ir.FunctionType(_I32, plain), function.__name__)
     builder = ir.IRBuilder(entry.append_basic_block())
@@ -102,13 +102,13 @@ def _add_entry(entries: ir.Module, function: Function) -> Any:
         )
         for value, kind in zip(entry.args, kinds, strict=True)
     ]
-    callee = context.declare_function(entries, part.fndesc)
+    callee = context.declare_function(entries, compiled.fndesc)
     _, result = context.call_conv.call_function(builder, callee, returned, kinds, arguments)
     if isinstance(returned, types.Record):
         builder.ret(builder.ptrtoint(result, _I32))
     else:
         builder.ret(context.cast(builder, result, returned, types.int32))
-    return part.library
+    return compiled.library
 
 
 def _linked(object_code: bytes) -> bytes:

@@ -17,9 +17,9 @@ from numba.extending import register_jitable
 
 from potion_envs.engine.cache import CheckedCache
 from potion_envs.engine.linking import (
+    CalleeCompiler,
     InlineCompiler,
     KernelCompiler,
-    PartCompiler,
     UnaliasedCompiler,
 )
 from potion_envs.util.checks import InputError
@@ -39,7 +39,7 @@ wide = cast(Callable[[Any], int], np.int64)
 
 def jit(function: Function) -> Function:
     """Let compiled code call a function. It is compiled with the first kernel that does."""
-    return cast(Function, register_jitable(pipeline_class=PartCompiler, **_OPTIONS)(function))
+    return cast(Function, register_jitable(pipeline_class=CalleeCompiler, **_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
@@ -62,10 +62,10 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def as_part(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def compile_unlinked(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """Numba's result for these types, without machine code: for linking for another processor."""
     build = numba.njit(
-        [arguments], pipeline_class=PartCompiler, no_cpython_wrapper=True, **_OPTIONS
+        [arguments], pipeline_class=CalleeCompiler, no_cpython_wrapper=True, **_OPTIONS
     )
     return build(function).overloads[arguments]
 

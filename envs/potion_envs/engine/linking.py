@@ -19,12 +19,12 @@ class _Library(JITCodeLibrary):
 
     def add_linking_library(self, library: Any) -> None:
         super().add_linking_library(library)
-        if isinstance(library, _PartLibrary):
+        if isinstance(library, _CalleeLibrary):
             known = set(self._linking_libraries)
             self._linking_libraries += [each for each in library.callees if each not in known]
 
 
-class _PartLibrary(_Library):
+class _CalleeLibrary(_Library):
     """A function's own code, which waits to be linked into a kernel."""
 
     bitcode: tuple[bytes, ...] = ()  # before any pass has fitted it to this processor
@@ -71,13 +71,13 @@ class KernelCompiler(Compiler):
         return [passes]
 
 
-class PartCompiler(KernelCompiler):
-    library_class = _PartLibrary
+class CalleeCompiler(KernelCompiler):
+    library_class = _CalleeLibrary
 
 
-class InlineCompiler(PartCompiler):
+class InlineCompiler(CalleeCompiler):
     own_flags = ("forceinline",)
 
 
-class UnaliasedCompiler(PartCompiler):
+class UnaliasedCompiler(CalleeCompiler):
     own_flags = ("noalias",)

@@ -22,7 +22,9 @@ _BYTES_TO_CHOOSE, _BYTES_TO_MOVE, _BYTES_TO_OBSERVE = 192, 832, 1792
 _GAMES_AHEAD = 16  # in a loop that does little for each
 
 
-class Terms(NamedTuple):
+class StepOptions(NamedTuple):
+    """A batch's options, as compiled code takes them."""
+
     reward: int
     forfeits: bool  # if not, the caller has seen that the moves are legal
     forfeit_return: float
@@ -115,13 +117,13 @@ def build_kernels(
         game.decisions += 1
 
     @inline
-    def advance(game: Any, move: int, terms: Terms, index: int, outcome: Outcome) -> None:
-        make_move(game, move, not terms.forfeits or is_legal(game, move))
-        pay(game, terms.reward, terms.forfeit_return, outcome.reward[index])
+    def advance(game: Any, move: int, options: StepOptions, index: int, outcome: Outcome) -> None:
+        make_move(game, move, not options.forfeits or is_legal(game, move))
+        pay(game, options.reward, options.forfeit_return, outcome.reward[index])
         if game.over:
             _write_result(game, index, outcome)
-            if terms.renumber_by:
-                game.number += terms.renumber_by
+            if options.renumber_by:
+                game.number += options.renumber_by
                 begin(game)
         list_legal(game)
 
@@ -148,12 +150,12 @@ def build_kernels(
 
     @kernel
     def advance_games(games: Array, moves: Array, active: Array, *rest: Any) -> None:
-        """The rest are the fields of `Terms` and of `Outcome`."""
-        terms, outcome = Terms(*rest[:4]), Outcome(*rest[4:])
+        """The rest are the fields of `StepOptions` and of `Outcome`."""
+        options, outcome = StepOptions(*rest[:4]), Outcome(*rest[4:])
         for index in range(len(games)):
             if active[index] and not games[index].over:
                 prefetch(games, index + 1, _BYTES_TO_MOVE)
-                advance(games[index], moves[index], terms, index, outcome)
+                advance(games[index], moves[index], options, index, outcome)
 
     @kernel
     def observe_games(
@@ -175,12 +177,12 @@ def build_kernels(
         seats: Array,
         *rest: Any,
     ) -> None:
-        terms, outcome = Terms(*rest[:4]), Outcome(*rest[4:])
+        options, outcome = StepOptions(*rest[:4]), Outcome(*rest[4:])
         for index in range(len(games)):
             game = games[index]
             prefetch(games, index + 2, _BYTES_TO_OBSERVE)
             if active[index] and not game.over:
-                advance(game, moves[index], terms, index, outcome)
+                advance(game, moves[index], options, index, outcome)
             prefetch(observations, index + 1, observations.strides[0])
             seats[index] = game.turn
             show(game, game.turn, observations[index], masks[index])

@@ -121,7 +121,7 @@ def _restore_cauldrons(state: Any, view: Fields) -> list[int]:
     """The cards that they hold."""
     limit, taken, cards = int(state["cauldrons"]["limit"][0]), set[int](), []
     has_own_colours, cauldrons = int(state["edition"]) != CLASSIC, []
-    for place, given in enumerate(view.parts("cauldrons", CAULDRONS)):
+    for place, given in enumerate(view.nested_list("cauldrons", CAULDRONS)):
         pile = given.words("cards", "a card", CARD_NAMES, 0, MAX_PILE)
         colours = {suit_of(card) for card in pile if card != POISON}
         if has_own_colours:
@@ -141,7 +141,7 @@ def _restore_cauldrons(state: Any, view: Fields) -> list[int]:
 
 
 def _restore_piles(state: Any, view: Fields, key: str) -> None:
-    piles = view.parts(key, int(state["players"]))
+    piles = view.nested_list(key, int(state["players"]))
     counts = [pile.whole(suit, COLOUR_CARDS) for pile in piles for suit in SUIT_NAMES]
     state[key].flat[: len(counts)] = counts
 

@@ -135,7 +135,7 @@ class Fields:
             raise InputError(f"{self.name} lacks the key {key!r}")
         return self.data[key]
 
-    def part(self, key: str) -> "Fields":
+    def nested(self, key: str) -> "Fields":
         return Fields(self[key], self.prefix + key)
 
     def whole(self, key: str, high: int) -> int:
@@ -156,7 +156,7 @@ class Fields:
     def words(self, key: str, what: str, choices: Sequence[str], *size: int) -> list[int]:
         return each_of(self.listed(key, *size), f"{what} in {self.prefix}{key}", choices)
 
-    def parts(self, key: str, *size: int) -> list["Fields"]:
+    def nested_list(self, key: str, *size: int) -> list["Fields"]:
         items = enumerate(self.listed(key, *size))
         return [Fields(item, f"{self.prefix}{key}[{place}]") for place, item in items]
 

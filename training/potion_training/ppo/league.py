@@ -11,8 +11,8 @@ from potion_agents.bots.code import blamed
 from potion_agents.catalogue import strategies_of
 from potion_agents.kit.objective import Objective
 from potion_agents.loading import AgentSpec
-from potion_agents.neural.earnings import Earnings
 from potion_agents.neural.policy import Policy
+from potion_agents.neural.reward_tracker import RewardTracker
 from potion_agents.neural.trained import Trained
 from potion_agents.seating import CALLER
 from potion_envs.batch import Batch
@@ -88,7 +88,7 @@ class League(PotionVecEnv):
         return observations
 
     def _count_from_here(self) -> None:
-        self._earnings = Earnings(self._objective, self.batch)
+        self._reward_tracker = RewardTracker(self._objective, self.batch)
 
     def meet(self, rival: Policy) -> None:
         self._snapshot.policy = rival
@@ -116,7 +116,7 @@ class League(PotionVecEnv):
         return outcome
 
     def rewards_for(self, outcome: Outcome) -> Array:
-        return self._earnings.of(outcome)
+        return self._reward_tracker.rewards(outcome)
 
 
 def _shaped(shaping: Shaping, transition: Transition) -> Array:

@@ -76,7 +76,7 @@ def restore(state: Any, view: Fields, index: CardIndex) -> None:
     state["loss"] = NONE
     cards = _Cards(index, mode == COOP)
     seats, owners, has_abilities = state["seats"], state["completed_by"], state["has_abilities"]
-    for number, given in enumerate(view.parts("seats", players)):
+    for number, given in enumerate(view.nested_list("seats", players)):
         _restore_seat(seat := seats[number], given, cards, has_abilities)
         owners.put(cards.many(given, "completed"), number)
         if mode == COOP:
@@ -91,14 +91,14 @@ def restore(state: Any, view: Fields, index: CardIndex) -> None:
         _restore_shown(seats[view["seat"]], view, int(state["taken"]))
     known = cards.many(view, "under_deck")
     if mode == COOP:
-        _restore_coop(state, view.part("coop"), cards)
+        _restore_coop(state, view.nested("coop"), cards)
     else:
         deck = known[::-1] + sorted(cards.unseen)
         state["deck"][: len(deck)] = deck
         state["deck_size"], state["known_bottom"] = len(deck), len(known)
     if mode == SOLO:
         for habit in ("discarded", "replaced", "bottled"):
-            state[habit] = view.part("solo").flag(habit)
+            state[habit] = view.nested("solo").flag(habit)
 
 
 def _potions(given: Fields, key: str, most: int) -> int:
@@ -145,7 +145,7 @@ def _restore_healer(seat: Any, given: Fields, biomes: int) -> None:
 def _restore_shown(seat: Any, view: Fields, taken: int) -> None:
     """A view that leaves the key out tells only of the seat's first take."""
     if view.data.get("shown") is not None:
-        seat["shown"] = _kit(seat, view.part("shown"))
+        seat["shown"] = _kit(seat, view.nested("shown"))
     elif "shown" not in view.data and taken != NO_COLOUR and count(seat["kit"]["potions"], taken):
         seat["shown"]["potions"] -= one(taken)
 
@@ -158,20 +158,20 @@ def _restore_turn(state: Any, view: Fields, phase: int, players: int) -> None:
         state["pot"] = _potions(view, "pot", TAKES_A_ROLL * players)
         state["pick"] = view.whole("pick", TAKES_A_ROLL * players - 1)
     elif phase == PAYING:
-        payment = view.part("payment")
+        payment = view.nested("payment")
         rescue = payment["owner"] is None
         state["target_seat"] = CRITICAL_ROW if rescue else payment.whole("owner", players - 1)
         state["target_slot"] = payment.whole("slot", (MAX_RESCUES if rescue else SLOTS) - 1)
         state["paid"] = _potions(payment, "paid", MAX_COST - 1)
     elif phase == SWAPPING:
-        state["target_seat"] = view.part("swap").whole("receiver", players - 1)
-        state["gift"] = view.part("swap").one_of("colour", COLOURS)
+        state["target_seat"] = view.nested("swap").whole("receiver", players - 1)
+        state["gift"] = view.nested("swap").one_of("colour", COLOURS)
     elif phase == REFRESHING and state["mode"] != COOP:
         state["may_clear"] = view.flag("may_clear")
 
 
 def _restore_coop(state: Any, given: Fields, cards: _Cards) -> None:
-    critical = given.parts("critical", 0, MAX_CRITICAL)
+    critical = given.nested_list("critical", 0, MAX_CRITICAL)
     state["critical_count"] = len(critical)
     for place, case in enumerate(critical):
         state["critical"][place] = cards.take([case["animal"]], case.name)[0]

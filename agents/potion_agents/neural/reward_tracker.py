@@ -9,7 +9,7 @@ from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
 
 
-class Earnings:
+class RewardTracker:
     """Follows a batch from where it stands now. The batch's reward must be the objective's."""
 
     def __init__(self, objective: Objective, batch: Batch) -> None:
@@ -20,7 +20,7 @@ class Earnings:
         self._win_bonus = (objective.win_bonus + shaping.win_bonus(states))[:, None]
         self._potential, self._charges = shaping.potential(states), shaping.charges(states)
 
-    def of(self, outcome: Outcome) -> Array:
+    def rewards(self, outcome: Outcome) -> Array:
         """Each seat's training reward for the moves since the last call, which had this outcome."""
         states = self._batch.states
         potential, charges = self._shaping.potential(states), self._shaping.charges(states)
