@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 
-from potion_envs.engine.cache import _identity
+from potion_envs.engine.cache import CheckedCache, _identity
 
 SOURCES = {
     "__init__.py": "",
@@ -115,6 +116,26 @@ def test_a_damaged_file_is_compiled_again_and_mended(package):
     code.write_bytes(code.read_bytes().replace(b"\0" * 8, b"\1" * 8))
     assert run(package) == "11 compiled"
     assert run(package) == "11 cached"
+
+
+def test_an_entry_that_another_process_overwrote_counts_as_missing(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    ours, theirs = (CheckedCache(edit)._cache_file for _ in range(2))
+    save_data = ours._save_data
+
+    def save_late(name, data):
+        """They read the index before we wrote it, and finish before we write our code."""
+        monkeypatch.setattr(theirs, "_load_index", dict)
+        theirs.save("floats", "code for floats")
+        save_data(name, data)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ours, "_save_data", save_late)
+        ours.save("integers", "code for integers")
+    assert ours.load("floats") is None
+    ours.save("floats", "code for floats")
+    ours.save("integers", "code for integers")
+    assert (ours.load("floats"), ours.load("integers")) == ("code for floats", "code for integers")
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Numba's cache of compiled code, with a checksum at the end of each file.
+"""Numba's cache of compiled code, with a checksum at the end of each file and a key in each entry.
 
 Numba trusts these files, so one that is cut or changed would crash every later run.
 """
@@ -18,7 +18,7 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 class CheckedCache(FunctionCache):
-    """A damaged file counts as missing, so its function is compiled and saved again."""
+    """A damaged file, or another entry's, counts as missing, and is compiled and saved again."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
@@ -42,6 +42,14 @@ def _identity(value: Any) -> Any:
 
 
 class _CheckedFiles(IndexDataCacheFile):
+    def save(self, key: Any, data: Any) -> None:
+        super().save(key, ((self._version, key), data))
+
+    def load(self, key: Any) -> Any:
+        # Two processes that save at once may give one file's name to two entries.
+        entry = super().load(key)
+        return entry[1] if entry and entry[0] == (self._version, key) else None
+
     def _load_index(self) -> Any:
         return super()._load_index() if _is_intact(self._index_path) else {}
 
