@@ -9,9 +9,7 @@ from numpy.typing import ArrayLike
 
 from potion_envs.batch import ONLY_ROW, Batch, batch_of
 from potion_envs.catalogue import game_class
-from potion_envs.engine.loops import draw_noise
 from potion_envs.engine.structs import Array
-from potion_envs.engine.table import base_states
 from potion_envs.util.checks import InputError, seed_key
 from potion_envs.views import read_view
 
@@ -39,8 +37,7 @@ class Agent(ABC):
         rows = np.flatnonzero(batch.selection(where) & ~batch.states["over"])
         actions = np.zeros(batch.size, np.int64)
         if len(rows):
-            draw_noise(base_states(batch.states), rows, noise := self._keys_for(rows))
-            actions[rows] = self.pick(batch, rows, noise)
+            actions[rows] = self.pick(batch, rows, batch.noise(rows, self._keys_for(rows)))
         return actions
 
     def choose(self, view: Mapping[str, Any], memory: dict[Any, Any] | None = None) -> str:

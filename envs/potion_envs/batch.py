@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from potion_envs.copies import as_bytes, copied, deep_copy, determinize
-from potion_envs.engine.loops import ON_TURN, Outcome, StepOptions, draw_random_moves, first_illegal
+from potion_envs.engine.loops import (
+    ON_TURN,
+    Outcome,
+    StepOptions,
+    draw_noise,
+    draw_random_moves,
+    first_illegal,
+)
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.engine.table import NOBODY, base_states
@@ -70,6 +77,8 @@ class Batch:
         self._states: Array | None = None
         # What agents remember of the game in a place, by place and then by agent and seat.
         self._memories: dict[int, dict[tuple[object, int], dict[Any, Any]]] = {}
+        # Copies of one game differ only in this, which their players' noise depends on.
+        self._streams = np.zeros(self.size, np.int64)
 
     def __len__(self) -> int:
         return self.size
@@ -111,17 +120,21 @@ class Batch:
     def load(self, states: Array) -> None:
         """Go on from these states."""
         self._hold(states)
-        self._memories = {}
+        self._memories, self._streams = {}, np.zeros(len(states), np.int64)
 
     def copy(self, rows: ArrayLike | None = None) -> "Batch":
         """A new batch of all these games, or of these rows, which may repeat.
 
         The copies are exact, and share the future deals and rolls. A finished one stays over.
+        In each repeat of a row, `random_actions` and the agents draw independently.
         """
         chosen = self._rows if rows is None else checked_rows(rows, self.size)
         twin = self._twin_with(copied(self.states, chosen))
         twin._make_places(len(chosen), len(self._slices))
         twin._renumber_by = 0
+        twin._streams = self._streams.max() + 1 + twin._rows
+        distinct, firsts = np.unique(chosen, return_index=True)
+        twin._streams[firsts] = self._streams[distinct]
         if len(self._games) > 1:
             twin._games = [self._games[place] for place in (chosen % len(self._games)).tolist()]
         return twin
@@ -135,6 +148,7 @@ class Batch:
         if seat is not None:
             seats[:] = whole(seat, "seat", 0, int(self.table_sizes.min()) - 1)
         self._seed, self._memories = seed_key(seed), {}
+        self._streams.fill(0)  # each game is about to get a number of its own
         for each in np.unique(seats).tolist():
             # All the games, so that what one is dealt depends on its place alone.
             drawn, theirs = copied(self.states), seats == each
@@ -219,8 +233,13 @@ class Batch:
     def random_actions(self) -> Array:
         """A uniformly random legal move in each game, fixed by the seed and the position."""
         moves = np.empty(len(self.states), np.int64)
-        draw_random_moves(self._base_states, self._key(), moves)
+        draw_random_moves(self._base_states, self._streams, self._key(), moves)
         return moves
+
+    def noise(self, rows: Array, seeds: Array) -> Array:
+        """A random key for the decision in each of these games, from its player's seed."""
+        draw_noise(self._base_states, self._streams, rows, keys := seeds.copy())
+        return keys
 
     def selection(self, where: ArrayLike | None, name: str = "where") -> Array:
         """`where` as one flag a game."""

@@ -17,6 +17,8 @@ ON_TURN = -1
 REFUSED, EVENTFUL = -1, -2
 # Keeps a player's noise apart from the deals when both are given the same seed.
 _NOISE = -2
+# Any large odd number: it keeps one seed's streams apart from the neighbouring seeds'.
+_STREAM_STEP = 0x2545F4914F6CDD1D
 # How much of a coming state to fetch ahead, as a large batch is far bigger than the cache.
 _BYTES_TO_CHOOSE, _BYTES_TO_MOVE, _BYTES_TO_OBSERVE = 192, 832, 1792
 _GAMES_AHEAD = 16  # in a loop that does little for each
@@ -54,6 +56,11 @@ class Kernels(NamedTuple):
 def noise_for(game: BaseState, seed: int) -> int:
     """A player's key for one decision. It owes nothing to the deal or to the batch's size."""
     return derive(derive(derive(seed, _NOISE), game.number), game.decisions)
+
+
+@inline
+def _noise_in_stream(game: BaseState, seed: int, stream: int) -> int:
+    return noise_for(game, seed ^ (stream * _STREAM_STEP))
 
 
 @inline
@@ -234,14 +241,15 @@ def first_illegal(games: Array, moves: Array, active: Array) -> int:
 
 
 @kernel
-def draw_noise(games: Array, rows: Array, keys: Array) -> None:
+def draw_noise(games: Array, streams: Array, rows: Array, keys: Array) -> None:
     """Each row's seed in `keys` becomes the noise for its decision."""
     for index in range(len(rows)):
-        keys[index] = noise_for(games[rows[index]], keys[index])
+        keys[index] = _noise_in_stream(games[rows[index]], keys[index], streams[rows[index]])
 
 
 @kernel
-def draw_random_moves(games: Array, seed: int, moves: Array) -> None:
+def draw_random_moves(games: Array, streams: Array, seed: int, moves: Array) -> None:
     for index in range(len(games)):
         prefetch(games, index + _GAMES_AHEAD, _BYTES_TO_CHOOSE)
-        moves[index] = random_move(games[index], noise_for(games[index], seed))
+        noise = _noise_in_stream(games[index], seed, streams[index])
+        moves[index] = random_move(games[index], noise)
