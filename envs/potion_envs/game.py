@@ -2,7 +2,7 @@
 
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -91,6 +91,12 @@ class Game(ABC):
             for name in self.house_rules
             if trained and then.get(name) != now.get(name)
         ]
+
+    def unseen_by(self, trained_on: Sequence[Mapping[str, Any]]) -> list[str]:
+        """The same for an agent that met several kinds of game, going by the nearest of them."""
+        if all(map(self.unseen_rules, trained_on)):
+            return min(map(self.unseen_rules, trained_on), key=len)
+        return []
 
     def drawn(self, seed: int, numbers: Iterable[int]) -> "list[Game]":
         """What a `Batch` takes to play the seed's deals of these numbers, one in each place.

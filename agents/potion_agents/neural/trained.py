@@ -37,11 +37,10 @@ class NetworkAgent(Agent):
     def policy_for(self, game: Game) -> Policy: ...
 
     def policy_to_play(self, game: Game) -> Policy:
-        """`policy_for`, with a warning of any rules that it never saw."""
+        """`policy_for`, with a warning of any rules, challenge or cards that it never saw."""
         policy = self.policy_for(game)
-        known = policy.trained_on
-        if game.options not in known and all(map(game.unseen_rules, known)):
-            for unseen in min(map(game.unseen_rules, known), key=len):
+        if game.options not in policy.trained_on:
+            for unseen in game.unseen_by(policy.trained_on):
                 warnings.warn(f"{self.name} {unseen}", stacklevel=1)
         return policy
 

@@ -1,6 +1,6 @@
 """Parks & Potions with its options, as the shared code sees it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -112,6 +112,24 @@ class Parks(Game):
             del departures["days"]
         return departures
 
+    def unseen_rules(self, trained: Mapping[str, Any]) -> list[str]:
+        unseen, now = super().unseen_rules(trained), self.options["challenge"]
+        then = trained.get("challenge", now)
+        if now is not None and then != now:
+            unseen.append(f"was not trained for the challenge {now}, and may play it badly")
+        elif then != now and self.variant == "solo":
+            unseen.append(f"was trained for the challenge {then}, and may play badly without it")
+        return unseen
+
+    def unseen_by(self, trained_on: Sequence[Mapping[str, Any]]) -> list[str]:
+        """An agent that met several card sets, or a range of them, is taken to play any."""
+        unseen, cards = super().unseen_by(trained_on), trained_on[0].get("cards")
+        is_one_set = isinstance(cards, Mapping) or (is_name(cards) and cards not in RANGES)
+        met_no_other = is_one_set and all(each.get("cards") == cards for each in trained_on)
+        if met_no_other and not _same_cards(cards, self.options["cards"]):
+            unseen.append("was trained on one card set, and may play other cards badly")
+        return unseen
+
     @classmethod
     def check_stored_options(cls, options: Mapping[str, Any]) -> None:
         cards = options.get("cards", "standard")
@@ -174,6 +192,19 @@ class Parks(Game):
 
 def _usual_days(mode: str | None, players: int | None) -> int:
     return MAX_DAYS if mode in ("base", "draft") and players == MAX_PLAYERS else DAYS
+
+
+def _same_cards(one: Any, other: Any) -> bool:
+    """Each is a name or a whole set, which may be a named one's export."""
+    if is_name(one) == is_name(other):
+        return one == other
+    name, whole_set = (one, other) if is_name(one) else (other, one)
+    return name not in RANGES and _named_json(name) == whole_set
+
+
+@lru_cache(maxsize=1024)
+def _named_json(name: str) -> dict[str, Any]:
+    return cards_to_json(load_cards(name))
 
 
 @lru_cache(maxsize=1024)  # room for the test range
