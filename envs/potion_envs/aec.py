@@ -11,7 +11,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from potion_envs.batch import ON_ILLEGAL
-from potion_envs.catalogue import GAMES
+from potion_envs.catalogue import reset_options
 from potion_envs.copies import copied, deep_copy, determinize
 from potion_envs.drawing.rendering import RENDER_METADATA, checked_mode, render
 from potion_envs.engine.loops import EVENTFUL, REFUSED
@@ -24,7 +24,6 @@ from potion_envs.util.checks import (
     InputError,
     action_number,
     one_of,
-    reset_options,
     seed_key,
     step_limit,
     whole,
@@ -145,7 +144,7 @@ class Env(AECEnv):
         # A missing seed is drawn this late so that copies of an unused env differ.
         goes_on = seed is None and self._states is not None
         key, number = (self._seed, self._next_number) if goes_on else (seed_key(seed), 0)
-        set_up = reset_options(options, GAMES[self.game.env_id].set_up_keys)
+        set_up = reset_options(self.game.env_id, options)
         states = self.game.begun(key, number, set_up)
         self._seed, self._next_number, self._arranged = key, number + 1, bool(set_up)
         self._set_up, self._played = copy.deepcopy(set_up) if set_up else None, bytearray()

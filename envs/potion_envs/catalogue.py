@@ -1,7 +1,10 @@
 """The games by env id. A new game, or a new version of one, adds a line here."""
 
 import pkgutil
+import reprlib
+import warnings
 from dataclasses import fields
+from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -89,3 +92,19 @@ def game_from_json(env_id: Any, options: Any) -> "Game":
     options = keyed(options, "options", ("players",))
     game_class(env_id).check_stored_options(options)
     return make_game(env_id, **{str(key): value for key, value in options.items()})
+
+
+def reset_options(env_id: str, options: Any, *own_keys: str) -> dict[str, Any]:
+    """The known keys of `reset(options=)`. One that is nothing like ours may be a wrapper's."""
+    given = {} if options is None else keyed(options, "options", ())
+    known = (*own_keys, *GAMES[env_id].set_up_keys)
+    for key in given:
+        if key in known:
+            continue
+        if key in option_names(env_id):
+            raise InputError(f"reset cannot change {key}: pass it when you make the environment")
+        if nearest := get_close_matches(str(key).lower(), known, 1, cutoff=0.75):
+            raise InputError(f"reset has no option {key!r}. Did you mean {nearest[0]!r}?")
+        ignored = f"reset ignores the option {reprlib.repr(key)}. It knows {', '.join(known)}."
+        warnings.warn(ignored, stacklevel=3)
+    return {key: given[key] for key in known if key in given}

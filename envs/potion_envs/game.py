@@ -68,7 +68,7 @@ class Game(ABC):
     def score_range(self) -> tuple[int, int]:
         """Bounds that no final score can pass."""
 
-    @classmethod
+    @classmethod  # noqa: B027
     def check_stored_options(cls, options: Mapping[str, Any]) -> None:
         """Refuse options that only a caller may give, such as a path."""
 
@@ -113,7 +113,7 @@ class Game(ABC):
     def arrange(self, states: Array, chosen: Mapping[str, Any], /) -> None:
         """Replace the start of the one game in `states` with what `reset` was asked for."""
 
-    def check_arranged(self, state: Any) -> None:
+    def check_arranged(self, state: Any) -> None:  # noqa: B027
         """Raise a ValueError if the last move showed that the chosen game cannot be played."""
 
     @abstractmethod

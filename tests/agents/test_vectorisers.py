@@ -99,7 +99,7 @@ def test_what_the_native_env_refuses():
     ]:
         with pytest.raises(ValueError, match=cause):
             envs.reset(**arguments)
-    with pytest.warns(UserWarning, match="Did you mean 'reset_mask'"):
+    with pytest.raises(ValueError, match="Did you mean 'reset_mask'"):
         envs.reset(options={"reset_masks": [True, True]})
     with pytest.raises(ValueError, match="max_episode_steps"):
         gymnasium.make_vec(POISON, 2, max_episode_steps=0)

@@ -131,14 +131,25 @@ def test_all_that_comes_before_a_reset_says_so(module):
     [
         (poison_v0, "Hand", "Did you mean 'hands'"),
         (parks_v0, "ability", "Did you mean 'abilities'"),
-        (poison_v0, 7, "It knows dealer, hands"),
+        (poison_v0, "players", "reset cannot change players"),
+        (parks_v0, "challenge", "reset cannot change challenge"),
     ],
 )
-def test_an_unknown_option_of_reset_warns_and_changes_nothing(module, key, hint):
+def test_an_option_that_reset_would_not_obey_is_refused(module, key, hint):
     for env in (module.env(), module.parallel_env()):
         env.reset(seed=0)
+        before = env.view(0)
+        with pytest.raises(ValueError, match=hint):
+            env.reset(seed=1, options={key: 1})
+        assert env.view(0) == before
+
+
+@pytest.mark.parametrize("key", [7, "level"])
+def test_a_wrappers_option_of_reset_warns_and_changes_nothing(key):
+    for env in (poison_v0.env(), poison_v0.parallel_env()):
+        env.reset(seed=0)
         plain = env.view(0)
-        with pytest.warns(UserWarning, match=f"{key!r}. {hint}"):
+        with pytest.warns(UserWarning, match=f"{key!r}. It knows dealer, hands"):
             env.reset(seed=0, options={key: 1})
         assert (env.view(0), env.record().set_up) == (plain, None)
 

@@ -12,11 +12,11 @@ from potion_agents.loading import Against, load_agent
 from potion_agents.one_seat.series import Seeded, Series
 from potion_agents.seating import CALLER, Seating
 from potion_envs.batch import Batch
-from potion_envs.catalogue import GAMES, make_game
+from potion_envs.catalogue import make_game, reset_options
 from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
-from potion_envs.util.checks import InputError, reset_options, whole
+from potion_envs.util.checks import InputError, whole
 from potion_envs.views import view_of
 
 
@@ -58,7 +58,7 @@ class Episodes:
 
     def options_of_reset(self, options: Any, *own_keys: str) -> dict[str, Any]:
         """The env's own keys. To ignore a chosen set-up would be to play another game."""
-        known = reset_options(options, (*own_keys, *GAMES[self.game.env_id].set_up_keys))
+        known = reset_options(self.game.env_id, options, *own_keys)
         for key in known:
             if key not in own_keys:
                 raise InputError(f"only the PettingZoo environments' reset can choose {key}")

@@ -3,9 +3,7 @@
 import math
 import operator
 import reprlib
-import warnings
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from functools import cache
 from numbers import Real
 from typing import Any
@@ -159,17 +157,6 @@ class Fields:
     def nested_list(self, key: str, *size: int) -> list["Fields"]:
         items = enumerate(self.listed(key, *size))
         return [Fields(item, f"{self.prefix}{key}[{place}]") for place, item in items]
-
-
-def reset_options(options: Any, known: Sequence[str]) -> dict[str, Any]:
-    """The known keys of `reset(options=)`. Others may be a wrapper's, so they only warn."""
-    given = {} if options is None else keyed(options, "options", ())
-    for key in given:
-        if key not in known:
-            nearest = get_close_matches(str(key).lower(), known, 1)
-            hint = f"Did you mean {nearest[0]!r}?" if nearest else f"It knows {', '.join(known)}."
-            warnings.warn(f"reset ignores the option {reprlib.repr(key)}. {hint}", stacklevel=3)
-    return {key: given[key] for key in known if key in given}
 
 
 def seed_key(seed: Any) -> int:
