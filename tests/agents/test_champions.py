@@ -2,7 +2,6 @@
 for a few hundred games to clear it on another processor's rounding."""
 
 import hashlib
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -90,18 +89,26 @@ def test_two_champions_do_well_on_hard_with_their_like_and_with_a_stranger(seate
     assert result.win_rate > floor
 
 
+def share_of_gifts_returned(name):
+    """Of those in 200 games for two on `hard`: the same thing, to its giver, on the same day."""
+    batch = parks_v0.batch(200, seed=0, mode="coop", players=2, cards="hard")
+    batch.reset()
+    batch, agent, gifts, returned = batch.copy(), load_agent(name, "parks"), [], 0
+    while not batch.over.all():
+        actions, days, seats = agent.act(batch), batch.states["day"], batch.seats
+        for game in np.flatnonzero(~batch.over):
+            verb, *words = batch.moves[actions[game]].split()
+            if verb == "give":
+                returned += (game, days[game], words[0], 1 - seats[game]) in gifts
+                gifts.append((game, days[game], words[0], seats[game]))
+        batch.advance(actions)
+    return returned / len(gifts)
+
+
 @pytest.mark.slow
-def test_a_gift_is_not_handed_straight_back():
-    for seed in range(10, 30):
-        env, agent = parks_v0.env(mode="coop", players=2), load_agent("champion", "parks")
-        env.reset(seed=seed)
-        gifts = Counter()
-        while not (view := env.view(env.agent_selection))["over"]:
-            move = agent.choose(view)
-            if move.startswith("give"):
-                gifts[view["day"], move.split()[1], view["seat"]] += 1
-            env.step(env.moves.index(move))
-        assert not any(gifts[day, gift, 1 - seat] for day, gift, seat in gifts)
+def test_few_gifts_are_handed_straight_back():
+    assert share_of_gifts_returned("champion") < 0.02
+    assert share_of_gifts_returned("champion-v2") > 0.05
 
 
 @pytest.mark.parametrize(

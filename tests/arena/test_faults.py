@@ -16,6 +16,7 @@ from potion_agents.arena.running.parts import pack
 from potion_agents.arena.schedule import Teams
 from potion_agents.arena.storage import saving
 from potion_agents.bots.bot import Bot
+from potion_agents.scripted.baselines import Scripted
 from potion_envs import poison_v0
 from potion_envs.catalogue import make_game
 from tests.arena.helpers import SHORT, TABLES, FirstAction, first_move
@@ -48,8 +49,15 @@ class Raises:
 def test_a_bot_that_always_errs_plays_as_random_does(bot, table):
     game, options = TABLES[table]
     result = evaluate(bot, game, games=4, on_error="random", **options)
-    assert figures(result) == vars(evaluate("random", game, games=4, **options))
-    assert result.faults == 50 or table == "coop"
+    decisions = []
+
+    class Counted(Scripted):
+        def pick(self, batch, rows, noise):
+            decisions.extend(rows)
+            return super().pick(batch, rows, noise)
+
+    assert figures(result) == vars(evaluate(Counted("random", game), game, games=4, **options))
+    assert result.faults == len(decisions) > 0
     assert 0 < len(result.first_fault.cause) <= 1000
 
 

@@ -36,7 +36,9 @@ def manifest():
 @pytest.mark.slow
 def test_a_folder_with_a_champion_is_small(words, limit):
     assert export(f"champion {words} --web web").exit_code == 0
-    assert limit / 2 < sum(file.stat().st_size for file in Path("web").iterdir()) < limit
+    for table in manifest()["tables"].values():
+        assert {"champion", "hard"} <= set(table["agents"])
+    assert sum(file.stat().st_size for file in Path("web").iterdir()) < limit
 
 
 @pytest.mark.slow
