@@ -108,6 +108,7 @@ def plain_return(policy, lookahead, batch, move, key):
         ("parks", {"challenge": "mad-scientist"}, 12),
     ],
 )
+@pytest.mark.filterwarnings("ignore:champion-v1 was")
 def test_a_rollout_adds_the_training_reward_on_the_way_to_the_value(game, options, moves):
     batch = scattered(game, [options], size=1, moves=moves)
     policy = load_agent("champion-v1", game).policy_for(batch.game)
@@ -123,6 +124,7 @@ def test_a_rollout_adds_the_training_reward_on_the_way_to_the_value(game, option
 
 
 @pytest.mark.parametrize("unknown", [{"options": {}}, {"training": None}], ids=["all", "challenge"])
+@pytest.mark.filterwarnings("ignore:champion-v1 was")
 def test_a_value_that_was_not_learnt_for_this_game_is_not_used(unknown):
     batch = scattered("parks", [{"challenge": "habitat-hero"}], size=1, moves=50)
     policy = load_agent("champion-v1", "parks").policy_for(batch.game)

@@ -50,6 +50,14 @@ def test_an_agent_plays_each_repeat_differently(agent, options):
     assert len(set(rollouts(dealt().copy([0] * 4), act))) == 4
 
 
+@pytest.mark.parametrize("name", ["greedy", "heuristic", "easy"])
+def test_every_agent_is_given_other_noise_in_each_repeat(name, monkeypatch):
+    agent, given = load_agent(name, "poison"), set()
+    monkeypatch.setattr(agent, "pick", lambda batch, rows, noise: given.update(noise) or 0)
+    agent.act(dealt(2).copy([0, 1] * 8), where=np.arange(16) > 3)
+    assert len(given) == 12
+
+
 def test_the_repeats_moves_are_uniform():
     copies = dealt().copy([0] * 4096)
     legal = copies.observe()[1][0].astype(bool)

@@ -1,6 +1,5 @@
 import csv
 import json
-import pickle
 import shutil
 from pathlib import Path
 
@@ -66,13 +65,6 @@ def test_a_json_file_gives_the_tables_alone(version, capsys):
     assert ("Cross-play" in capsys.readouterr().out) == (version == 2)
     with pytest.raises(ValueError, match="only the tables"):
         results.by_game()
-
-
-def test_results_that_were_pickled_before_version_3_still_give_their_json():
-    results = load_results(FIRST)
-    for key in ("anchor", "set_aside", "version"):
-        del vars(results._summary)[key]
-    assert pickle.loads(pickle.dumps(results)).to_json() == load_results(FIRST).to_json()
 
 
 def test_a_spreadsheets_sorting_and_byte_order_mark_change_nothing(folder):

@@ -4,8 +4,10 @@ import copy
 import pickle
 from itertools import islice
 
+import numpy as np
 import pytest
 
+from potion_envs import poison_v0
 from tests.playing import every_variant, known_to, lively, play_on, positions
 
 every_way = pytest.mark.parametrize(
@@ -57,3 +59,12 @@ def test_copies_made_before_a_reset_and_of_parallel_envs(module, options, clone)
     later.step(actions)
     assert later.view(seat) == env.view(seat) != twin.view(seat)
     assert clone(module.batch(2, seed=0, **options)).reset().seat.shape == (2,)
+
+
+@pytest.mark.parametrize("make", [poison_v0.env, lambda: poison_v0.batch(2)])
+def test_a_pickle_whose_states_are_laid_out_otherwise_is_refused(make):
+    thing = make()
+    thing.reset()
+    thing._states = thing.states.view([("of another release", np.uint8, thing.states.itemsize)])
+    with pytest.raises(TypeError, match="as this release lays them out"):
+        pickle.loads(pickle.dumps(thing))
