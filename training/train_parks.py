@@ -65,8 +65,8 @@ PPO = {
 AFTER_IMITATING = {"learning_rate": 1.2e-3, "entropy": 0.003}
 
 # The evaluation: against the judge as it trains, and then against one agent or, for None, each
-# scripted baseline.
-JUDGE = {"judge": "greedy", "evaluations": 12, "eval_games": 400}
+# scripted baseline and opponent. Without a `judge` it is the agent of --against, or else greedy.
+JUDGE = {"judge": None, "evaluations": 12, "eval_games": 400}
 FINAL_OPPONENT, FINAL_GAMES = None, 1000
 
 
@@ -81,7 +81,7 @@ def main(options: GameFlags, folder: FolderFlags, settings: Settings) -> None:
         run = train_from_flags(
             "parks", options, folder, settings, shaping=shaping, loss=loss, **own
         )
-        print_results(run, FINAL_OPPONENT, FINAL_GAMES)
+        print_results(run, FINAL_OPPONENT, FINAL_GAMES, settings.against)
 
 
 if __name__ == "__main__":

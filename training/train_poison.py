@@ -63,7 +63,8 @@ PPO = {
 }
 
 # The evaluation: against the judge as it trains, and then against one agent or, for None, each
-# scripted baseline. Without a `judge` it is champion-v1, or under house rules heuristic.
+# scripted baseline and opponent. Without a `judge` it is the agent of --against, or else
+# champion-v1, or under house rules heuristic.
 JUDGE = {"judge": None, "evaluations": 6, "eval_games": 600}
 FINAL_OPPONENT, FINAL_GAMES = None, 1000
 
@@ -76,7 +77,7 @@ def main(options: GameFlags, folder: FolderFlags, settings: Settings) -> None:
         run = train_from_flags(
             "poison", options, folder, settings, shaping=shaping, loss=loss, **own
         )
-        print_results(run, FINAL_OPPONENT, FINAL_GAMES)
+        print_results(run, FINAL_OPPONENT, FINAL_GAMES, settings.against)
 
 
 if __name__ == "__main__":

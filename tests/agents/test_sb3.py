@@ -52,7 +52,7 @@ def test_torchs_integers_are_actions():
     assert np.array_equal(env.step(action)[0], envs.step(action[None])[0][0])
 
 
-def test_the_vec_env_works_behind_vec_monitor_and_vec_normalize():
+def test_the_vec_env_works_behind_vec_monitor_and_vec_normalize(tmp_path):
     games = PotionVecEnv(poison_v0.batch(4, rounds=1), against="greedy")
     env = VecNormalize(VecMonitor(games))
     model = MaskablePPO("MlpPolicy", env, **SMALL).learn(128)
@@ -65,7 +65,10 @@ def test_the_vec_env_works_behind_vec_monitor_and_vec_normalize():
     actions, _ = model.predict(env.reset(), action_masks=env.action_masks(), deterministic=True)
     bot = SB3Bot(model, env)
     assert np.array_equal(load_agent(bot, "poison").act(games.batch), actions)
-    assert not np.array_equal(load_agent(SB3Bot(model), "poison").act(games.batch), actions)
+    assert np.array_equal(load_agent(SB3Bot(model), "poison").act(games.batch), actions)
+    model.save(tmp_path / "model.zip")
+    with pytest.raises(ValueError, match="trained behind VecNormalize"):
+        SB3Bot(MaskablePPO.load(tmp_path / "model.zip"))
     assert evaluate(bot, "poison", games=8, rounds=1).games == 8
 
 

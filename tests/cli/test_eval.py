@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_agents import evaluate
-from potion_agents.arena.comparison import print_baseline_table
+from potion_agents.arena.comparison import compare
 from potion_agents.reports.console import compile_notice, friendly
 from potion_cli.main import COMMANDS, app
 from potion_envs.records import load_record
@@ -47,7 +47,7 @@ def test_the_table_has_a_row_for_each_baseline(capsys):
     assert [row.split()[0] for row in rows] == ["random", "greedy", "heuristic"]
     assert rows[1].split()[1] == "25.0%"
     assert max(map(len, rows)) <= 80
-    print_baseline_table("greedy", "poison", games=40)
+    compare("greedy", "poison", games=40).print()
     assert capsys.readouterr().out == output
 
 

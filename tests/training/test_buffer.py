@@ -11,7 +11,9 @@ from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 from torch.nn.utils import parameters_to_vector
 
 from potion_envs import poison_v0
+from potion_envs.batch import Batch
 from potion_training import PerSeatBuffer, PotionVecEnv
+from tests.training.runs import ROOT
 
 
 @pytest.mark.parametrize("against", [None, "greedy"])
@@ -82,10 +84,14 @@ def test_sb3s_seed_repeats_self_play():
     assert first == again != other
 
 
-def test_self_play_without_the_buffer_warns():
-    with pytest.warns(UserWarning, match="self-play needs") as told:
-        model_on(VecMonitor(games()), rollout_buffer_class=None).learn(240)
-    assert len(told) == 1
+@pytest.mark.parametrize("n_steps", [1, 60])
+@pytest.mark.parametrize("against", [None, ["greedy", None]])
+def test_self_play_without_the_buffer_is_refused(against, n_steps):
+    env = VecMonitor(PotionVecEnv(poison_v0.batch(60, seed=0), against))
+    model = model_on(env, rollout_buffer_class=None, n_steps=n_steps)
+    for afresh in (True, False):
+        with pytest.raises(ValueError, match="needs rollout_buffer_class=PerSeatBuffer"):
+            model.learn(240, reset_num_timesteps=afresh)
 
 
 @pytest.mark.filterwarnings("error")
@@ -107,15 +113,26 @@ class Rebuilding(VecMonitor):
         return observations, np.array(rewards.tolist()) * 2, dones, infos
 
 
-def test_a_wrapper_that_changes_rewards_warns():
-    with pytest.warns(UserWarning, match="a wrapper changes the rewards"):
+def test_a_wrapper_that_changes_rewards_is_refused():
+    with pytest.raises(ValueError, match=r"a wrapper changes the rewards.*norm_reward=False"):
         model_on(VecNormalize(games())).learn(240)
+    assert_saw_a_round(model_on(VecNormalize(games(), norm_reward=False)).learn(240), 4)
     env = games()
-    with pytest.warns(UserWarning, match="a wrapper changes the rewards"):
-        model = model_on(Rebuilding(env), rollout_buffer_kwargs={"env": env}).learn(240)
+    model = model_on(Rebuilding(env), rollout_buffer_kwargs={"env": env})
+    with pytest.raises(ValueError, match="a wrapper changes the rewards"):
+        model.learn(240)
+    model = model_on(env, rollout_buffer_kwargs={"env": env}).learn(240)
     model.set_env(Rebuilding(games()))
     with pytest.raises(ValueError, match="cannot find the PotionVecEnv"):
         model.learn(240)
+
+
+@pytest.mark.filterwarnings("ignore:Could not deserialize object rollout_buffer_kwargs")
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
+def test_an_early_zip_trains_on_without_unpickling_its_games(release, monkeypatch):
+    monkeypatch.setattr(Batch, "__setstate__", lambda *_: pytest.fail("it was unpickled"))
+    model = MaskablePPO.load(ROOT / f"tests/samples/release-{release}/self-play.zip", env=games(2))
+    assert_saw_a_round(model.learn(120), 4)
 
 
 def test_copies_of_unseeded_games_deal_their_own():

@@ -1,9 +1,13 @@
 """Several seeds, and runs side by side."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +19,7 @@ from potion_agents.reports.seeds import SeedMean
 from potion_cli.main import app
 from potion_training import compare, resume, train
 from potion_training.comparison import _gap
-from potion_training.run.own_parts import name_of
+from potion_training.run.custom_code import name_of
 from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
 # In one worker, so that the fixtures train once.
@@ -130,24 +134,93 @@ def local_class(weight):
         lambda weight: lambda batch, weight=weight: weight * batch,
         lambda weight: {1: lambda batch: batch + 1, 2: lambda batch: batch - 1}[weight],
         lambda weight: Weighted(weight).__call__,
+        lambda weight: partial(weighted, weight=SimpleNamespace(of={weight, 5})),
+        lambda weight: eval(f"lambda batch: (lambda: {weight})"),
+        lambda weight: eval("lambda batch: WEIGHTS", {"WEIGHTS": [weight]}),
         Weighted,
         local_class,
     ],
 )
-def test_parts_in_no_file_are_told_apart_by_what_they_hold(make):
-    parts = [make(weight) for weight in (1, 1, 2)]
-    first, again, other = (name_of("loss", part) for part in parts)
+def test_code_in_no_file_is_told_apart_by_what_it_holds(make):
+    first, again, other = (name_of("loss", make(weight)) for weight in (1, 1, 2))
     assert first == again != other
 
 
-def test_parts_that_an_earlier_release_stored_by_bare_names_are_warned_of(study, tmp_path):
+def test_code_that_holds_sets_has_one_name_in_every_process():
+    program = """
+import dataclasses, functools
+from potion_training.run.custom_code import name_of
+WORDS = set("a set of some words that has no order".split())
+@dataclasses.dataclass
+class Loss:
+    words: set
+    def __call__(self, batch): ...
+for loss in (
+    lambda batch: batch in {"red", "blue", "yellow", "poison"},
+    lambda batch: WORDS,
+    functools.partial(print, [WORDS], dict.fromkeys(WORDS)),
+    Loss(WORDS),
+    Loss(WORDS).__call__,
+):
+    print(name_of("loss", loss))
+"""
+    one, other = (
+        subprocess.check_output([sys.executable, "-c", program], env=os.environ | variables)
+        for variables in ({"PYTHONHASHSEED": "1"}, {"PYTHONHASHSEED": "2"})
+    )
+    assert one == other and len(set(one.splitlines())) == 5
+
+
+def seeds_by_group(*runs):
+    return [group.seeds for group in compare(runs, games=4).groups]
+
+
+def as_version_3(run, **settings):
+    stored = json.loads((run / "settings.json").read_text())
+    del stored["checksums"], stored["history"]
+    stored |= {"version": 3, "settings": stored["settings"] | settings}
+    (run / "settings.json").write_text(json.dumps(stored))
+
+
+@pytest.mark.parametrize("setting", ["shaping", "against"])
+def test_runs_between_which_an_imported_file_was_edited_are_two_groups(
+    tmp_path, monkeypatch, setting
+):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    (tmp_path / "mine.py").write_text(
+        "import helper\n"
+        "def shaping(step): return helper.SIGN * step.rewards\n"
+        "def against(view): return view['legal'][min(0, helper.SIGN)]\n"
+    )
+    for seed, sign in enumerate((1, 1, -1)):
+        (tmp_path / "helper.py").write_text(f"SIGN = {sign}")
+        own = {setting: f"{tmp_path}/mine.py:{setting}", "seed": seed}
+        train("poison", out=tmp_path / str(seed), **own, **QUICK)
+    assert seeds_by_group(*(tmp_path / seed for seed in "012")) == [[0, 1], [2]]
+
+
+def test_an_opponent_that_was_trained_further_makes_another_group(study, tmp_path):
+    for seed, rival in enumerate(("seed-5", "seed-5", "seed-6")):
+        shutil.copytree(study[0] / rival, tmp_path / "rival", dirs_exist_ok=True)
+        train("poison", out=tmp_path / str(seed), seed=seed, against=tmp_path / "rival", **QUICK)
+    assert seeds_by_group(*(tmp_path / seed for seed in "012")) == [[0, 1], [2]]
+
+
+def test_extended_runs_are_not_pooled_with_one_that_ran_straight(study, tmp_path):
+    extended = resume(shutil.copytree(study[0], tmp_path / "extended"), steps=1024)
+    straight = train("poison", out=tmp_path / "one", learning_rate=0.001, **QUICK | {"steps": 1024})
+    expected = {"earlier=steps 512 until 100%": [5, 6, 7], "earlier=none": [0]}
+    assert {g.name: g.seeds for g in compare([extended, straight], games=4).groups} == expected
+    as_version_3(extended / "seed-5")
+    assert seeds_by_group(extended, straight) == [[5, 6, 7], [0]]
+
+
+def test_earlier_runs_with_code_are_pooled_only_as_the_seeds_of_one_command(study, tmp_path):
     runs = shutil.copytree(study[0], tmp_path / "old")
-    for file in runs.glob("*/settings.json"):
-        stored = json.loads(file.read_text())
-        stored["settings"]["loss"] = "<partial>"
-        file.write_text(json.dumps(stored))
-    with pytest.warns(UserWarning, match="don't say what <partial> held"):
-        compare([runs], games=8)
+    for run in runs.glob("seed-*"):
+        as_version_3(run, loss="<partial>")
+    assert seeds_by_group(runs, (runs / "seed-7").rename(tmp_path / "alone")) == [[5, 6], [7]]
 
 
 def test_runs_that_cannot_be_compared_are_refused(study, tmp_path):

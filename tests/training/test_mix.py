@@ -28,7 +28,7 @@ from tests.training.runs import TINY
 
 def league_for(**options):
     plan = make_plan("parks", TINY | options)
-    return League(plan.settings, plan.parts, plan.recipe.value_unit, seed=0)
+    return League(plan.settings, plan.mix, plan.recipe.value_unit, seed=0)
 
 
 def played_on(game, moves=60):
@@ -45,7 +45,7 @@ def test_each_place_of_a_range_has_its_own_cards():
     assert len({state["cards"].tobytes() for state in states}) == 16
 
 
-def test_the_parts_get_equal_shares_whatever_their_table_sizes():
+def test_the_entries_get_equal_shares_whatever_their_table_sizes():
     mix = ["mode=solo players=1 taught=0.5", "mode=draft  cards=generated:train"]
     league = league_for(mix=mix, mixed_tables=True)
     tables = Counter((MODES[state["mode"]], state["players"]) for state in league.batch.states)
@@ -67,7 +67,7 @@ def test_a_path_in_a_mix_may_hold_spaces(tmp_path):
         (["card=hard"], "an option in mix must be"),
         (["players=9"], "players must be"),
         (["taught=2"], "taught must be"),
-        (["players=2"] * 17, "more parts than"),
+        (["players=2"] * 17, "more entries than"),
     ],
 )
 def test_a_bad_mix_is_refused_before_anything_is_written(tmp_path, mix, cause):
@@ -84,7 +84,7 @@ def test_each_champions_preset_makes_a_plan(name):
         chosen = {"challenge": "back-to-basics"}
     plan = make_plan(game, {"preset": "champion", **chosen})
     assert plan.settings.steps == CHAMPIONS[name]["steps"]
-    assert plan.game.variant in {part.game.variant for part in plan.parts}
+    assert plan.game.variant in {entry.game.variant for entry in plan.mix}
     assert load_policy(plan.settings.start_from).game == plan.game.env_id
 
 
@@ -109,7 +109,7 @@ def minibatches_of(folder, **options):
 
 
 @pytest.mark.parametrize(("taught", "differs"), [(0, False), (1, True)])
-def test_an_untaught_part_gets_no_labels(tmp_path, taught, differs):
+def test_an_untaught_entry_gets_no_labels(tmp_path, taught, differs):
     (batch,) = minibatches_of(tmp_path, mix=f"taught={taught}", imitate="greedy")
     assert (batch.teacher_actions != batch.actions).any() == differs
 

@@ -189,7 +189,7 @@ def test_a_killed_run_goes_on(tmp_path):
     assert not [name for name in os.listdir(folder) if name.endswith(".tmp")]  # noqa: PTH208
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_the_stored_sample_run_resumes(tmp_path, version):
     folder = shutil.copytree(ROOT / f"tests/samples/run-v{version}", tmp_path / "run")
     assert read_plan(folder).settings.reward == "margin"
@@ -204,6 +204,23 @@ def test_edited_settings_are_refused_by_name(tmp_path):
     (folder / "settings.json").write_text(json.dumps(stored))
     with pytest.raises(ValueError, match=r"settings\.json cannot be used: rollout"):
         resume(folder)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "script", "judge"),
+    [
+        ("poison", {}, {}, "champion-v1"),
+        ("poison", {"against": "greedy"}, {}, "greedy"),
+        ("poison", {"against": ["easy", "hard", "hard"]}, {}, "hard"),
+        ("poison", {"against": "greedy", "judge": "easy"}, {}, "easy"),
+        ("poison", {"against": "greedy"}, {"judge": "easy"}, "easy"),
+        ("poison", {}, {"against": "easy", "judge": None}, "easy"),
+        ("parks", {"mode": "coop", "against": "heuristic"}, {}, "heuristic"),
+        ("parks", {"preset": "champion", "against": "easy"}, {}, "easy"),
+    ],
+)
+def test_the_judge_is_the_main_opponent_unless_one_is_named(game, options, script, judge):
+    assert make_plan(game, options, script).settings.judge == judge
 
 
 def test_minutes_replace_a_presets_steps():

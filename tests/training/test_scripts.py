@@ -32,6 +32,8 @@ def run(main, *words):
         ("poison", {}),
         ("poison", {"preset": "champion", "edition": "classic"}),
         ("poison", {"start_from": "champion"}),
+        ("poison", {"against": "easy"}),
+        ("parks", {"against": "easy"}),
         ("parks", {}),
         ("parks", {"players": 1}),
         ("parks", {"challenge": "biome-bias"}),

@@ -52,18 +52,24 @@ def test_stop_iteration_ends_one_seed_and_the_next_begins(tmp_path):
     assert [checkpoint(tmp_path / f"seed-{seed}").steps for seed in (0, 1)] == [256, 256]
 
 
-@pytest.mark.parametrize(("part", "raised"), [("on_progress", KeyError), ("loss", ValueError)])
-def test_an_exception_saves_before_it_passes_on(tmp_path, part, raised):
+@pytest.mark.parametrize(
+    ("hook", "error", "raised"),
+    [
+        *(("on_progress", each, each) for each in (KeyError, SystemExit, KeyboardInterrupt)),
+        ("loss", KeyError, ValueError),
+    ],
+)
+def test_an_exception_saves_before_it_passes_on(tmp_path, hook, error, raised):
     calls = []
 
     def failing(*arguments):
         calls.append(None)
-        if len(calls) == (2 if part == "on_progress" else 3):
-            raise KeyError("pruned")
-        return ppo_loss(*arguments) if part == "loss" else None
+        if len(calls) == (2 if hook == "on_progress" else 3):
+            raise error("pruned")
+        return ppo_loss(*arguments) if hook == "loss" else None
 
     with pytest.raises(raised, match="pruned"):
-        train("poison", out=tmp_path, **{part: failing}, **QUICK)
+        train("poison", out=tmp_path, **{hook: failing}, **QUICK)
     assert checkpoint(tmp_path).steps == column(tmp_path, "steps")[-1] == 512
 
 

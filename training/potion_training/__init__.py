@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from potion_envs.util.extras import require
 from potion_envs.util.lazy import export_lazily
-from potion_training.old_pickles import keep_old_modules
 
 if TYPE_CHECKING:
     from potion_training.comparison import compare as compare
@@ -30,5 +29,3 @@ __all__ = export_lazily(
     },
     check=lambda: require("train", "torch", "sb3_contrib", "matplotlib", "psutil"),
 )
-
-keep_old_modules()

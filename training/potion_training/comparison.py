@@ -1,11 +1,11 @@
 """Runs side by side. Those that differ only in their seeds are one group, and a run one sample."""
 
 import os
-import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +26,7 @@ from potion_envs.util.checks import MAX_SEED, InputError, whole
 from potion_envs.util.files import StrPath
 from potion_training.run.checkpoint import load_checkpoint
 from potion_training.run.folder import CHECKPOINT_FILE, FINAL, read_plan, runs_in
-from potion_training.run.own_parts import PARTS
-from potion_training.run.plan import Plan
+from potion_training.run.plan import UNRECORDED, Plan
 from potion_training.settings import DEEP_SETS
 
 MAX_RUNS = 1000
@@ -35,7 +34,6 @@ _OPPONENT = "greedy"  # as in `evaluate`
 # Settings that don't change what is learnt.
 _INCIDENTAL = ("seed", "device", "threads", "tensorboard", "preset")
 _CURVE_POINTS = 50
-_BARE_PART = re.compile(r"<[\w.<>]+>")  # how release 0.2 stored a part that is in no file
 
 
 @dataclass(frozen=True)
@@ -43,12 +41,34 @@ class _Run:
     folder: Path
     plan: Plan
     final: Policy
-    evaluations: list[dict[str, Any]]
+    metrics: list[dict[str, Any]]
 
     @property
+    def evaluations(self) -> list[dict[str, Any]]:
+        return [row for row in self.metrics if "eval_score" in row]
+
+    @cached_property
     def method(self) -> dict[str, Any]:
-        facts = self.plan.game.options | asdict(self.plan.settings)
+        """All that two runs must share to be samples of one thing."""
+        plan = self.plan
+        facts = plan.game.options | asdict(plan.settings)
+        facts |= {f"{name} checksum": value for name, value in plan.checksums.items()}
+        if history := plan.history or self._restarts():
+            facts["earlier"] = history
+        if UNRECORDED in str([plan.checksums, plan.history]):
+            # Only the seeds of one command can be taken to have had the same code.
+            is_seed = self.folder in runs_in(self.folder.parent)
+            facts["run"] = str((self.folder.parent if is_seed else self.folder).absolute())
         return {name: value for name, value in facts.items() if name not in _INCIDENTAL}
+
+    def _restarts(self) -> tuple[str, ...]:
+        """Before release 0.4, a larger budget showed only as a rate that stopped falling."""
+        first, rate = self.plan.settings.learning_rate, "learning_rate"
+        rows = [row for row in self.metrics if rate in row]
+        ends = [a for a, b in pairwise(rows) if a[rate] < first and b[rate] >= a[rate]]
+        if self.plan.settings.steps is None:
+            return tuple(f"minutes {row['seconds'] / 60:.1f} until 100%" for row in ends)
+        return tuple(f"steps {row['steps']} until 100%" for row in ends)
 
 
 def compare(
@@ -61,8 +81,9 @@ def compare(
 ) -> Comparison:
     """Measure each run's final policy on the same deals, and give means and intervals across seeds.
 
-    A folder of seeds stands for its runs. They are grouped by their settings, or as a dict names
-    them. `against` fills the other seats: by default `greedy`, or in a team the policy itself.
+    A folder of seeds stands for its runs. They are grouped by their settings, code and history,
+    or as a dict names them. `against` fills the other seats: by default `greedy`, or in a team the
+    policy itself.
     """
     whole(seed, "seed", 0, MAX_SEED)
     if isinstance(runs, Mapping):
@@ -114,21 +135,18 @@ def _read(folder: Path) -> _Run:
         final = plan.origin.policy(Network(state.network))
     else:
         final = load_policy(policy_in(folder, FINAL), plan.game.env_id)
-    return _Run(folder, plan, final, [row for row in state.metrics if "eval_score" in row])
+    return _Run(folder, plan, final, state.metrics)
 
 
 def _by_method(runs: list[_Run]) -> dict[str, list[_Run]]:
     """A group is named for the settings in which the groups differ."""
     methods = [run.method for run in runs]
     every_name = dict.fromkeys(name for method in methods for name in method)
-    stored = (str(method[kind]) for method in methods for kind in PARTS)
-    if len(runs) > 1 and (bare := next(filter(_BARE_PART.fullmatch, stored), None)):
-        warnings.warn(
-            f"runs from release 0.2 don't say what {bare} held, so different ones count as one "
-            "method. If they differ, name the groups: compare({'a': runs, 'b': others})",
-            stacklevel=3,
-        )
     names = [n for n in every_name if any(m.get(n) != methods[0].get(n) for m in methods)]
+    for name in [name for name in names if f"{name} checksum" in names]:
+        pairs = {(method[name], method.get(f"{name} checksum")) for method in methods}
+        if len(pairs) == len(dict(pairs)):  # the setting alone tells the groups apart
+            names.remove(f"{name} checksum")
     groups: dict[str, list[_Run]] = {}
     for run, method in zip(runs, methods, strict=True):
         words = [

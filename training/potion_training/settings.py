@@ -11,6 +11,8 @@ from potion_training.recipes.defaults import DEFAULTS
 __all__ = ["Settings"]
 
 DEEP_SETS, MLP = "deep-sets", "mlp"
+# The settings that may name the user's code.
+CUSTOM, AGENTS = ("network", "shaping", "loss"), ("against", "judge", "imitate", "start_from")
 OPTIMISERS = ("adam", "soap")
 MAX_ROLLOUT_SAMPLES = 2**20
 MAX_WORKERS = 1024
@@ -55,7 +57,9 @@ class RunSettings:
     symmetry: float = option(
         "The share of the run in which weights are tied across colours.", 0.0, limits=_SHARE
     )
-    judge: str = option("The agent that periodic evaluation measures against.", "greedy")
+    judge: str = option(
+        "The agent that periodic evaluation plays, if not that of --against.", "greedy"
+    )
     evaluations: int = option("Periodic evaluations in the run.", 12, limits=(1, 100))
     eval_games: int = option("Games in each of them.", 600, limits=(2, 10**6))
     batch_games: int = option("Games that each worker plays at once.", 512, limits=(1, 2**16))
@@ -92,7 +96,7 @@ class RunSettings:
         "Other agents and snapshots fill only some of the other seats, not all.", False
     )
     guidance_share: float | None = option(
-        "The share of PPO's part of the run over which guidance falls to nothing.",
+        "Guidance falls to nothing over this share of the run after imitation.",
         limits=(0.001, 1),
     )
     anneal: bool = option("Lower the rate, entropy bonus and guidance as the run goes.", True)
@@ -114,7 +118,7 @@ class RunSettings:
         if self.batch_games * self.rollout > MAX_ROLLOUT_SAMPLES:
             raise InputError(f"batch_games times rollout must be at most {MAX_ROLLOUT_SAMPLES:,}")
         if len(self.mix) > self.batch_games:
-            raise InputError("mix has more parts than batch_games has places for")
+            raise InputError("mix has more entries than batch_games has games")
         if self.guidance and not self.imitate:
             raise InputError("guidance needs an agent to imitate")
         if self.demonstrator is not None and self.demonstrations is None:

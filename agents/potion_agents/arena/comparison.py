@@ -174,8 +174,3 @@ def own_options(agent: Agent, game: Game, given: dict[str, Any]) -> dict[str, An
             make_game(game.env_id, **{name: stored[name]} | options)
             options.setdefault(name, stored[name])
     return options
-
-
-def print_baseline_table(agent: AgentSpec, game: str, **options: Any) -> None:
-    """The agent's results against each scripted baseline. Keywords are those of `evaluate`."""
-    compare(agent, game, **options).print()

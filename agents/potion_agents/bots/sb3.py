@@ -10,7 +10,7 @@ from potion_envs.util.checks import InputError
 class SB3Bot:
     """Plays a `MaskablePPO` model's likeliest legal move, wherever an agent is taken.
 
-    `normaliser` is the `VecNormalize` that the model was trained behind, if any.
+    `normaliser` is the `VecNormalize` that the model was trained behind, if it no longer has it.
     """
 
     def __init__(self, model: Any, normaliser: Any = None, name: str = "sb3") -> None:
@@ -20,6 +20,13 @@ class SB3Bot:
                 "SB3Bot needs a model whose predict takes action_masks, such as a MaskablePPO; "
                 f"not a {type(model).__name__}"
             )
+        if normaliser is None and getattr(model, "_last_original_obs", None) is not None:
+            normaliser = model.get_vec_normalize_env()
+            if normaliser is None:
+                raise InputError(
+                    "the model was trained behind VecNormalize, which its zip doesn't hold: "
+                    "pass that too, as SB3Bot(model, normaliser)"
+                )
         self.name = name
         # Workers are sent the network, without the model's environment and buffers.
         self._policy = getattr(model, "policy", model)

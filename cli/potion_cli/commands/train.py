@@ -19,6 +19,6 @@ def train_command(
     folder: FolderFlags,
     settings: Settings,
 ) -> None:
-    """Train an agent with PPO, and measure it against the scripted baselines."""
+    """Train an agent with PPO, and measure it against the scripted baselines and its opponents."""
     with friendly(), compile_notice():
-        print_results(train_from_flags(game, options, folder, settings))
+        print_results(train_from_flags(game, options, folder, settings), bots=settings.against)

@@ -14,7 +14,7 @@ from potion_envs.game import Game
 from potion_envs.records import MAX_MOVES, Record
 from potion_envs.util.checks import seed_key
 from potion_training.ppo.league import League, Shaping
-from potion_training.ppo.mix import Part
+from potion_training.ppo.mix import MixEntry
 from potion_training.settings import RunSettings
 
 
@@ -49,7 +49,7 @@ class Demonstrations(League):
         self._chosen = np.zeros(self._moves.shape, np.bool_)
         self._made, self._lengths = np.zeros((2, settings.batch_games), np.int64)
         alone = replace(settings, against=(), league=0.0, mixed_tables=False)
-        super().__init__(alone, [Part(largest)], value_unit, seed, None, shaping)
+        super().__init__(alone, [MixEntry(largest)], value_unit, seed, None, shaping)
 
     def reset(self) -> Array:
         super().reset()

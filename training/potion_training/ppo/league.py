@@ -20,7 +20,7 @@ from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
 from potion_envs.layout import Layout
 from potion_envs.util.checks import InputError
-from potion_training.ppo.mix import Part, in_places
+from potion_training.ppo.mix import MixEntry, by_row
 from potion_training.sb3.vec_env import PotionVecEnv
 from potion_training.settings import RunSettings
 
@@ -49,7 +49,7 @@ class League(PotionVecEnv):
     def __init__(
         self,
         settings: RunSettings,
-        parts: Sequence[Part],
+        mix: Sequence[MixEntry],
         value_unit: float,
         seed: int,
         rival: Policy | None = None,
@@ -67,7 +67,7 @@ class League(PotionVecEnv):
         for agent in settings.against:
             entries.append((agent, max(0, 1 - self_play - settings.league) / len(settings.against)))
         games, taught = zip(
-            *in_places(parts, settings.mixed_tables, settings.batch_games, seed), strict=True
+            *by_row(mix, settings.mixed_tables, settings.batch_games, seed), strict=True
         )
         self.taught = np.array(taught)
         batch = Batch(games, settings.batch_games, seed=seed, reward=settings.reward)
@@ -100,14 +100,16 @@ class League(PotionVecEnv):
         outcome = super().play(actions)
         rewards = self.last_step.rewards - fines[:, None]
         if self._shaping is not None:
-            transition = Transition(
+            transition = Transition(  # of copies, as the shaping may change them in place
                 rewards,
-                seats,
-                observations,
-                actions,
-                *outcome[1:],
-                next_seats=self.seats,
-                next_observations=self.observations,
+                seats.copy(),
+                observations.copy(),
+                actions.copy(),
+                outcome.done.copy(),
+                outcome.final_scores.copy(),
+                outcome.wins.copy(),
+                next_seats=self.seats.copy(),
+                next_observations=self.observations.copy(),
                 layout=self.batch.layout,
                 moves=self.batch.moves,
             )

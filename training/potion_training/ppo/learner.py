@@ -54,7 +54,7 @@ class Learner(MaskablePPO):
         largest: Game,
         network: torch.nn.Module,
         settings: RunSettings,
-        parts: Mapping[str, Any],
+        custom: Mapping[str, Any],
         workers: Workers,
         seeds: list[int],
     ) -> None:
@@ -70,7 +70,7 @@ class Learner(MaskablePPO):
             rollout_buffer_class=Rollout,  # type: ignore[arg-type]
             policy_kwargs={
                 "network": network,
-                "is_users": "network" in parts,
+                "is_users": "network" in custom,
                 "bfloat16": settings.bfloat16,
             },
             device=workers.device(settings.device),
@@ -78,13 +78,13 @@ class Learner(MaskablePPO):
         self.set_logger(Logger(None, []))
         self.league, self._settings, self._workers = league, settings, workers
         self.rollout: Rollout = self.rollout_buffer
-        self._largest, self._own_loss = largest, parts.get("loss")
+        self._largest, self._own_loss = largest, custom.get("loss")
         self._shuffler, self._rng = map(np.random.default_rng, seeds)
         game = league.batch.game.env_id
         self._teacher = load_agent(settings.imitate, game) if settings.imitate else None
         # The engine's states are kept if any input may have to be worked out from them.
         wants = self.policy.wants
-        self._keeps_games = bool(wants.forward or wants.critic) or "loss" in parts
+        self._keeps_games = bool(wants.forward or wants.critic) or "loss" in custom
         weights = [each for each in network.parameters() if each.requires_grad]
         self.policy.optimizer = OPTIMISERS[settings.optimiser](weights, settings.learning_rate)
         self._gradients = joined_gradients(weights)
@@ -216,8 +216,8 @@ class Learner(MaskablePPO):
         own_count = minibatch_count(len(usable), self.batch_size) if len(usable) >= 2 else 0
         count = int(-self._workers.maximum(-own_count))
         for epoch in reversed(range(self.n_epochs if count else 0)):
-            parts = np.array_split(self._shuffler.permutation(usable), count)
-            for place, rows in enumerate(parts, 1):
+            minibatches = np.array_split(self._shuffler.permutation(usable), count)
+            for place, rows in enumerate(minibatches, 1):
                 yield (epoch + 1) * count - place, rows
 
     def _minibatch(self, rows: Array) -> Minibatch:

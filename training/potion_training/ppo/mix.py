@@ -1,4 +1,4 @@
-"""The games that a run trains on: its table sizes, and the parts of its mix."""
+"""The games that a run trains on: its table sizes, and the entries of its mix."""
 
 import re
 from collections.abc import Sequence
@@ -14,12 +14,12 @@ _WORDS = {"none": None, "true": True, "false": False}
 _PAIR = re.compile(r"(\w+)=(.*?)(?:\s+(?=\w+=)|$)")
 
 
-class Part(NamedTuple):
+class MixEntry(NamedTuple):
     game: Game
     taught: float = 1.0  # the share of its decisions that the teacher labels
 
 
-def read_part(text: str, game: Game) -> Part:
+def read_entry(text: str, game: Game) -> MixEntry:
     """`text` changes the game's options, as "cards=hard players=2" does."""
     if not re.match(r"\w+=", text.strip()):
         raise InputError(f"each of mix must be written as 'option=value ...', not {text!r}")
@@ -28,7 +28,7 @@ def read_part(text: str, game: Game) -> Part:
         one_of(name, "an option in mix", (*option_names(game.env_id), _TAUGHT))
         changes[name] = _typed(value)
     taught = number(changes.pop(_TAUGHT, 1.0), _TAUGHT, 0, 1)
-    return Part(make_game(game.env_id, **game.options | changes), taught)
+    return MixEntry(make_game(game.env_id, **game.options | changes), taught)
 
 
 def _typed(value: str) -> str | float | bool | None:
@@ -41,16 +41,16 @@ def at_each_size(game: Game) -> list[Game]:
     return [make_game(game.env_id, **game.options | {"players": size}) for size in game.table_sizes]
 
 
-def in_places(parts: Sequence[Part], mixed_tables: bool, places: int, seed: int) -> list[Part]:
-    """The parts take the places in turn, and each part's table sizes take its places in turn.
+def by_row(mix: Sequence[MixEntry], mixed_tables: bool, rows: int, seed: int) -> list[MixEntry]:
+    """The entries take the batch's rows in turn, and each one's table sizes take its rows in turn.
 
-    Where the options stand for a range, each place has its own draw.
+    Where the options stand for a range, each row has its own draw.
     """
-    placed: dict[int, Part] = {}
-    for first, (game, taught) in enumerate(parts):
+    placed: dict[int, MixEntry] = {}
+    for first, (game, taught) in enumerate(mix):
         sizes = at_each_size(game) if mixed_tables else [game]
         for turn, sized in enumerate(sizes):
-            own = range(places)[first :: len(parts)][turn :: len(sizes)]
+            own = range(rows)[first :: len(mix)][turn :: len(sizes)]
             drawn = sized.drawn(seed, own)
-            placed |= {at: Part(drawn[n % len(drawn)], taught) for n, at in enumerate(own)}
-    return [placed[at] for at in range(places)]
+            placed |= {at: MixEntry(drawn[n % len(drawn)], taught) for n, at in enumerate(own)}
+    return [placed[at] for at in range(rows)]

@@ -95,7 +95,8 @@ def local_workers(count: int, work: Callable[[Workers], object]) -> Iterator[Wor
         packed = cloudpickle.dumps(work)
     except Exception as error:
         raise InputError(
-            f"a part cannot be sent to the workers ({error}): name it as FILE.py:name"
+            f"your network, shaping or loss cannot be sent to the workers ({error}): "
+            "name it as FILE.py:name"
         ) from error
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))

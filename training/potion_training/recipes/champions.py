@@ -133,7 +133,7 @@ _COOP: Layer = _PARKS | {
     "entropy": 0.04,
     "minibatch": 4096,
     "evaluations": 8,
-    "mix": [part for each in _CLOSE_SETS for part in (each, *islice(_BUILT_IN_SETS, 2))],
+    "mix": [entry for each in _CLOSE_SETS for entry in (each, *islice(_BUILT_IN_SETS, 2))],
 }
 # By game and speciality.
 CHAMPIONS: dict[str, Layer] = {

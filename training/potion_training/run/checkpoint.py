@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 MAX_BYTES = 2**31
 _FACTS = ("steps", "seconds", "evaluations", "best_result", "reference", "metrics")
 _STARTS = "sittings"  # its key in the file
-_PARTS = ("network", "optimiser", "best")
+_GROUPS = ("network", "optimiser", "best")
 
 
 @dataclass
@@ -56,20 +56,22 @@ class Checkpoint:
         return replace(longer, **ended)
 
     def save(self, path: Path) -> None:
-        parts = {part: getattr(self, part) for part in _PARTS}
-        parts |= {f"pool{number}": arrays for number, arrays in enumerate(self.pool)}
-        flat = {f"{part}/{name}": a for part, arrays in parts.items() for name, a in arrays.items()}
+        groups = {group: getattr(self, group) for group in _GROUPS}
+        groups |= {f"pool{number}": arrays for number, arrays in enumerate(self.pool)}
+        flat = {
+            f"{group}/{name}": a for group, arrays in groups.items() for name, a in arrays.items()
+        }
         facts = {name: getattr(self, name) for name in _FACTS} | {_STARTS: self.starts}
         write_arrays(path, "checkpoint", FORMAT_VERSION, flat, facts)
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
     flat, header = read_arrays(path, "checkpoint", FORMAT_VERSION, MAX_BYTES)
-    parts: dict[str, Arrays] = {}
+    groups: dict[str, Arrays] = {}
     for key, array in flat.items():
-        part, name = key.split("/", 1)
-        parts.setdefault(part, {})[name] = array
-    network, optimiser, best = (parts.pop(part, {}) for part in _PARTS)
-    pool = [parts[f"pool{number}"] for number in range(len(parts))]
+        group, name = key.split("/", 1)
+        groups.setdefault(group, {})[name] = array
+    network, optimiser, best = (groups.pop(group, {}) for group in _GROUPS)
+    pool = [groups[f"pool{number}"] for number in range(len(groups))]
     facts = {name: header[name] for name in _FACTS}
     return Checkpoint(network, optimiser, best, pool, starts=header[_STARTS], **facts)

@@ -32,12 +32,12 @@ def seeds_for(plan: Plan, start: int = 0, rank: int = 0) -> list[int]:
 
 
 def model_for(
-    plan: Plan, parts: Mapping[str, Any], arrays: Arrays | None = None
+    plan: Plan, custom: Mapping[str, Any], arrays: Arrays | None = None
 ) -> DeepSetsModel | OwnModel:
     """The run's network, with these weights or untrained."""
     settings, seed = plan.settings, seeds_for(plan)[0]
     if settings.network != DEEP_SETS:
-        network = parts.get("network") or partial(Mlp, width=settings.width)
+        network = custom.get("network") or partial(Mlp, width=settings.width)
         return OwnModel(plan.origin, plan.largest, network, seed, arrays)
     if arrays is None:
         sizes, rng = (settings.width, settings.item_width), np.random.default_rng(seed)
@@ -46,9 +46,9 @@ def model_for(
     return DeepSetsModel(plan.origin, arrays)
 
 
-def first_checkpoint(plan: Plan, parts: Mapping[str, Any]) -> Checkpoint:
+def first_checkpoint(plan: Plan, custom: Mapping[str, Any]) -> Checkpoint:
     inherited = None if (name := plan.settings.start_from) is None else _weights_of(name, plan)
-    return Checkpoint(model_for(plan, parts, inherited).arrays())
+    return Checkpoint(model_for(plan, custom, inherited).arrays())
 
 
 def _weights_of(name: str, plan: Plan) -> Arrays:

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
@@ -13,13 +13,14 @@ from typing import Any
 from potion_agents.arena.storage.saving import locked
 from potion_agents.neural.policy import BEST, SUFFIXES
 from potion_envs.catalogue import game_from_json
-from potion_envs.util.checks import InputError, keyed, one_of
+from potion_envs.util.checks import InputError, any_list, keyed, one_of, string
 from potion_envs.util.files import StrPath, is_draft, read_limited, write_atomically
 from potion_envs.util.formats import check_version
 from potion_training.ppo.figures import METRICS
 from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.defaults import DEFAULTS
-from potion_training.run.plan import SETTINGS, Plan
+from potion_training.run.custom_code import code_in
+from potion_training.run.plan import SETTINGS, UNRECORDED, Plan
 from potion_training.settings import RunSettings
 
 SETTINGS_FILE = "settings.json"
@@ -27,7 +28,7 @@ CHECKPOINT_FILE = "checkpoint.safetensors"
 METRICS_FILE = "metrics.csv"
 CURVE_FILE = "curve.png"
 FINAL = "final"  # the latest policy, beside the best
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MAX_SETTINGS_BYTES = 2**20
 _LOCK_FILE = ".lock"
 _POLICY_FILES = tuple(stem + suffix for stem in (BEST, FINAL) for suffix in SUFFIXES)
@@ -57,7 +58,7 @@ def write_plan(folder: Path, plan: Plan) -> None:
 
 
 def _refuse_if_in_use(folder: Path) -> None:
-    """What a trainer that was killed in its first write leaves behind is no use."""
+    """A trainer that was killed in its first write leaves only litter, which doesn't count."""
 
     def is_litter(file: Path) -> bool:
         if file.is_dir():
@@ -106,6 +107,8 @@ def as_json(plan: Plan) -> dict[str, Any]:
         "env_id": plan.game.env_id,
         "options": plan.game.options,
         "settings": asdict(plan.settings),
+        "checksums": plan.checksums,
+        "history": plan.history,
     }
 
 
@@ -119,7 +122,11 @@ def plan_from_json(data: Any) -> Plan:
         one_of(name, "a setting", SETTINGS)
     if stored["version"] == 1:  # what else it lacks had the value that is the plain default
         settings.setdefault("reward", DEFAULTS[game.name]["reward"])
-    return Plan(game, recipe_for(game), RunSettings(**settings))
+    chosen = RunSettings(**settings)
+    checksums = stored.get("checksums", {kind: UNRECORDED for kind, _ in code_in(chosen)})
+    checksums = {k: string(v, "a checksum") for k, v in keyed(checksums, "checksums", ()).items()}
+    history = [string(each, "history") for each in any_list(stored.get("history", []), "history")]
+    return Plan(game, recipe_for(game), chosen, checksums, tuple(history))
 
 
 def read_plan(folder: Path) -> Plan:
@@ -132,11 +139,13 @@ def read_plan(folder: Path) -> Plan:
 
 
 @contextmanager
-def sole_use(folder: Path) -> Iterator[None]:
-    """Keep a second trainer out of the folder, and clear up after one that was killed."""
-    with locked(folder / _LOCK_FILE, f"another process is training in {folder}"):
-        for draft in filter(is_draft, folder.iterdir()):
-            draft.unlink()
+def sole_use(*folders: Path) -> Iterator[None]:
+    """Keep a second trainer out of the folders, and clear up after one that was killed."""
+    with ExitStack() as locks:
+        for each in folders:
+            locks.enter_context(locked(each / _LOCK_FILE, f"another process is training in {each}"))
+            for draft in filter(is_draft, each.iterdir()):
+                draft.unlink()
         yield
 
 

@@ -1,7 +1,7 @@
 """Starting and resuming runs, as the leader of the workers or as one who follows."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -14,7 +14,8 @@ from potion_envs.util.files import StrPath
 from potion_training.ppo.workers import Workers, launched_workers, local_workers
 from potion_training.run import folder as run_folder
 from potion_training.run.checkpoint import Checkpoint, load_checkpoint
-from potion_training.run.first_weights import first_checkpoint
+from potion_training.run.custom_code import load_custom, name_of, refuse_while_loading
+from potion_training.run.first_weights import first_checkpoint, model_for
 from potion_training.run.loop import OnProgress, Run
 from potion_training.run.machine import (
     can_run_soap,
@@ -23,8 +24,10 @@ from potion_training.run.machine import (
     memory_explained,
     usable_cores,
 )
-from potion_training.run.own_parts import PARTS, load_parts, name_of, refuse_while_loading
 from potion_training.run.plan import Plan, make_plan
+from potion_training.run.provenance import custom_checksums, with_checksums, with_history
+from potion_training.run.resuming import from_script, named_again
+from potion_training.settings import CUSTOM
 
 MAX_SEEDS = 100
 
@@ -39,7 +42,7 @@ def train(
 ) -> Path:
     """Train a policy, and return its run folder. Keywords are the game's options and the settings.
 
-    `network`, `shaping` and `loss` take your own parts, as objects or as FILE.py:name. With
+    `network`, `shaping` and `loss` take your own code, as objects or as FILE.py:name. With
     several `seeds`, the folder holds a run for each. docs/training.md describes all of it.
     """
     return start(game, options, {}, out, seeds, on_progress)
@@ -56,23 +59,21 @@ def start(
     """`train`, with a script's defaults beneath the preset and the options."""
     refuse_while_loading()
     chosen = {key: value for key, value in (defaults | dict(options)).items() if value is not None}
-    given = {kind: chosen[kind] for kind in PARTS if kind in chosen}
+    given = {kind: chosen[kind] for kind in CUSTOM if kind in chosen}
     launched = launched_workers()
     if launched and not launched.leads:
-        return follow(launched, given)
+        return follow(launched, given, {})
     plan = make_plan(game, options, defaults)
     if options.get("optimiser") is None and not can_run_soap(plan.settings.device):
         plan = make_plan(game, {**options, "optimiser": "adam"}, defaults)
     plan = _fitted(plan, launched, options.get("workers"))
     first = plan.settings.seed
     plans = [_changed(plan, seed=first + n) for n in range(whole(seeds, "seeds", 1, MAX_SEEDS))]
-    # These refuse a network or games that don't fit, before anything is written.
-    first_checkpoint(plan, load_parts(plan.settings, given))
-    if plan.settings.demonstrations is not None:
-        next(plan.recorded_games())
+    _check_inputs(plan, given, None)
     top, folders = run_folder.create_folders(plans, out)
     try:
-        return _lead(top, dict(zip(folders, plans, strict=True)), given, launched, on_progress)
+        with run_folder.sole_use(*folders):
+            return _lead(top, dict(zip(folders, plans, strict=True)), given, launched, on_progress)
     except ValueError:
         checkpoint = folders[0] / run_folder.CHECKPOINT_FILE
         if not checkpoint.exists() or load_checkpoint(checkpoint).steps == 0:
@@ -90,44 +91,66 @@ def resume(
     network: Any = None,
     shaping: Any = None,
     loss: Any = None,
+    against: StrPath | Sequence[StrPath] | None = None,
+    judge: StrPath | None = None,
+    imitate: StrPath | None = None,
+    start_from: StrPath | None = None,
     minutes: float | None = None,
     steps: int | None = None,
 ) -> Path:
     """Go on with a run that was stopped or killed, on new deals, or to a new total budget.
 
-    This imports the Python files that the run names. Give a part again if it was in no file, or
-    if its file has moved.
+    Only code that is given here is run. So give the run's own network, shaping and loss again,
+    and any of its agents that is code.
     """
+    options = {"network": network, "shaping": shaping, "loss": loss, "against": against}
+    options |= {"judge": judge, "imitate": imitate, "start_from": start_from}
+    options |= {"workers": workers, "minutes": minutes, "steps": steps}
+    return go_on(Path(folder), game, options, {}, on_progress)
+
+
+def go_on(
+    top: Path,
+    game: str | None,
+    options: Mapping[str, Any],
+    defaults: Mapping[str, Any],
+    on_progress: OnProgress | None,
+) -> Path:
+    """`resume`, with a script's code beneath the options. It checks all seeds before it writes."""
     refuse_while_loading()
-    named = zip(PARTS, (network, shaping, loss), strict=True)
-    given = {kind: part for kind, part in named if part is not None}
+    given = {name: value for name, value in options.items() if value is not None}
     launched = launched_workers()
     if launched and not launched.leads:
-        return follow(launched, given)
-    plans, extended = {}, {}
-    for run in run_folder.runs_in(Path(folder)):
-        plan = run_folder.read_plan(run)
-        if game not in (None, plan.game.name, plan.game.env_id):
-            raise InputError(f"the run in {folder} trains {plan.game.name}, not {game}")
-        if minutes is not None or steps is not None:
-            state = _checkpoint_in(run) or Checkpoint({})
-            plan = replace(plan, settings=state.extended(plan.settings, minutes, steps))
-            extended[run] = plan
-        plans[run] = _fitted(_with_parts(plan, given), launched, workers)
-    for run, plan in extended.items():
-        load_parts(plans[run].settings, given)  # a run that cannot go on keeps its budget
-        with run_folder.sole_use(run):
-            run_folder.write_plan(run, plan)
-    return _lead(Path(folder), plans, given, launched, on_progress)
+        return follow(launched, given, defaults)
+    runs = run_folder.runs_in(top)
+    last = run_folder.read_plan(runs[-1]).settings
+    given = from_script(defaults, last) | given
+    workers = given.get("workers", None if launched else last.workers)
+    with run_folder.sole_use(*runs):
+        stored, plans = {run: run_folder.read_plan(run) for run in runs}, {}
+        named = {run: named_again(top, plan.settings, given) for run, plan in stored.items()}
+        for run, old in stored.items():
+            if game not in (None, old.game.name, old.game.env_id):
+                raise InputError(f"the run in {top} trains {old.game.name}, not {game}")
+            saved, settings = _checkpoint_in(run), named[run]
+            state = saved or Checkpoint({})
+            if given.keys() & {"minutes", "steps"}:
+                settings = state.extended(settings, given.get("minutes"), given.get("steps"))
+            plan = _fitted(replace(old, settings=settings), launched, workers)
+            _check_inputs(plan, given, saved)
+            plans[run] = with_history(old, plan, state)
+        return _lead(top, plans, given, launched, on_progress)
 
 
-def follow(workers: Workers, given: Mapping[str, Any]) -> Path:
+def follow(workers: Workers, given: Mapping[str, Any], defaults: Mapping[str, Any]) -> Path:
     """Train each run that the leader sends, until it sends their folder."""
     while not isinstance(job := workers.share(), str):
         stored, state = job
-        plan = _with_parts(run_folder.plan_from_json(stored), given)
+        plan = run_folder.plan_from_json(stored)
+        own = from_script(defaults, plan.settings) | dict(given)
+        plan = _changed(plan, **{kind: name_of(kind, own[kind]) for kind in CUSTOM if kind in own})
         with memory_explained():
-            if not Run(plan, state, load_parts(plan.settings, given), workers).complete():
+            if not Run(plan, state, load_custom(plan.settings, own), workers).complete():
                 raise KeyboardInterrupt
     return Path(job)
 
@@ -141,20 +164,41 @@ def _lead(
 ) -> Path:
     """Ctrl-C and SIGTERM save the run, and then raise KeyboardInterrupt(top)."""
     count = next(iter(plans.values())).settings.workers
+    # An object is the same for every seed, whereas a file is read again for each.
+    objects = custom_checksums({kind: code for kind, code in given.items() if callable(code)})
+    work = partial(follow, given=given, defaults={})
     # A group that torchrun started lasts as long as the process.
-    group = (
-        nullcontext(launched) if launched else local_workers(count, partial(follow, given=given))
-    )
-    with group as workers:
+    with nullcontext(launched) if launched else local_workers(count, work) as workers:
+        unfinished = [
+            folder
+            for folder, plan in plans.items()
+            if (_checkpoint_in(folder) or Checkpoint({})).progress(plan.settings) < 1
+        ]
+        for folder in unfinished:
+            run_folder.write_plan(folder, plans[folder])
         for folder, plan in plans.items():
-            with run_folder.sole_use(folder), memory_explained():
-                parts = load_parts(plan.settings, given)
-                state = _checkpoint_in(folder) or first_checkpoint(plan, parts)
+            with memory_explained():
+                custom = load_custom(plan.settings, given)
+                state = _checkpoint_in(folder) or first_checkpoint(plan, custom)
+                if folder in unfinished:
+                    checksums = custom_checksums(custom) | objects
+                    run_folder.write_plan(folder, with_checksums(plan, state, checksums))
                 workers.share((run_folder.as_json(plan), state))
-                if not Run(plan, state, parts, workers).complete(folder, on_progress):
+                if not Run(plan, state, custom, workers).complete(folder, on_progress):
                     raise KeyboardInterrupt(top)
         workers.share(os.fspath(top))
     return top
+
+
+def _check_inputs(plan: Plan, given: Mapping[str, Any], state: Checkpoint | None) -> None:
+    """Refuse code, weights or recorded games that don't fit, before anything is written."""
+    settings, custom = plan.settings, load_custom(plan.settings, given)
+    if state is None:
+        state = first_checkpoint(plan, custom)
+    else:
+        model_for(plan, custom, state.network)
+    if settings.demonstrations is not None and state.progress(settings) < settings.imitate_share:
+        next(plan.recorded_games())
 
 
 def _checkpoint_in(folder: Path) -> Checkpoint | None:
@@ -183,7 +227,3 @@ def _fitted(plan: Plan, launched: Workers | None, workers: int | None) -> Plan:
 
 def _changed(plan: Plan, **settings: Any) -> Plan:
     return replace(plan, settings=replace(plan.settings, **settings))
-
-
-def _with_parts(plan: Plan, given: Mapping[str, Any]) -> Plan:
-    return _changed(plan, **{kind: name_of(kind, part) for kind, part in given.items()})

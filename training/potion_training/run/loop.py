@@ -47,7 +47,7 @@ class Run:
     """Every worker has one. They keep in step, and the leader alone evaluates and saves."""
 
     def __init__(
-        self, plan: Plan, state: Checkpoint, parts: Mapping[str, Any], workers: Workers
+        self, plan: Plan, state: Checkpoint, custom: Mapping[str, Any], workers: Workers
     ) -> None:
         self.plan, self.state, self.workers = plan, state, workers
         settings = self.settings = plan.settings
@@ -58,13 +58,13 @@ class Run:
         self._pool_rng = np.random.default_rng(pool)
         self._held_out_seed = seeds_for(plan)[1]
         self._judge = load_agent(settings.judge, plan.game.env_id)
-        self._model = model_for(plan, parts, state.network)
+        self._model = model_for(plan, custom, state.network)
         self._rivals = [self._model.policy(arrays) for arrays in state.pool]
         first_rival = self._model.policy(state.network) if settings.league else None
-        unit, shaping = plan.recipe.value_unit, parts.get("shaping")
-        league = League(settings, plan.parts, unit, deals, first_rival, shaping)
+        unit, shaping = plan.recipe.value_unit, custom.get("shaping")
+        league = League(settings, plan.mix, unit, deals, first_rival, shaping)
         module, largest = self._model.module, plan.largest
-        self.learner = Learner(league, largest, module, settings, parts, workers, sampling)
+        self.learner = Learner(league, largest, module, settings, custom, workers, sampling)
         self._demonstrations = None
         if settings.demonstrations is not None and self.progress < settings.imitate_share:
             games = plan.recorded_games()
@@ -124,6 +124,9 @@ class Run:
                     on_progress(self.progress, row | rival, **live)
                 except StopIteration:
                     is_ended = True
+                except BaseException:  # between updates, even sys.exit() can be saved from
+                    self._save(folder)
+                    raise
 
     def _iterate(self) -> dict[str, Any]:
         state, started, before = self.state, time.perf_counter(), self.progress
@@ -143,7 +146,7 @@ class Run:
         evaluating = due > state.evaluations
         if evaluating:
             state.evaluations = due
-            row |= self._take_stock()
+            row |= self._evaluate_and_pool()
         self._evaluating_seconds = time.perf_counter() - started
         is_row_due = int(self.progress * METRICS_ROWS) > int(before * METRICS_ROWS) or not before
         if evaluating or is_row_due:
@@ -164,7 +167,7 @@ class Run:
             results = self._keep_if_best(*self._model.snapshot())
             self.state.metrics.append({"steps": 0, "seconds": 0.0, **results})
 
-    def _take_stock(self) -> dict[str, float]:
+    def _evaluate_and_pool(self) -> dict[str, float]:
         """Add the policy to the league's pool, evaluate it, and keep it if it is the best."""
         if not (self.settings.league or self.workers.leads):
             return {}

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 from potion_agents.catalogue import strategies_of
@@ -13,19 +14,20 @@ from potion_envs.catalogue import make_game, option_names
 from potion_envs.engine.rewards import REWARDS
 from potion_envs.game import Game
 from potion_envs.records import Record
-from potion_envs.util.checks import InputError, one_of
+from potion_envs.util.checks import InputError, any_list, one_of
 from potion_training.network.blueprint import Permutation
 from potion_training.network.origin import Origin
-from potion_training.ppo.mix import Part, at_each_size, read_part
+from potion_training.ppo.mix import MixEntry, at_each_size, read_entry
 from potion_training.ppo.recorded import recorded_games
 from potion_training.recipes.catalogue import recipe_for
 from potion_training.recipes.champions import CHAMPIONS
 from potion_training.recipes.defaults import DEFAULTS, FINE_TUNING, Layer
 from potion_training.recipes.recipe import Recipe
-from potion_training.run.own_parts import PARTS, name_of
-from potion_training.settings import DEEP_SETS, RunSettings
+from potion_training.run.custom_code import name_of
+from potion_training.settings import CUSTOM, DEEP_SETS, RunSettings
 
 SETTINGS = tuple(each.name for each in fields(RunSettings))
+UNRECORDED = "unrecorded"  # in place of a checksum, for code in a run from before release 0.4
 _BUDGETS = ("minutes", "steps")
 
 
@@ -34,6 +36,8 @@ class Plan:
     game: Game
     recipe: Recipe
     settings: RunSettings
+    checksums: Mapping[str, str] = field(default_factory=dict)  # of what each setting names
+    history: tuple[str, ...] = ()  # what it trained with before it was resumed with changes
 
     def __post_init__(self) -> None:
         settings = self.settings
@@ -42,7 +46,7 @@ class Plan:
             raise InputError(
                 f"symmetry has nothing to tie in {settings.network} for {self.game.name}"
             )
-        has_others = any(part.game.players > 1 for part in self.parts)
+        has_others = any(entry.game.players > 1 for entry in self.mix)
         if not has_others and (settings.against or settings.league):
             raise InputError("a game for one has no seats for against or league")
 
@@ -56,14 +60,15 @@ class Plan:
         return at_each_size(self.game) if self.settings.mixed_tables else [self.game]
 
     @cached_property
-    def parts(self) -> list[Part]:
-        return [read_part(text, self.game) for text in self.settings.mix] or [Part(self.game)]
+    def mix(self) -> list[MixEntry]:
+        entries = [read_entry(text, self.game) for text in self.settings.mix]
+        return entries or [MixEntry(self.game)]
 
     @cached_property
     def every_game(self) -> list[Game]:
-        """Those, and each part of the mix at each table size."""
+        """Those, and each entry of the mix at each table size."""
         mixed = self.settings.mixed_tables
-        sizes = [at_each_size(game) if mixed else [game] for game, _ in self.parts]
+        sizes = [at_each_size(game) if mixed else [game] for game, _ in self.mix]
         return [*self.games, *(game for games in sizes for game in games)]
 
     @property
@@ -77,7 +82,7 @@ class Plan:
 
     @property
     def origin(self) -> Origin:
-        mixed = [part.game.options for part in self.parts] if self.settings.mix else []
+        mixed = [entry.game.options for entry in self.mix] if self.settings.mix else []
         distinct = tuple(each for at, each in enumerate(mixed) if each not in mixed[:at])
         objective = Objective(self.settings.reward, self.settings.win_bonus)
         return Origin(self.game, self.recipe.value_unit, Training(objective, distinct))
@@ -105,18 +110,20 @@ def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None
     for layer in [*layers, given]:
         if any(budget in layer for budget in _BUDGETS):
             merged |= dict.fromkeys(_BUDGETS)
+        if layer.get("against") and "judge" not in wanted:  # the opponent with the most games
+            merged["judge"] = mode(map(str, any_list(layer["against"], "against")))
         merged |= {key: value for key, value in layer.items() if key in SETTINGS}
     return Plan(game, recipe, RunSettings(**merged))
 
 
 def _named(game: str, chosen: Mapping[str, Any]) -> Layer:
-    """Without what is None, and with names in place of paths and of the user's parts."""
+    """Without what is None, and with names in place of paths and of the user's code."""
     layer: Layer = {}
     for key, value in chosen.items():
         one_of(key, f"an option of training {game}", option_names(game) + SETTINGS)
         if value is None:
             continue
-        if key in PARTS:
+        if key in CUSTOM:
             value = name_of(key, value)
         elif key == "demonstrations" and isinstance(value, str | os.PathLike):
             value = Path(value).expanduser().absolute()

@@ -1,6 +1,5 @@
 """A rollout buffer whose returns follow each seat, not each game."""
 
-import warnings
 from collections.abc import Generator
 from typing import Any
 
@@ -31,7 +30,6 @@ class PerSeatBuffer(MaskableRolloutBuffer):
     ) -> None:
         self._env = env
         self._rng = None if seed is None else np.random.default_rng(seed)
-        self._has_warned = False
         super().__init__(*args, **kwargs)
         super().reset()
         shape = (self.buffer_size, self.n_envs)
@@ -78,13 +76,11 @@ class PerSeatBuffer(MaskableRolloutBuffer):
                 "wrapper that builds its rewards anew, pass rollout_buffer_kwargs={'env': games}, "
                 "to MaskablePPO.load as well"
             )
-        if not self._has_warned and not np.allclose(reward, step.movers_rewards()):
-            self._has_warned = True
-            warnings.warn(
-                "a wrapper changes the rewards, but PerSeatBuffer trains on the games' own, as it "
+        if not np.allclose(reward, step.movers_rewards()):
+            raise InputError(
+                "a wrapper changes the rewards, but it sees only the mover's, and PerSeatBuffer "
                 "needs every seat's. Override PotionVecEnv.rewards_for instead, and give "
-                "VecNormalize norm_reward=False",
-                stacklevel=2,
+                "VecNormalize norm_reward=False"
             )
         return step
 

@@ -1,7 +1,6 @@
 """A stable-baselines3 VecEnv on the batch. Each seat is the learner's or a fixed agent's."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +18,6 @@ from potion_envs.batch import Batch
 from potion_envs.engine.loops import Outcome
 from potion_envs.engine.structs import Array
 from potion_envs.util.checks import InputError
-from potion_training.old_pickles import OldVecEnv
 
 _MIXED_SEATS = (
     "self-play needs rollout_buffer_class=PerSeatBuffer: any other buffer credits each move with "
@@ -49,14 +47,13 @@ class _Rewards(np.ndarray[Any, Any]):
         self.step = getattr(source, "step", None)
 
 
-class PotionVecEnv(OldVecEnv, VecEnv):
+class PotionVecEnv(VecEnv):
     """`against` is an agent for all the other seats, None for self-play, or a list of such.
 
-    The entries of a list get equal runs of games, or runs in proportion to `shares`.
+    The entries of a list share the games equally, or in proportion to `shares`.
     """
 
     render_mode = None
-    _has_warned = False
     _rollout_steps = math.inf  # since a model began a rollout
 
     def __init__(
@@ -120,7 +117,7 @@ class PotionVecEnv(OldVecEnv, VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         self._check_begun()
-        self._warn_if_seats_are_mixed()
+        self._refuse_mixed_seats()
         movers, outcome = self.seats, self.play(self._actions)
         observations = self.observations
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
@@ -145,14 +142,13 @@ class PotionVecEnv(OldVecEnv, VecEnv):
         self.last_step = SeatStep(movers, rewards, outcome.done, self.seats, seed)
         return outcome
 
-    def _warn_if_seats_are_mixed(self) -> None:
+    def _refuse_mixed_seats(self) -> None:
         """A rollout's second step shows whether a PerSeatBuffer took the first."""
-        self._rollout_steps += 1
-        if self._rollout_steps == 2 and not (self.last_step.is_stored or self._has_warned):
+        if self._rollout_steps == 1 and not self.last_step.is_stored:
             seated = np.arange(self.players) < self.batch.table_sizes[:, None]
             if (((self.seating.chairs == CALLER) & seated).sum(axis=1) > 1).any():
-                self._has_warned = True
-                warnings.warn(_MIXED_SEATS, stacklevel=3)
+                raise InputError(_MIXED_SEATS)
+        self._rollout_steps += 1
 
     def rewards_for(self, outcome: Outcome) -> Array:
         """Every seat's reward. Override this to shape it."""
@@ -180,7 +176,7 @@ class PotionVecEnv(OldVecEnv, VecEnv):
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         # MaskablePPO asks this as each rollout begins. `evaluate_policy` asks too, but then resets.
-        if attr_name == "action_masks":
+        if attr_name == "action_masks" and self._rollout_steps != 1:  # n_steps may be 1
             self._rollout_steps = 0
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
 

@@ -21,7 +21,7 @@ from potion_training.network.mlp import Mlp
 from tests.training.runs import TINY, checkpoint, metrics, stop_halfway
 
 # In one worker, so that the fixtures train once.
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own parts")]
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("custom code")]
 
 SOURCE = """
 import torch
@@ -56,7 +56,7 @@ def own_run(tmp_path_factory):
     before = torch.get_rng_state()
     with pytest.raises(KeyboardInterrupt):
         train("poison", network=f"{folder}/net.py:Net", on_progress=stop_halfway(), **options)
-    run = resume(folder / "run")
+    run = resume(folder / "run", network=f"{folder}/net.py:Net")
     assert torch.equal(torch.get_rng_state(), before)
     network = load_code(f"{folder}/net.py", "Net")[0]
     (folder / "net.py").unlink()
@@ -97,7 +97,7 @@ print(evaluate(agent, "poison", games=8, rounds=1).score)
     assert score == evaluate(sent_to_a_worker, "poison", games=8, rounds=1).score
 
 
-def test_exporting_and_comparing_import_nothing_but_resuming_does(own_run, tmp_path):
+def test_exporting_and_comparing_need_no_source_but_resuming_does(own_run, tmp_path):
     run = own_run[0]
     done = CliRunner().invoke(app, ["export", str(run), "--onnx", str(tmp_path / "a.onnx")])
     assert done.exit_code == 0
@@ -105,7 +105,7 @@ def test_exporting_and_comparing_import_nothing_but_resuming_does(own_run, tmp_p
     final = evaluate(run / "final.onnx", "poison", games=8)
     assert compare([run], games=8).groups[0].score.mean == final.score
     with pytest.raises(ValueError, match=r"the network's file .*net\.py does not exist"):
-        resume(run)
+        resume(run, network=f"{run.parent}/net.py:Net")
     with pytest.raises(ValueError, match="doesn't fit the stored weights"):
         resume(shutil.copytree(run, tmp_path / "copy"), network=Mlp)
 
@@ -144,6 +144,19 @@ def test_shaping_is_what_each_seat_learns_from(tmp_path):
     assert all(batch.moves[move].startswith("poison") for move in final.act(batch)[could])
 
 
+def test_a_shaping_may_change_its_arrays_in_place(tmp_path):
+    def scribbling(step):
+        for array in (step.seats, step.dones, step.next_seats, step.next_observations):
+            array[:] = 0
+        return step.rewards
+
+    plain, scribbled = (
+        checkpoint(train("poison", out=tmp_path / name, shaping=shaping, rounds=1, **TINY)).network
+        for name, shaping in (("plain", None), ("scribbled", scribbling))
+    )
+    np.testing.assert_equal(scribbled, plain)
+
+
 def test_our_loss_wrapped_is_our_loss_and_another_is_used(tmp_path):
     losses = {"ours": None, "wrapped": lambda b: ppo_loss(b), "value": lambda b: b.values.mean()}
     ours, wrapped, value = (
@@ -156,7 +169,7 @@ def test_our_loss_wrapped_is_our_loss_and_another_is_used(tmp_path):
     assert value["value.bias"] < 0
 
 
-def test_a_part_that_is_in_no_file_is_given_again(tmp_path):
+def test_code_that_is_in_no_file_is_given_again(tmp_path):
     shaping = lambda step: step.rewards  # noqa: E731
     with pytest.raises(KeyboardInterrupt):
         train("poison", out=tmp_path, shaping=shaping, on_progress=stop_halfway(), **TINY)
@@ -172,7 +185,7 @@ def test_a_file_that_trains_on_import_is_stopped(tmp_path):
     stored["settings"]["loss"] = f"{tmp_path}/mine.py:loss"
     (folder / "settings.json").write_text(json.dumps(stored))
     with pytest.raises(ValueError, match="trains when it is imported"):
-        resume(folder)
+        resume(folder, loss=f"{tmp_path}/mine.py:loss")
 
 
 class Columnar(Mlp):
@@ -192,7 +205,7 @@ class Noisy(Mlp):
 
 
 @pytest.mark.parametrize(
-    ("parts", "cause"),
+    ("code", "cause"),
     [
         ({"network": Columnar}, r"shapes \(8, 66\) and \(8,\), not \(8, 66\) and \(8, 1\)"),
         ({"network": nn.Linear(203, 66)}, "must return logits and values"),
@@ -201,12 +214,15 @@ class Noisy(Mlp):
         ({"network": Noisy}, "plays otherwise as ONNX"),
         ({"shaping": lambda step: step.dones}, r"of shape \(16, 4\), not \(16,\)"),
         ({"shaping": lambda step: step.rewards + np.nan}, "not finite"),
-        ({"shaping": lambda step: step.bonus}, r"raised AttributeError.*test_own_parts\.py, line"),
+        (
+            {"shaping": lambda step: step.bonus},
+            r"raised AttributeError.*test_custom_code\.py, line",
+        ),
         ({"loss": lambda batch: batch.values}, "a tensor of one number"),
         ({"loss": lambda batch: ppo_loss(batch) * np.nan}, "the loss returned nan"),
     ],
 )
-def test_a_faulty_part_is_named_and_leaves_the_folder_free(tmp_path, parts, cause):
+def test_faulty_code_is_named_and_leaves_the_folder_free(tmp_path, code, cause):
     with pytest.raises(ValueError, match=cause):
-        train("poison", out=tmp_path, **parts, **TINY)
+        train("poison", out=tmp_path, **code, **TINY)
     assert not list(tmp_path.glob("[!.]*"))
