@@ -9,7 +9,7 @@ subtrees:
     entries:
       - file: docs/environments
       - file: docs/training
-      - file: docs/own-parts
+      - file: docs/own-code
       - file: docs/strategies
       - file: docs/benchmark
       - file: docs/search

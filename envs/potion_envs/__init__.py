@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from potion_envs import parks_v0, poison_v0
 
 __all__ = ["parks_v0", "poison_v0"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 export_lazily(__name__, {name: f"{__name__}.{name}" for name in __all__})
 
 for _env_id in GAMES:

@@ -12,7 +12,7 @@ from potion_agents import evaluate, load_agent, load_results, tournament
 from potion_agents.arena.contest import Contest
 from potion_agents.arena.referee import Referee, SetAside
 from potion_agents.arena.running import cluster
-from potion_agents.arena.running.parts import pack
+from potion_agents.arena.running.chunks import pack
 from potion_agents.arena.schedule import Teams
 from potion_agents.arena.storage import saving
 from potion_agents.bots.bot import Bot
@@ -162,7 +162,7 @@ def test_a_bot_that_keeps_timing_out_leaves_the_others_the_tournament_without_it
     def tires(view, memory, games=count()):  # noqa: B008
         if memory.setdefault("game", None) is None:
             memory["game"] = next(games)
-        if memory["game"] > 60:  # in a later part
+        if memory["game"] > 60:  # in a later chunk
             time.sleep(60)
         return view["legal"][0]
 
@@ -220,7 +220,7 @@ def test_a_clusters_worker_outlives_a_bot_that_crashes_and_again_while_it_recall
     agents = [load_agent("bot.py", "poison")]
     contest = Contest(make_game("poison", **SHORT), agents, Teams(4, 1), 0, plays_on=True)
     try:
-        (faults,) = cluster.play_part(pack(contest), range(1)).faults.values()
+        (faults,) = cluster.play_chunk(pack(contest), range(1)).faults.values()
     finally:
         cluster._own_worker().close()
         cluster._own_worker.cache_clear()

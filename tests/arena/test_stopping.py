@@ -11,11 +11,11 @@ from potion_agents.arena.stopping import handling
 from potion_agents.arena.storage import saving
 from tests.arena.helpers import SHORT, FirstAction
 
-PART = 256  # games, for a bot that takes batches
+CHUNK = 256  # games, for a bot that takes batches
 
 
 class FailsLate(FirstAction):
-    def __init__(self, moves=PART * 50):
+    def __init__(self, moves=CHUNK * 50):
         self.left = moves
 
     def act(self, observations, masks):
@@ -59,8 +59,8 @@ def test_a_programs_own_handler_of_sigterm_is_left_alone():
 
 def test_a_late_failure_is_raised_after_the_finished_deals_are_saved(tmp_path):
     with pytest.raises(AgentError, match="late") as caught:
-        tournament("poison", {"bot": FailsLate}, games=PART + 4, out=tmp_path, **SHORT)
-    whole = tournament("poison", {"bot": FirstAction}, games=PART, **SHORT)
+        tournament("poison", {"bot": FailsLate}, games=CHUNK + 4, out=tmp_path, **SHORT)
+    whole = tournament("poison", {"bot": FirstAction}, games=CHUNK, **SHORT)
     saved = json.loads((tmp_path / "results.json").read_text())
     assert saved == json.loads(whole.to_json()) | {"interrupted": True}
     assert saved == json.loads(caught.value.results.to_json())

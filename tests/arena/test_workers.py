@@ -13,8 +13,8 @@ import pytest
 
 from potion_agents import AgentError, load_agent, tournament
 from potion_agents.arena.contest import Contest
-from potion_agents.arena.running.cluster import play_part
-from potion_agents.arena.running.parts import pack
+from potion_agents.arena.running.chunks import pack
+from potion_agents.arena.running.cluster import play_chunk
 from potion_agents.arena.schedule import Teams
 from potion_envs.catalogue import make_game
 from tests.arena.helpers import SHORT, TABLES, any_move, save_policy
@@ -122,7 +122,7 @@ def test_a_clusters_worker_stops_a_bot_that_hangs_and_catches_exceptions():
     game, agents = make_game("poison", **SHORT), [load_agent(stubborn, "poison")]
     contest = Contest(game, agents, Teams(4, 1), seed=5, move_timeout=0.2)
     with pytest.raises(AgentError, match=r"stubborn passed the time limit of 0\.2 s") as caught:
-        play_part(pack(contest), range(7, 8))
+        play_chunk(pack(contest), range(7, 8))
     assert (caught.value.seed, caught.value.deal, len(caught.value.view["hand"])) == (5, 7, 2)
 
 

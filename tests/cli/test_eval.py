@@ -107,7 +107,7 @@ games = itertools.count()
 def choose(view):
     if len(view["hand"]) == 1:
         os.write(1, b"hm\\n")
-        if next(games) == 40 + 32:  # in the second part of the second row
+        if next(games) == 40 + 32:  # in the second chunk of the second row
             os._exit(0)
     return view["legal"][0]
 """

@@ -108,7 +108,7 @@ pathlib.Path("pid").write_text(str(os.getpid()))
 calls = itertools.count()
 
 def choose(view):
-    if next(calls) == 32 * 50 + 3:  # in the second part
+    if next(calls) == 32 * 50 + 3:  # in the second chunk
         re.match("(a*)*b", "a" * 99)  # in C, where no other thread gets a turn
     return view["legal"][0]
 """
@@ -150,7 +150,7 @@ import itertools, pathlib
 calls = itertools.count()
 
 def choose(view):
-    if next(calls) == 8000:  # later than the parts that may run ahead of the first
+    if next(calls) == 8000:  # later than the chunks that may run ahead of the first
         pathlib.Path("under-way").touch()
     return view["legal"][0]
 """

@@ -13,7 +13,7 @@ from potion_agents.arena.contest import MAX_RECORDS, enter
 from potion_agents.arena.evaluation import Trial, others_in
 from potion_agents.arena.referee import added_up
 from potion_agents.arena.running.executor import Executor
-from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving, uninterrupted
+from potion_agents.arena.stopping import LOAD_TIMEOUT, results_attached, uninterrupted
 from potion_agents.arena.storage import saving
 from potion_agents.loading import Against, AgentSpec
 from potion_agents.neural.master import Master
@@ -137,13 +137,13 @@ def compare(
         ]
 
         def table(interrupted: bool) -> EvalTable:
-            rows = [(name, trial.evaluation()) for name, trial in trials if trial.parts]
+            rows = [(name, trial.evaluation()) for name, trial in trials if trial.chunks]
             alone = rows.pop(0)[1] if rules.players == 1 else None
-            line_ups = [(trial.names, trial.played()) for _, trial in trials if trial.parts]
+            line_ups = [(trial.names, trial.played()) for _, trial in trials if trial.chunks]
             facts = line_ups, against is None, interrupted
             return EvalTable(rules, own.name, seed, dict(rows), alone, *facts)
 
-        with leaving(lambda: table(interrupted=True) if trials[0][1].parts else None):
+        with results_attached(lambda: table(interrupted=True) if trials[0][1].chunks else None):
             for name, trial in trials:
                 with progress_bar(name) as bar:
                     trial.play(games, bar)

@@ -1,4 +1,4 @@
-"""The games of an evaluation or a tournament, in parts that any process can play."""
+"""The games of an evaluation or a tournament, in chunks that any process can play."""
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
@@ -46,11 +46,11 @@ class Played(NamedTuple):
     faults: Mapping[int, Faults] = {}  # by the place of each entrant that made any
 
     @classmethod
-    def joined(cls, parts: Sequence["Played"]) -> "Played":
-        *arrays, moves, faults = zip(*parts, strict=True)
+    def joined(cls, chunks: Sequence["Played"]) -> "Played":
+        *arrays, moves, faults = zip(*chunks, strict=True)
         chairs, scores, wins = map(np.concatenate, arrays)
         return cls(
-            chairs, scores, wins, [game for part in moves for game in part], added_up(faults)
+            chairs, scores, wins, [game for chunk in moves for game in chunk], added_up(faults)
         )
 
     def record(self, game: Game, names: Sequence[str], seed: int, number: int) -> Record:
@@ -89,8 +89,8 @@ class Contest:
     load_timeout: float | None = None
     plays_on: bool = False  # after a bot's fault, with a random move
 
-    def parts(self, games: int) -> list[range]:
-        """The deals for so many games. No result depends on who plays which part."""
+    def chunks(self, games: int) -> list[range]:
+        """The deals for so many games. No result depends on who plays which chunk."""
         per_deal = self.schedule.games_per_deal
         deals = -(-games // per_deal)
         size = max(1, min(map(_games_at_once, self.agents)) // per_deal)

@@ -8,7 +8,7 @@ from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
 from potion_agents.arena.figures import Samples
 from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import Rotation
-from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving
+from potion_agents.arena.stopping import LOAD_TIMEOUT, results_attached
 from potion_agents.loading import Against, AgentSpec
 from potion_agents.reports.standings import faults_in_words
 from potion_agents.reports.tables import Evaluation
@@ -43,7 +43,7 @@ def evaluate(
     rules = make_game(game, **options)
     with Executor(jobs, None, move_timeout, isolate, on_error, load_timeout) as executor:
         trial = Trial(executor, rules, [agent, *others_in(against, rules)], seed)
-        with leaving(lambda: trial.evaluation() if trial.parts else None):
+        with results_attached(lambda: trial.evaluation() if trial.chunks else None):
             trial.play(games, on_progress)
             for place, faults in trial.played().faults.items():
                 if place:  # the measured agent's are in its results
@@ -82,15 +82,15 @@ class Trial:
         self._executor, self._game = executor, game
         self._contest = Contest(game, entrants, schedule, seed, keeps_moves)
         self.names: Sequence[str] = [entrant.name for entrant in entrants]
-        self.parts: list[Played] = []
+        self.chunks: list[Played] = []
 
     def play(self, games: int, on_progress: OnProgress | None) -> None:
         games = whole(games, "games", 1, MAX_GAMES)
         whole_rotations = games + -games % self._game.players
-        self._executor.play_into(self.parts, self._contest, whole_rotations, on_progress)
+        self._executor.play_into(self.chunks, self._contest, whole_rotations, on_progress)
 
     def played(self) -> Played:
-        return Played.joined(self.parts)
+        return Played.joined(self.chunks)
 
     def evaluation(self) -> Evaluation:
         played = self.played()

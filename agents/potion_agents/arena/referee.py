@@ -15,7 +15,7 @@ from potion_envs.batch import Batch
 from potion_envs.engine.structs import Array
 from potion_envs.util.checks import InputError
 
-# A bot that stalls so often, among so many of its latest calls in a part, is set aside.
+# A bot that stalls so often, among so many of its latest calls in a chunk, is set aside.
 MAX_STALLS, LATEST_CALLS = 10, 100
 MAX_CAUSE = 1000  # characters
 
@@ -32,7 +32,7 @@ class SetAside(InputError):
 
 
 class Referee(Agent):
-    """Plays in a bot's place for one part, so that nothing depends on who played the others."""
+    """Plays in a bot's place for one chunk, so that nothing depends on who played the others."""
 
     def __init__(self, bot: Bot, ask: Ask, plays_on: bool) -> None:
         super().__init__(bot.name, bot.game, bot._key % 2**64)

@@ -65,7 +65,7 @@ class Results:
         from potion_agents.arena.storage.parquet import save_parquet
 
         wanted = self._some(games)
-        with saving.claimed(folder) as claim, saving.stock_taken(claim):
+        with saving.claimed(folder) as claim, saving.files_listed_on_error(claim):
             save_parquet(claim, self._game, self.agents, self._played, self.seed, wanted)
 
     def records(self, games: Sequence[int] | None = None) -> Iterator[Record]:
@@ -76,7 +76,7 @@ class Results:
     def save(self, folder: StrPath) -> None:
         """Fill a new or empty folder: JSON, CSV, any records, and plots if matplotlib is there."""
         played = self._played
-        with saving.claimed(folder) as claim, saving.stock_taken(claim):
+        with saving.claimed(folder) as claim, saving.files_listed_on_error(claim):
             with uninterrupted():
                 self._save_games(claim)
             self._save_the_rest(claim, records=bool(played.moves), decisions=False)

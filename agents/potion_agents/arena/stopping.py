@@ -60,7 +60,7 @@ def uninterrupted() -> Iterator[None]:
 
 
 @contextmanager
-def leaving(results: Callable[[], Any]) -> Iterator[None]:
+def results_attached(results: Callable[[], Any]) -> Iterator[None]:
     """Whatever stops the block carries what was finished, or None, as its `results`."""
     try:
         yield
@@ -70,5 +70,5 @@ def leaving(results: Callable[[], Any]) -> Iterator[None]:
         raise
 
 
-def left_by(stop: BaseException | None) -> Any:
+def results_of(stop: BaseException | None) -> Any:
     return getattr(stop, "results", None)

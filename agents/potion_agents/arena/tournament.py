@@ -13,7 +13,12 @@ from potion_agents.arena.results import Results
 from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import MAX_ENTRANTS, tournament_schedule
 from potion_agents.arena.standings import tabulate
-from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving, sigterm_interrupts, uninterrupted
+from potion_agents.arena.stopping import (
+    LOAD_TIMEOUT,
+    results_attached,
+    sigterm_interrupts,
+    uninterrupted,
+)
 from potion_agents.arena.storage import saving
 from potion_agents.loading import AgentSpec
 from potion_envs.catalogue import make_game
@@ -74,32 +79,34 @@ def tournament(
     if anchor is not None and not rules.has_opponents:
         raise InputError(f"anchor needs opponents: {rules.variant} has no ratings")
     executor = Executor(jobs, ray, move_timeout, isolate, on_error, load_timeout)
-    parts: list[Played] = []
+    chunks: list[Played] = []
     failure: BaseException | None = None
     with sigterm_interrupts(), nullcontext() if out is None else saving.claimed(out) as folder:
         try:
-            with leaving(lambda: None), executor:
+            with results_attached(lambda: None), executor:
                 given = list(map(str, agents)) if isinstance(agents, Mapping) else None
                 entrants = Entrants(listed, given, anchor, rules, seed, executor)
-                while not parts:
+                while not chunks:
                     schedule = tournament_schedule(rules, len(entrants.names), seed, cross_play)
                     contest = Contest(rules, entrants.playing(), schedule, seed, keeps_moves)
                     try:
-                        executor.play_into(parts, contest, games, on_progress)
+                        executor.play_into(chunks, contest, games, on_progress)
                     except SetAside as error:
                         if not executor.plays_on:
                             raise
                         entrants.remove(error)
-                        parts.clear()  # the others begin again, as if it had never entered
+                        chunks.clear()  # the others begin again, as if it had never entered
         except BaseException as stop:
-            if not parts:
+            if not chunks:
                 raise
             failure = stop
         results = None
-        with leaving(lambda: results):
-            with saving.stock_taken(folder) if folder else nullcontext():
+        with results_attached(lambda: results):
+            with saving.files_listed_on_error(folder) if folder else nullcontext():
                 with uninterrupted():  # only what comes after the tables and the games can be cut
-                    results = _results(contest, entrants, Played.joined(parts), failure is not None)
+                    results = _results(
+                        contest, entrants, Played.joined(chunks), failure is not None
+                    )
                     if folder:
                         results._save_games(folder)
                 if folder:

@@ -71,8 +71,8 @@ def describe_failure(error: BaseException) -> str:
 
 
 @contextmanager
-def blamed(kind: str) -> Iterator[None]:
-    """Say which of the user's parts raised, and in which line."""
+def errors_named(kind: str) -> Iterator[None]:
+    """Say which piece of the user's code raised, and in which line."""
     try:
         yield
     except MemoryError:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from potion_agents.arena.stopping import left_by
+from potion_agents.arena.stopping import results_of
 from potion_agents.reports.console import say
 
 
@@ -21,7 +21,7 @@ def if_stopped(report: Callable[[Any], None]) -> Iterator[None]:
     try:
         yield
     except BaseException as stop:
-        if finished := left_by(stop):
+        if finished := results_of(stop):
             report(finished)
             say("Stopped early: these are the results of the games that were finished.")
         raise

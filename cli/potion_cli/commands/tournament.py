@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from potion_agents.arena.stopping import left_by
+from potion_agents.arena.stopping import results_of
 from potion_agents.reports.console import INTERRUPTED, compile_notice, friendly, progress_bar, say
 from potion_cli.commands.arguments import (
     AGENT_KINDS,
@@ -80,7 +80,7 @@ def tournament_command(
                     **vars(bots) | given(flags),
                 )
         except BaseException as stop:
-            if finished := left_by(stop):
+            if finished := results_of(stop):
                 _report(finished, as_json, out, getattr(stop, "__notes__", []))
             raise
         _report(results, as_json, out, [])

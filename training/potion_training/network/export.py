@@ -13,7 +13,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from potion_agents.bots.code import blamed
+from potion_agents.bots.code import errors_named
 from potion_agents.neural.architecture import ILLEGAL_LOGIT, Arrays
 from potion_agents.neural.onnx_export import describe_model
 from potion_agents.neural.onnx_network import INPUTS, OUTPUTS, PLAYS, OnnxNetwork
@@ -70,7 +70,7 @@ class Export:
     @torch.no_grad()
     def agrees(self, exported: OnnxNetwork, network: nn.Module) -> bool:
         device = next(network.parameters()).device
-        with blamed("network"):
+        with errors_named("network"):
             masked = _Masked(network, self._value_unit).eval()
             logits, _, values = masked(*(each.to(device) for each in self._examples))
         try:

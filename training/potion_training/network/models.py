@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from potion_agents.bots.code import blamed
+from potion_agents.bots.code import errors_named
 from potion_agents.neural.architecture import Arrays
 from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy
@@ -94,11 +94,11 @@ class OwnModel:
     @torch.no_grad()
     def _check_outputs(self, wants: Wants, read: Reader) -> None:
         observations, moves = self._examples[0][:_CHECKED], len(self._origin.game.moves)
-        with blamed("network"):
+        with errors_named("network"):
             outputs = call(self.module.eval(), observations, wants.forward, read)
         _check_shapes(outputs, "network", "logits and values", (_CHECKED, moves), (_CHECKED,))
         if wants.critic:
-            with blamed("network's critic"):
+            with errors_named("network's critic"):
                 values = call(self.module.critic, observations, wants.critic, read)
             _check_shapes(values, "network's critic", "values", (_CHECKED,))
         if not any(each.requires_grad for each in self.module.parameters()):
@@ -141,7 +141,7 @@ def _check_shapes(outputs: Any, whose: str, what: str, *wanted: tuple[int, ...])
 
 
 def _built(network: Any, game: Game) -> nn.Module:
-    with blamed("network"):
+    with errors_named("network"):
         is_made = isinstance(network, nn.Module)
         module = copy.deepcopy(network) if is_made else network(game.layout, game.moves)
     if not isinstance(module, nn.Module):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from potion_agents.bots.code import blamed
+from potion_agents.bots.code import errors_named
 from potion_agents.catalogue import strategies_of
 from potion_agents.kit.objective import Objective
 from potion_agents.loading import AgentSpec
@@ -122,7 +122,7 @@ class League(PotionVecEnv):
 
 
 def _shaped(shaping: Shaping, transition: Transition) -> Array:
-    with blamed("shaping"):
+    with errors_named("shaping"):
         rewards = np.asarray(shaping(transition), np.float32)
     if rewards.shape != transition.rewards.shape:
         raise InputError(

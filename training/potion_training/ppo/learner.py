@@ -14,7 +14,7 @@ from stable_baselines3.common.utils import explained_variance, update_learning_r
 from torch import Tensor
 
 from potion_agents.agent import Agent
-from potion_agents.bots.code import blamed
+from potion_agents.bots.code import errors_named
 from potion_agents.loading import load_agent
 from potion_agents.neural.architecture import ILLEGAL_LOGIT
 from potion_envs.copies import as_bytes
@@ -243,7 +243,7 @@ class Learner(MaskablePPO):
     def _loss(self, batch: Minibatch) -> tuple[Tensor, dict[str, float]]:
         if self._own_loss is None:
             return ppo_loss(batch), {}
-        with blamed("loss"):
+        with errors_named("loss"):
             returned = self._own_loss(batch)
         loss, terms = loss_and_terms(returned)
         if not loss.isfinite():

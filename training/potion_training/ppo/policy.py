@@ -8,7 +8,7 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
-from potion_agents.bots.code import blamed
+from potion_agents.bots.code import errors_named
 from potion_training.network.inputs import Reader, Wants, call
 from potion_training.ppo.precision import autocast
 
@@ -28,8 +28,8 @@ class TorchPolicy(MaskableActorCriticPolicy):
 
     def assess(self, observations: Tensor, read: Reader) -> tuple[Tensor, Tensor, Tensor | None]:
         """Logits, the values that training uses and, if those are a critic's, the policy's own."""
-        blame = blamed("network") if self._is_users else nullcontext()
-        with blame, autocast(observations.device, self._bfloat16):
+        naming = errors_named("network") if self._is_users else nullcontext()
+        with naming, autocast(observations.device, self._bfloat16):
             logits, values = call(self.network, observations, self.wants.forward, read)
             if not self.wants.critic:
                 return logits.float(), values.float(), None

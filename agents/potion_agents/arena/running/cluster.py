@@ -14,34 +14,34 @@ from urllib.parse import urlsplit
 
 from potion_agents.arena.contest import Contest, Played
 from potion_agents.arena.isolated import IsolatedBot
-from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, pack, unpack
+from potion_agents.arena.running.chunks import CHUNKS_AHEAD, Chunks, pack, unpack
 from potion_agents.arena.running.watch import ask_in_time
 from potion_agents.arena.running.workers import WorkerPool
 from potion_envs.util.checks import InputError
 from potion_envs.util.extras import require
 
-RETRIES = 5  # of a part whose worker died
+RETRIES = 5  # of a chunk whose worker died
 _CONNECT_SECONDS = 5
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
-def play_on_cluster(contest: Contest, parts: Sequence[range], address: str) -> Parts:
+def play_on_cluster(contest: Contest, chunks: Sequence[range], address: str) -> Chunks:
     require("ray", "ray")
     packed = pack(contest)
     with _connected(address) as ray:
         shared = ray.put(packed)
-        task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_part)
+        task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_chunk)
 
         def earliest() -> Played:
             # Ray's arrays lie in its shared memory, which goes when we disconnect.
             return Played.joined([ray.get(under_way.popleft())])
 
-        # The few parts under way are never cancelled: Ray can crash if one has just finished.
+        # The few chunks under way are never cancelled: Ray can crash if one has just finished.
         under_way: deque[Any] = deque()
         try:
-            for part in parts:
-                under_way.append(task.remote(shared, part))
-                while len(under_way) > PARTS_AHEAD * max(1, ray.cluster_resources().get("CPU", 0)):
+            for chunk in chunks:
+                under_way.append(task.remote(shared, chunk))
+                while len(under_way) > CHUNKS_AHEAD * max(1, ray.cluster_resources().get("CPU", 0)):
                     yield earliest()
             while under_way:
                 yield earliest()
@@ -52,7 +52,7 @@ def play_on_cluster(contest: Contest, parts: Sequence[range], address: str) -> P
             raise ChildProcessError(f"the Ray cluster failed: {cause or error}") from error
 
 
-def play_part(packed: bytes, deals: range) -> Played:
+def play_chunk(packed: bytes, deals: range) -> Played:
     """A worker's task."""
     contest = unpack(packed)
     if contest.plays_on:  # even if a bot ends its process, which must then not be Ray's

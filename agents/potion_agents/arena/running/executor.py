@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 from potion_agents.agent import Agent
 from potion_agents.arena.contest import Contest, Played
 from potion_agents.arena.isolated import IsolatedBot, names_code
+from potion_agents.arena.running.chunks import Chunks
 from potion_agents.arena.running.cluster import play_on_cluster
-from potion_agents.arena.running.parts import Parts
 from potion_agents.arena.running.workers import WorkerPool
 from potion_agents.arena.stopping import LOAD_TIMEOUT, sigterm_interrupts
 from potion_agents.bots.bot import Bot
@@ -59,30 +59,30 @@ class Executor(ExitStack):
     def play_into(
         self, finished: list[Played], contest: Contest, games: int, on_progress: OnProgress | None
     ) -> None:
-        """Append the parts in the order of their deals. After a stop the caller still has them."""
+        """Append the chunks in the order of their deals. After a stop the caller still has them."""
         contest = replace(
             contest,
             move_timeout=self._move_timeout,
             load_timeout=self._load_timeout,
             plays_on=self.plays_on,
         )
-        parts = contest.parts(games)
+        chunks = contest.chunks(games)
         per_deal = contest.schedule.games_per_deal
         report = on_progress or (lambda *_: None)
-        report(0, parts[-1].stop * per_deal)
-        with closing(self._play(contest, parts)) as results:
-            for part, played in zip(parts, results, strict=True):
+        report(0, chunks[-1].stop * per_deal)
+        with closing(self._play(contest, chunks)) as results:
+            for chunk, played in zip(chunks, results, strict=True):
                 finished.append(played)
-                report(part.stop * per_deal, parts[-1].stop * per_deal)
+                report(chunk.stop * per_deal, chunks[-1].stop * per_deal)
 
-    def _play(self, contest: Contest, parts: Sequence[range]) -> Parts:
+    def _play(self, contest: Contest, chunks: Sequence[range]) -> Chunks:
         if self._ray is not None:
-            return play_on_cluster(contest, parts, self._ray)
-        jobs = min(self._jobs, len(parts))
+            return play_on_cluster(contest, chunks, self._ray)
+        jobs = min(self._jobs, len(chunks))
         kept_out = (Bot, IsolatedBot) if self._isolates else IsolatedBot
         if jobs > 1 or any(isinstance(agent, kept_out) for agent in contest.agents):
-            return self._started(jobs).play(contest, parts)
-        return _play_here(contest, parts)
+            return self._started(jobs).play(contest, chunks)
+        return _play_here(contest, chunks)
 
     def _started(self, jobs: int) -> WorkerPool:
         self._workers = self._workers or self.enter_context(closing(WorkerPool()))
@@ -94,7 +94,7 @@ def _seconds(limit: float | None, name: str) -> float | None:
     return None if limit is None else number(limit, name, *TIMEOUTS)
 
 
-def _play_here(contest: Contest, parts: Sequence[range]) -> Parts:
+def _play_here(contest: Contest, chunks: Sequence[range]) -> Chunks:
     # As in a worker: the number of threads can change the last bit of a network's sums.
     with threadpool_limits(1, "blas"):
-        yield from map(contest.play, parts)
+        yield from map(contest.play, chunks)

@@ -47,7 +47,7 @@ class Call(NamedTuple):
 
 @dataclass
 class Logbook:
-    """A file with the call that a worker is in, and then each answer that it has had in this part.
+    """A file with the call that a worker is in, and then each answer that it has had in this chunk.
 
     The parent needs nothing more from the worker, which may be stuck in C code, or dead. It adds
     the cause as that call's answer, and a new worker plays the answers again and goes on.

@@ -11,7 +11,7 @@ from pathlib import Path
 from potion_agents.agent import Agent
 from potion_agents.arena.contest import Contest, Played
 from potion_agents.arena.referee import SetAside
-from potion_agents.arena.running.parts import PARTS_AHEAD, Parts, pack, unpack
+from potion_agents.arena.running.chunks import CHUNKS_AHEAD, Chunks, pack, unpack
 from potion_agents.arena.running.process import POLL_SECONDS, Died, Worker
 from potion_agents.arena.running.watch import Doing, Watch, too_slow
 from potion_agents.arena.stopping import uninterrupted
@@ -49,15 +49,15 @@ class WorkerPool:
             raise kind(f"{agent} {_why_not_loaded(death, seconds)}") from None
         return loaded
 
-    def play(self, contest: Contest, parts: Sequence[range]) -> Parts:
-        """Even a failure waits for the parts before it, so that it repeats."""
-        packed, waiting = pack(contest), deque(parts)
+    def play(self, contest: Contest, chunks: Sequence[range]) -> Chunks:
+        """Even a failure waits for the chunks before it, so that it repeats."""
+        packed, waiting = pack(contest), deque(chunks)
         busy: dict[Worker, range] = {}
         ended: dict[range, Played | Exception] = {}
         try:
-            for part in parts:
-                while part not in ended:
-                    has_room = len(ended) < PARTS_AHEAD * len(self._workers)
+            for chunk in chunks:
+                while chunk not in ended:
+                    has_room = len(ended) < CHUNKS_AHEAD * len(self._workers)
                     for worker in self._workers:
                         if waiting and has_room and worker not in busy:
                             busy[worker] = waiting.popleft()
@@ -66,7 +66,7 @@ class WorkerPool:
                     for worker in list(busy):
                         if (outcome := _outcome(worker, contest)) is not None:
                             ended[busy.pop(worker)] = outcome
-                if isinstance(outcome := ended.pop(part), Exception):
+                if isinstance(outcome := ended.pop(chunk), Exception):
                     raise outcome
                 yield outcome
         finally:
@@ -80,7 +80,7 @@ def _play(packed: bytes, deals: range, watch: Watch) -> Played:
 
 
 def _outcome(worker: Worker, contest: Contest) -> Played | Exception | None:
-    """How the worker's part ended, or None while it goes on."""
+    """How the worker's chunk ended, or None while it goes on."""
     try:
         return worker.answer()
     except Died as death:

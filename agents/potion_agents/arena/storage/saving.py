@@ -93,7 +93,7 @@ def claimed(path: StrPath) -> Iterator[Path]:
 
 
 @contextmanager
-def stock_taken(folder: Path) -> Iterator[None]:
+def files_listed_on_error(folder: Path) -> Iterator[None]:
     """Whatever stops the saving gets a note of what is in the folder."""
     try:
         yield

@@ -7,7 +7,7 @@ import numpy as np
 from potion_agents.arena.contest import Contest, Played, dealt, enter
 from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import Teams
-from potion_agents.arena.stopping import leaving
+from potion_agents.arena.stopping import results_attached
 from potion_agents.loading import AgentSpec
 from potion_agents.reports.tables import Interval
 from potion_agents.studies.balance.effects import Effects, Factor, estimate
@@ -61,7 +61,7 @@ def card_balance(
                 return None
             return _balance_of(game, entrants[0].name, seed, so_far, Played.joined(results))
 
-        with leaving(balance):
+        with results_attached(balance):
             contest = Contest(game, entrants, Teams(game.players, 1), seed)
             executor.play_into(results, contest, games, on_progress)
     return _balance_of(game, entrants[0].name, seed, factors, Played.joined(results))

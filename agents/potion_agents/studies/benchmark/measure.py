@@ -12,7 +12,7 @@ from potion_agents.arena.contest import Played, dealt
 from potion_agents.arena.evaluation import Trial
 from potion_agents.arena.intervals import mean_interval
 from potion_agents.arena.running.executor import Executor, OnProgress
-from potion_agents.arena.stopping import LOAD_TIMEOUT, leaving, uninterrupted
+from potion_agents.arena.stopping import LOAD_TIMEOUT, results_attached, uninterrupted
 from potion_agents.arena.storage.saving import claimed
 from potion_agents.bots.bot import AgentError
 from potion_agents.loading import AgentSpec, label_of
@@ -61,7 +61,7 @@ def benchmark(
                 on_progress(sum(task.games for task in card.tasks) + played, sum(games.values()))
 
         claim = nullcontext() if out is None else claimed(out)
-        with claim as folder, leaving(lambda: card if card.tasks else None):
+        with claim as folder, results_attached(lambda: card if card.tasks else None):
             try:
                 for name, trial in trials.items():
                     try:

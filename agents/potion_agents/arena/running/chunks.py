@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 from potion_agents.arena.contest import Contest, Played
 from potion_envs.util.checks import InputError
 
-PARTS_AHEAD = 4  # for each worker, so that one slow part leaves nobody idle
+CHUNKS_AHEAD = 4  # for each worker, so that one slow chunk leaves nobody idle
 
-Parts = Generator[Played, None, None]
+Chunks = Generator[Played, None, None]
 
 
 def pack(contest: Contest) -> bytes:
