@@ -24,6 +24,16 @@ COMMANDS = {
 }
 
 
+class _FriendlyCommand(TyperCommand):
+    """Every command turns bad input into a message, and says when a game is being compiled."""
+
+    def invoke(self, ctx: Any) -> Any:
+        from potion_agents.reports.console import compile_notice, friendly
+
+        with friendly(), compile_notice():
+            return super().invoke(ctx)
+
+
 class _Commands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name not in COMMANDS:
@@ -32,6 +42,8 @@ class _Commands(Mapping[str, Any]):
         if not isinstance(found, typer.Typer):
             function, found = found, typer.Typer(add_completion=False)
             found.command()(function)
+        for each in found.registered_commands:
+            each.cls = _FriendlyCommand
         command = typer.main.get_command(found)
         command.name = name
         return command

@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,6 +19,11 @@ AGENT_KINDS = (
 )
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAME_NAMES}.")]
+AgentName = Annotated[str, typer.Argument(metavar="AGENT", help=f"{AGENT_KINDS}.")]
+RecordFile = Annotated[Path, typer.Argument(metavar="RECORD", help="A saved game.")]
+PlotFolder = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A new folder for the JSON and a plot.")
+]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 Records = Annotated[

@@ -1,21 +1,19 @@
 """`potions benchmark`"""
 
-from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly, progress_bar
-from potion_cli.commands.arguments import AGENT_KINDS, AsJson, BotFlags, Jobs
-from potion_cli.commands.reporting import if_stopped, show
+from potion_agents.reports.console import progress_bar
+from potion_cli.commands.arguments import AgentName, AsJson, BotFlags, Jobs, PlotFolder
+from potion_cli.commands.reporting import reporting, show
 from potion_envs.flags import with_flags
 from potion_envs.util.checks import InputError
 
 
 @with_flags
 def benchmark_command(
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help=f"{AGENT_KINDS}.")],
+    agent: AgentName,
     task: Annotated[
         list[str] | None,
         typer.Option(
@@ -28,31 +26,28 @@ def benchmark_command(
         float, typer.Option(help="For a slow agent: play only this share of each task's deals.")
     ] = 1.0,
     jobs: Jobs = 1,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A new folder for the JSON and a plot.")
-    ] = None,
+    out: PlotFolder = None,
     as_json: AsJson = False,
     *,
     bots: BotFlags,
 ) -> None:
     """Score an agent on the frozen suite v1, where random is 0 and champion-v2 is 100."""
-    with friendly(), compile_notice():
-        from potion_agents import benchmark
+    from potion_agents import benchmark
 
-        names = [each.partition("=")[0] for each in task or []]
-        own = dict(each.split("=", 1) for each in task or [] if "=" in each)
-        if len(own) < sum("=" in each for each in task or []):
-            raise InputError("--task gives one task two agents")
-        with if_stopped(partial(show, as_json=as_json)), progress_bar("games") as bar:
-            scorecard = benchmark(
-                agent,
-                tasks=names if len(names) > len(own) else None,
-                agents=own,
-                share=share,
-                jobs=jobs,
-                isolate=True,
-                out=out,
-                on_progress=bar,
-                **vars(bots),
-            )
-        show(scorecard, as_json)
+    names = [each.partition("=")[0] for each in task or []]
+    own = dict(each.split("=", 1) for each in task or [] if "=" in each)
+    if len(own) < sum("=" in each for each in task or []):
+        raise InputError("--task gives one task two agents")
+    with reporting(as_json), progress_bar("games") as bar:
+        scorecard = benchmark(
+            agent,
+            tasks=names if len(names) > len(own) else None,
+            agents=own,
+            share=share,
+            jobs=jobs,
+            isolate=True,
+            out=out,
+            on_progress=bar,
+            **vars(bots),
+        )
+    show(scorecard, as_json)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly, progress_bar, say
+from potion_agents.reports.console import progress_bar, say
 from potion_cli.commands.arguments import AsJson, Seed
 from potion_cli.commands.reporting import show
 from potion_envs.util.extras import require
@@ -32,16 +32,15 @@ def compare_command(
     as_json: AsJson = False,
 ) -> None:
     """Group runs by their settings, and measure their final policies across seeds."""
-    with friendly(), compile_notice():
-        from potion_training.comparison import compare
+    from potion_training.comparison import compare
 
-        if out is not None:
-            require("train", "matplotlib")
-            prepare_folder(out)
-        with progress_bar("runs") as bar:
-            comparison = compare(runs, against, games=games, seed=seed, on_progress=bar)
-        if out is not None:
-            comparison.save(out)
-        show(comparison, as_json)
-        if not as_json:
-            say(f"Saved in {out}" if out else "For the learning curves, add --out DIR.")
+    if out is not None:
+        require("train", "matplotlib")
+        prepare_folder(out)
+    with progress_bar("runs") as bar:
+        comparison = compare(runs, against, games=games, seed=seed, on_progress=bar)
+    if out is not None:
+        comparison.save(out)
+    show(comparison, as_json)
+    if not as_json:
+        say(f"Saved in {out}" if out else "For the learning curves, add --out DIR.")

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly, progress_bar, say
+from potion_agents.reports.console import progress_bar, say
 from potion_cli.commands.arguments import GAME_NAMES
+from potion_envs.catalogue import game_names, make_game
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
 from potion_envs.util.extras import require
@@ -48,15 +49,14 @@ def export_command(
     flags: GameFlags,
 ) -> None:
     """Take opponents out of Python: a policy as ONNX, or agents and their game as WebAssembly."""
-    with friendly():
-        if onnx is not None and web is None:
-            if len(policy) > 1:
-                raise InputError(f"--onnx takes one policy, not {len(policy)}")
-            _export_onnx(policy[0], onnx.expanduser(), game, given(flags), force)
-        elif web is not None and onnx is None:
-            _export_web(policy, web.expanduser(), game, given(flags), force)
-        else:
-            raise InputError("give either --onnx FILE or --web DIR")
+    if onnx is not None and web is None:
+        if len(policy) > 1:
+            raise InputError(f"--onnx takes one policy, not {len(policy)}")
+        _export_onnx(policy[0], onnx.expanduser(), game, given(flags), force)
+    elif web is not None and onnx is None:
+        _export_web(policy, web.expanduser(), game, given(flags), force)
+    else:
+        raise InputError("give either --onnx FILE or --web DIR")
 
 
 def _export_web(
@@ -66,9 +66,8 @@ def _export_web(
         raise InputError(f"--web needs --game: {GAME_NAMES}")
     require("wasm", "ziglang")
     from potion_agents.web.folder import export_web
-    from potion_envs.catalogue import make_game
 
-    with compile_notice(), progress_bar("Exporting") as bar:
+    with progress_bar("Exporting") as bar:
         export_web(agents, make_game(game, **options), folder, bar, force)
     say(f"Wrote {folder}. Import its index.js, or serve the folder and open index.html.")
 
@@ -84,9 +83,8 @@ def _export_onnx(
     beside = target.with_name(f"{target.name}.json")
     if os.path.lexists(beside) and not has_format(beside, FORMAT):
         raise InputError(f"{beside} already exists, and no export wrote it: choose another name")
-    with compile_notice():
-        found, rules = _find_policy(policy, game, options)
-        model, facts = onnx_model(found).SerializeToString(), json.dumps(sidecar(found, rules))
+    found, rules = _find_policy(policy, game, options)
+    model, facts = onnx_model(found).SerializeToString(), json.dumps(sidecar(found, rules))
     write_atomically(target, model)
     write_atomically(beside, facts)
     say(f"Wrote {target} and {beside.name}")
@@ -111,7 +109,6 @@ def _find_policy(
     from potion_agents.loading import BUILT_IN
     from potion_agents.neural.policy import load_policy
     from potion_agents.neural.trained import CHAMPION_FOLDERS, Champion
-    from potion_envs.catalogue import game_names, make_game
 
     if name in CHAMPION_FOLDERS:
         if game is None:

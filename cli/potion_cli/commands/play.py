@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from potion_agents.reports.console import FAILED, compile_notice, friendly
+from potion_agents.reports.console import FAILED
 from potion_cli.commands.arguments import AGENT_KINDS, GAME_NAMES
+from potion_envs.catalogue import make_game
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
 
@@ -49,11 +50,10 @@ def play_command(
     flags: GameFlags,
 ) -> None:
     """Play a game against agents, in the terminal or the browser."""
-    with friendly(), compile_notice(), ExitStack() as stack:
+    with ExitStack() as stack:
         from potion_cli.table.session import Session
         from potion_cli.table.sessions import Sessions, flags_to_resume, resumed
         from potion_cli.table.terminal import play_in_terminal, prepare_input, take_leave
-        from potion_envs.catalogue import make_game
         from potion_envs.util.extras import require
 
         prepare_input()

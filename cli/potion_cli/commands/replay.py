@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly
+from potion_cli.commands.arguments import RecordFile
 
 
 def replay_command(
-    record: Annotated[Path, typer.Argument(metavar="RECORD", help="A saved game.")],
+    record: RecordFile,
     html: Annotated[
         Path | None,
         typer.Option(
@@ -25,17 +25,16 @@ def replay_command(
     ] = None,
 ) -> None:
     """Step through a saved game, or turn it into a web page."""
-    with friendly(), compile_notice():
-        from potion_cli.table.replay import check_page_path, replay_of, replay_page
-        from potion_cli.table.terminal import prepare_input, replay_in_terminal, show
-        from potion_envs.records import load_record
-        from potion_envs.util.files import write_atomically
+    from potion_cli.table.replay import check_page_path, replay_of, replay_page
+    from potion_cli.table.terminal import prepare_input, replay_in_terminal, show
+    from potion_envs.records import load_record
+    from potion_envs.util.files import write_atomically
 
-        prepare_input()
-        replay = replay_of(load_record(record), seat)
-        if html is None:
-            replay_in_terminal(replay)
-            return
-        check_page_path(html, record)
-        write_atomically(html, replay_page(replay))
-        show(f"Wrote {html}")
+    prepare_input()
+    replay = replay_of(load_record(record), seat)
+    if html is None:
+        replay_in_terminal(replay)
+        return
+    check_page_path(html, record)
+    write_atomically(html, replay_page(replay))
+    show(f"Wrote {html}")

@@ -1,7 +1,8 @@
 """How the commands that measure something print it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import Any
 
 from potion_agents.arena.stopping import results_of
@@ -16,12 +17,29 @@ def show(result: Any, as_json: bool) -> None:
 
 
 @contextmanager
-def if_stopped(report: Callable[[Any], None]) -> Iterator[None]:
-    """Report what was finished when an error or Ctrl-C ends the block."""
-    try:
-        yield
-    except BaseException as stop:
-        if finished := results_of(stop):
-            report(finished)
-            say("Stopped early: these are the results of the games that were finished.")
-        raise
+def reporting(
+    as_json: bool, out: Path | None = None, save: Callable[[Any, Path], object] | None = None
+) -> Iterator[Callable[[Any], None]]:
+    """Claim `out`, and give a function that shows a result and saves it there.
+
+    If an error or Ctrl-C ends the block, what was finished is reported in the same way.
+    """
+    from potion_agents.arena.storage.saving import claimed
+
+    def report(result: Any) -> None:
+        # Neither a closed pipe nor a full disk may lose the other copy.
+        try:
+            show(result, as_json)
+        finally:
+            if out and save:
+                save(result, out)
+                say(f"Saved in {out}")
+
+    with nullcontext() if out is None else claimed(out):
+        try:
+            yield report
+        except BaseException as stop:
+            if finished := results_of(stop):
+                report(finished)
+                say("Stopped early: these are the results of the games that were finished.")
+            raise

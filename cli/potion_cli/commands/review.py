@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly, progress_bar, say
-from potion_cli.commands.arguments import AsJson
+from potion_agents.reports.console import progress_bar, say
+from potion_cli.commands.arguments import AsJson, RecordFile
 
 
 def review_command(
-    record: Annotated[Path, typer.Argument(metavar="RECORD", help="A saved game.")],
+    record: RecordFile,
     seat: Annotated[
         int | None, typer.Option(help="Whose moves. By default yours, or else every seat's.")
     ] = None,
@@ -27,23 +27,22 @@ def review_command(
     as_json: AsJson = False,
 ) -> None:
     """Find the costliest moves of a saved game, each judged from what its seat knew."""
-    with friendly(), compile_notice():
-        from potion_agents.studies.review import review
-        from potion_cli.table.mistakes import review_page, show_review
-        from potion_cli.table.replay import check_page_path
-        from potion_envs.records import load_record
-        from potion_envs.util.files import write_atomically
+    from potion_agents.studies.review import review
+    from potion_cli.table.mistakes import review_page, show_review
+    from potion_cli.table.replay import check_page_path
+    from potion_envs.records import load_record
+    from potion_envs.util.files import write_atomically
 
-        loaded = load_record(record)
-        if html is not None:
-            check_page_path(html, record)
-        with progress_bar("Weighing the moves") as bar:
-            found = review(loaded, seat, agent=agent, seed=seed, on_progress=bar)
-        if as_json:
-            mistakes = [asdict(each) for each in found.mistakes]
-            print(json.dumps(asdict(found) | {"mistakes": mistakes}, indent=2), flush=True)
-        else:
-            show_review(loaded, found)
-        if html is not None:
-            write_atomically(html, review_page(loaded, found))
-            say(f"Wrote {html}")
+    loaded = load_record(record)
+    if html is not None:
+        check_page_path(html, record)
+    with progress_bar("Weighing the moves") as bar:
+        found = review(loaded, seat, agent=agent, seed=seed, on_progress=bar)
+    if as_json:
+        mistakes = [asdict(each) for each in found.mistakes]
+        print(json.dumps(asdict(found) | {"mistakes": mistakes}, indent=2), flush=True)
+    else:
+        show_review(loaded, found)
+    if html is not None:
+        write_atomically(html, review_page(loaded, found))
+        say(f"Wrote {html}")

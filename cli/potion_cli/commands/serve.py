@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly, say
+from potion_agents.reports.console import say
 from potion_cli.commands.arguments import GAME_NAMES
 from potion_envs.util.checks import InputError
 
@@ -36,33 +36,32 @@ def serve_command(
     ] = None,
 ) -> None:
     """Answer POST /v1/move with an agent's move, for apps in any language."""
-    with friendly():
-        from potion_envs.util.extras import require
+    from potion_envs.util.extras import require
 
-        require("web", "starlette", "uvicorn")
-        from threadpoolctl import threadpool_limits
+    require("web", "starlette", "uvicorn")
+    from threadpoolctl import threadpool_limits
 
-        from potion_cli.service.app import make_app
-        from potion_cli.service.roster import Roster
-        from potion_cli.serving import listen, local_hosts, server_for
-        from potion_envs.catalogue import env_id_of, game_names, name_of
+    from potion_cli.service.app import make_app
+    from potion_cli.service.roster import Roster
+    from potion_cli.serving import listen, local_hosts, server_for
+    from potion_envs.catalogue import env_id_of, game_names, name_of
 
-        games = game_names() if game is None else [name_of(env_id_of(game))]
-        origins = [_checked_origin(each) for each in origin or []]
-        # The products are small, so more threads would only wait for each other.
-        with listen(port, host) as listener, threadpool_limits(1):
-            with compile_notice(), warnings.catch_warnings(action="ignore"):
-                roster = Roster(games, agent or [])
-            address, port = listener.getsockname()[:2]
-            shown = f"[{address}]" if ":" in address else address
-            is_local = ipaddress.ip_address(address).is_loopback
-            if not is_local:
-                say("Warning: anyone who can reach this address can use the service.")
-            hosts = [*local_hosts(port), f"{shown}:{port}"] if is_local else []
-            server = server_for(make_app(roster, hosts, origins))
-            with suppress(KeyboardInterrupt):
-                print(f"Ready at http://{shown}:{port} until you press Ctrl-C.", flush=True)
-                server.run([listener])
+    games = game_names() if game is None else [name_of(env_id_of(game))]
+    origins = [_checked_origin(each) for each in origin or []]
+    # The products are small, so more threads would only wait for each other.
+    with listen(port, host) as listener, threadpool_limits(1):
+        with warnings.catch_warnings(action="ignore"):
+            roster = Roster(games, agent or [])
+        address, port = listener.getsockname()[:2]
+        shown = f"[{address}]" if ":" in address else address
+        is_local = ipaddress.ip_address(address).is_loopback
+        if not is_local:
+            say("Warning: anyone who can reach this address can use the service.")
+        hosts = [*local_hosts(port), f"{shown}:{port}"] if is_local else []
+        server = server_for(make_app(roster, hosts, origins))
+        with suppress(KeyboardInterrupt):
+            print(f"Ready at http://{shown}:{port} until you press Ctrl-C.", flush=True)
+            server.run([listener])
 
 
 def _checked_origin(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from potion_agents.arena.stopping import results_of
-from potion_agents.reports.console import INTERRUPTED, compile_notice, friendly, progress_bar, say
+from potion_agents.reports.console import INTERRUPTED, progress_bar, say
 from potion_cli.commands.arguments import (
     AGENT_KINDS,
     AsJson,
@@ -55,35 +55,34 @@ def tournament_command(
     flags: GameFlags,
 ) -> None:
     """Rank any number of agents, with the seats rotated over shared deals."""
-    with friendly(), compile_notice():
-        from potion_agents import tournament
+    from potion_agents import tournament
 
-        if out is None and (records or decisions):
-            wanted = "--records" if records else "--decisions"
-            raise InputError(f"{wanted} needs --out, the folder to save them in")
-        try:
-            with progress_bar("games") as bar:
-                results = tournament(
-                    game,
-                    _named(agents),
-                    games=games,
-                    seed=seed,
-                    jobs=jobs,
-                    ray=ray,
-                    cross_play=cross_play,
-                    out=out,
-                    records=records,
-                    decisions=decisions,
-                    isolate=True,
-                    anchor=anchor,
-                    on_progress=bar,
-                    **vars(bots) | given(flags),
-                )
-        except BaseException as stop:
-            if finished := results_of(stop):
-                _report(finished, as_json, out, getattr(stop, "__notes__", []))
-            raise
-        _report(results, as_json, out, [])
+    if out is None and (records or decisions):
+        wanted = "--records" if records else "--decisions"
+        raise InputError(f"{wanted} needs --out, the folder to save them in")
+    try:
+        with progress_bar("games") as bar:
+            results = tournament(
+                game,
+                _named(agents),
+                games=games,
+                seed=seed,
+                jobs=jobs,
+                ray=ray,
+                cross_play=cross_play,
+                out=out,
+                records=records,
+                decisions=decisions,
+                isolate=True,
+                anchor=anchor,
+                on_progress=bar,
+                **vars(bots) | given(flags),
+            )
+    except BaseException as stop:
+        if finished := results_of(stop):
+            _report(finished, as_json, out, getattr(stop, "__notes__", []))
+        raise
+    _report(results, as_json, out, [])
     if results.interrupted:
         raise typer.Exit(INTERRUPTED)
 

@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from potion_agents.reports.console import compile_notice, friendly
 from potion_cli.commands.arguments import GAME_NAMES
 from potion_envs.flags import GameFlags, with_flags
 from potion_training.command import FolderFlags, print_results, train_from_flags
@@ -20,5 +19,4 @@ def train_command(
     settings: Settings,
 ) -> None:
     """Train an agent with PPO, and measure it against the scripted baselines and its opponents."""
-    with friendly(), compile_notice():
-        print_results(train_from_flags(game, options, folder, settings), bots=settings.against)
+    print_results(train_from_flags(game, options, folder, settings), bots=settings.against)
