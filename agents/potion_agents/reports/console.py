@@ -151,16 +151,17 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str
     console.print(table)
 
 
-def with_interval(value: float, interval: tuple[float, float], style: str) -> str:
+def with_interval(value: float, interval: tuple[float, float] | None, style: str) -> str:
+    if interval is None:
+        return format(value, style)
     return f"{value:{style}} [{interval[0]:{style}}, {interval[1]:{style}}]"
 
 
-def plus_minus(value: float, interval: tuple[float, float], style: str) -> str:
+def plus_minus(value: float, interval: tuple[float, float] | None, style: str) -> str:
     """Shorter than `with_interval`, where the interval is symmetric."""
-    low, high = interval
-    if abs(low + high - 2 * value) > _SYMMETRIC_WITHIN:
+    if interval is None or abs(sum(interval) - 2 * value) > _SYMMETRIC_WITHIN:
         return with_interval(value, interval, style)
-    return f"{value:{style}} +/- {high - value:{style.lstrip('+')}}"
+    return f"{value:{style}} +/- {interval[1] - value:{style.lstrip('+')}}"
 
 
 def describe_game(game: "Game") -> str:

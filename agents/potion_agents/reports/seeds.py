@@ -105,15 +105,8 @@ class Comparison:
 
 
 def _cells(line: Group | Gap, sign: str) -> list[str]:
-    def cell(figure: SeedMean, style: str, written: Any = plus_minus) -> str:
-        return (
-            format(figure.mean, style)
-            if figure.ci is None
-            else written(figure.mean, figure.ci, style)
-        )
-
     return [
-        cell(line.win_rate, f"{sign}.1%", with_interval),
-        cell(line.score, f"{sign}z.2f"),
-        cell(line.margin, "+z.2f"),
+        with_interval(line.win_rate.mean, line.win_rate.ci, f"{sign}.1%"),
+        plus_minus(line.score.mean, line.score.ci, f"{sign}z.2f"),
+        plus_minus(line.margin.mean, line.margin.ci, "+z.2f"),
     ]

@@ -84,7 +84,7 @@ class Scorecard:
                 print(printable(f"In {task.name}, {faults_in_words(faults)}"))
         for name, cause in self.skipped.items():
             print(printable(f"Skipped {name}: {cause}"))
-        if self.score is None or self.score_ci is None:
+        if self.score is None:
             print(f"The suite's score needs all {len(TASKS)} tasks, not {len(self.tasks)}.")
         else:
             label = "Partial score" if self.partial else "The suite's score"
