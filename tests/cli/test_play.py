@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from potion_agents import load_agent
 from potion_cli.main import app
 from potion_cli.table.session import Session
-from potion_cli.table.terminal import take_leave
+from potion_cli.table.terminal import end_session
 from potion_envs.aec import Env
 from potion_envs.catalogue import make_game
 from potion_envs.drawing.display import addressed
@@ -176,7 +176,7 @@ def test_a_table_left_open_neither_undoes_a_resumed_game_nor_loses_its_own(more_
     finished = file.read_bytes()
     for _ in range(more_moves):
         left_open.play(left_open.view["legal"][-1])
-    take_leave(left_open)
+    end_session(left_open)
     assert file.read_bytes() == finished
     assert sorted(each.name for each in Path().iterdir()) == ["game-2.json", "game.json"]
     assert load_record("game-2.json").moves == left_open.record.moves

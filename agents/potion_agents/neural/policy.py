@@ -94,14 +94,14 @@ def load_policy(path: StrPath, game: str | None = None) -> Policy:
 
 def _load_ours(file: Path, wanted: list[str]) -> Policy:
     arrays, header = read_arrays(file, "policy", FORMAT_VERSION, MAX_BYTES)
-    made_for = _trained_on(file, header.get("env_id"), wanted)
+    made_for = _checked_game(file, header.get("env_id"), wanted)
     if header.get("layout") != _shapes(made_for):
         raise InputError(f"{file} was trained on another observation layout")
     options, value_unit = header.get("options"), header.get("value_unit")
     if not isinstance(options, dict) or not isinstance(value_unit, int | float):
         raise InputError(f"{file} is damaged: its header is incomplete")
     training = _training_from(header.get("training"), file)
-    if not _works(arrays, made_for):
+    if not _is_valid_network(arrays, made_for):
         raise InputError(f"{file} is damaged: its arrays don't make a network for this game")
     return Policy(made_for.env_id, options, Network(arrays), value_unit, training)
 
@@ -112,7 +112,7 @@ def _load_onnx(file: Path, wanted: list[str]) -> Policy:
     version = network.metadata.get("format_version", "1")
     check_version(int(version) if version.isdecimal() else version, ONNX_VERSION, file)
     fitting = [each for each in wanted if game_class(each).layout.size == network.observation_size]
-    game = _trained_on(file, network.metadata.get("env_id", [*fitting, *wanted][0]), wanted)
+    game = _checked_game(file, network.metadata.get("env_id", [*fitting, *wanted][0]), wanted)
     try:
         options = dict(keyed(json.loads(network.metadata.get("options", "{}")), "options", ()))
         training = json.loads(network.metadata.get("training", "null"))
@@ -135,7 +135,7 @@ def _training_from(data: Any, file: Path) -> Training | None:
         raise InputError(f"{file} is damaged: it doesn't say rightly how it was trained") from None
 
 
-def _trained_on(file: Path, env_id: Any, wanted: list[str]) -> type[Game]:
+def _checked_game(file: Path, env_id: Any, wanted: list[str]) -> type[Game]:
     if env_id not in wanted:
         raise InputError(f"{file} was trained on {env_id}, not on {' or '.join(wanted)}")
     return game_class(env_id)
@@ -145,7 +145,7 @@ def _shapes(game: type[Game]) -> list[list[Any]]:
     return [[name, *field.shape] for name, field in game.layout.fields.items()]
 
 
-def _works(arrays: Arrays, game: type[Game]) -> bool:
+def _is_valid_network(arrays: Arrays, game: type[Game]) -> bool:
     try:
         logits, _ = Network(arrays)(np.zeros((2, game.layout.size), np.float32))
     except (KeyError, ValueError, IndexError, TypeError):

@@ -25,6 +25,7 @@ class OneSeatEnv(gymnasium.Env[Array, Any]):
     def __init__(self, game: str, render_mode: str | None = None, **options: Any) -> None:
         self.render_mode = checked_mode(render_mode)
         self._episodes = Episodes(game, 1, **options)
+        self._actions: list[Array] = []  # every seat's, in this game
         self.game = self._episodes.game
         self.moves = self.game.moves
         self.layout = self.game.layout
@@ -35,16 +36,16 @@ class OneSeatEnv(gymnasium.Env[Array, Any]):
         seed = checked_seed(seed)
         self._episodes.options_of_reset(options)
         super().reset(seed=seed)
-        self._episodes.keep_actions()
+        self._actions = self._episodes.seating.log = []
         self._episodes.reset(seed, self)
-        return self._show()
+        return self._observe()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
         if self._is_over():
             raise ResetNeeded("the game is over: call reset()")
         move = whole(action_number(action), "the action", 0, len(self.moves) - 1)
         rewards = self._episodes.step([move], self._episodes.states["over"].copy(), self)
-        observation, info = self._show()
+        observation, info = self._observe()
         return observation, float(rewards[0]), self._is_over(), False, info
 
     def action_masks(self) -> Array:
@@ -56,9 +57,8 @@ class OneSeatEnv(gymnasium.Env[Array, Any]):
 
     def record(self, players: Sequence[str] | None = None) -> Record:
         """The game so far, with every seat's moves. `players` names whoever sat in each seat."""
-        return record_of(
-            self.game, self._episodes.states[0], self._episodes.kept_actions(), players
-        )
+        actions = [int(each[0]) for each in self._actions]
+        return record_of(self.game, self._episodes.states[0], actions, players)
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -68,7 +68,7 @@ class OneSeatEnv(gymnasium.Env[Array, Any]):
     def _is_over(self) -> bool:
         return bool(self._episodes.states[0]["over"])
 
-    def _show(self) -> tuple[Array, Info]:
+    def _observe(self) -> tuple[Array, Info]:
         observations, masks = self._episodes.observe()
         info: Info = {"action_mask": masks[0], "seat": int(self._episodes.seats[0])}
         if self._is_over():

@@ -40,7 +40,8 @@ class Episodes:
         self._fixed_seat = None if seat is None else whole(seat, "seat", 0, players - 1)
         agents, self._chairs_from_learner = _load_others(against, self.game)
         self._series = Series(size, agents)
-        self._seating = Seating(self.batch, self._series.agents, np.full((size, players), CALLER))
+        # Its `log`, if the env starts one, gets the learner's actions too.
+        self.seating = Seating(self.batch, self._series.agents, np.full((size, players), CALLER))
         self._rows = np.arange(size)
         self.seats = np.zeros(size, np.int64)
         # What the others' moves paid the learner before its first one.
@@ -82,11 +83,11 @@ class Episodes:
         A finished game ignores its action, and the next one takes its place.
         """
         outcome = self.batch.advance(actions, ~finished)
-        if self._seating.log is not None:
-            self._seating.log.append(np.asarray(actions))
+        if self.seating.log is not None:
+            self.seating.log.append(np.asarray(actions))
         if finished.any():
             self._deal_next(self._rows[finished], env)
-        rewards = self._own_rewards(self._seating.let_agents_play(outcome))
+        rewards = self._own_rewards(self.seating.let_agents_play(outcome))
         rewards += np.where(finished, 0, self._owed)
         self._owed = np.where(finished, rewards, 0)
         return np.where(finished, 0, rewards)
@@ -95,14 +96,6 @@ class Episodes:
         """Begin the next games in these places now, without waiting for a step."""
         self._deal_next(self._rows[finished], env)
         self._play_openings(self._rows[finished])
-
-    def keep_actions(self) -> None:
-        """Start a new list of every seat's actions, for a batch of one."""
-        self._seating.log = []
-
-    def kept_actions(self) -> list[int] | None:
-        log = self._seating.log
-        return None if log is None else [int(actions[0]) for actions in log]
 
     def view(self, place: int) -> View:
         return view_of(self.game, self.states[place], int(self.seats[place]))
@@ -141,10 +134,10 @@ class Episodes:
         players, fixed = self.game.players, self._fixed_seat
         self.seats[rows] = self._series.draw_seats(rows, players, env) if fixed is None else fixed
         steps_from_learner = (np.arange(players) - self.seats[rows, None]) % players
-        self._seating.chairs[rows] = self._chairs_from_learner[steps_from_learner]
+        self.seating.chairs[rows] = self._chairs_from_learner[steps_from_learner]
 
     def _play_openings(self, rows: Array) -> None:
-        self._owed[rows] = self._own_rewards(self._seating.let_agents_play())[rows]
+        self._owed[rows] = self._own_rewards(self.seating.let_agents_play())[rows]
 
     def _own_rewards(self, outcome: Outcome) -> Array:
         return outcome.reward[self._rows, self.seats]

@@ -29,10 +29,10 @@ class Series:
     """
 
     def __init__(self, size: int, agents: Sequence[Agent]) -> None:
-        self.agents = [_KeyedByPlace(agent, size) for agent in agents]
+        self.agents = [_SeededByPlace(agent, size) for agent in agents]
         self.keys = np.zeros(size, np.int64)
         self.numbers = np.zeros(size, np.int64)
-        self._is_alone = np.zeros(size, np.bool_)
+        self._has_own_seed = np.zeros(size, np.bool_)
         self._generators: dict[int, np.random.Generator] = {}
 
     def reset(
@@ -40,30 +40,30 @@ class Series:
     ) -> None:
         """Turn these places to the first games of their seeds, or without one to the next."""
         if isinstance(seeds, int):
-            self._is_alone[rows] = False
+            self._has_own_seed[rows] = False
             self._start(rows, rows, seeds, env.np_random)
             return
         if seeds is not None:
             has_seed = np.array([seeds[row] is not None for row in rows], np.bool_)
             for row in rows[has_seed].tolist():
-                self._is_alone[row] = True
+                self._has_own_seed[row] = True
                 self._generators[row] = np.random.default_rng(seeds[row])
                 self._start(row, 0, seeds[row], self._generators[row])
             rows = rows[~has_seed]
         # An env that was never seeded, or was handed a generator, deals as its generator says.
         if first or not 0 <= cast(int, env.np_random_seed) <= MAX_SEED:
-            sharing = rows[~self._is_alone[rows]]
+            sharing = rows[~self._has_own_seed[rows]]
             self._start(sharing, sharing, None, env.np_random)
-            rows = rows[self._is_alone[rows]]
+            rows = rows[self._has_own_seed[rows]]
         self.go_on(rows)
 
     def go_on(self, rows: Array) -> None:
-        self.numbers[rows] += np.where(self._is_alone[rows], 1, len(self.numbers))
+        self.numbers[rows] += np.where(self._has_own_seed[rows], 1, len(self.numbers))
 
     def draw_seats(self, rows: Array, players: int, env: Seeded) -> Array:
-        alone, seats = self._is_alone[rows], np.empty(len(rows), np.int64)
-        seats[~alone] = env.np_random.integers(players, size=np.count_nonzero(~alone))
-        seats[alone] = [self._generators[row].integers(players) for row in rows[alone].tolist()]
+        own, seats = self._has_own_seed[rows], np.empty(len(rows), np.int64)
+        seats[~own] = env.np_random.integers(players, size=np.count_nonzero(~own))
+        seats[own] = [self._generators[row].integers(players) for row in rows[own].tolist()]
         return seats
 
     def _start(
@@ -79,7 +79,7 @@ def _drawn_key(rng: np.random.Generator) -> int:
     return seed_key(rng.integers(MAX_SEED, dtype=np.uint64))
 
 
-class _KeyedByPlace(Agent):
+class _SeededByPlace(Agent):
     """Another agent, with a seed for each place. The agent itself is never reseeded."""
 
     def __init__(self, agent: Agent, size: int) -> None:

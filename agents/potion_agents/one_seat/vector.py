@@ -60,7 +60,7 @@ class OneSeatVectorEnv(VectorEnv[Array, Array, Array]):
             super().reset(seed=seeds)
         self._episodes.reset(seeds, self, where)
         self._steps[where] = 0
-        return self._show()
+        return self._observe()
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Infos]:
         mode = self.metadata["autoreset_mode"]
@@ -70,12 +70,12 @@ class OneSeatVectorEnv(VectorEnv[Array, Array, Array]):
         rewards = self._episodes.step(actions, finished, self)
         self._steps = np.where(finished, 0, self._steps + 1)
         terminated, truncated = self._endings()
-        observations, infos = self._show()
+        observations, infos = self._observe()
         if mode == AutoresetMode.SAME_STEP and (finished := terminated | truncated).any():
-            final = _final(finished, observations, infos)
+            final = _final_infos(finished, observations, infos)
             self._episodes.replace(finished, self)
             self._steps[finished] = 0
-            observations, infos = self._show()
+            observations, infos = self._observe()
             infos |= final
         return observations, rewards, terminated, truncated, infos
 
@@ -99,29 +99,29 @@ class OneSeatVectorEnv(VectorEnv[Array, Array, Array]):
         """The terminated games and the truncated. As under `TimeLimit`, one may be both."""
         return self._episodes.states["over"].copy(), self._steps >= (self._max_steps or np.inf)
 
-    def _show(self) -> tuple[Array, Infos]:
+    def _observe(self) -> tuple[Array, Infos]:
         observations, masks = self._episodes.observe()
         over = self._episodes.states["over"]
         everywhere = np.ones_like(over)
-        infos = _where(everywhere, {"action_mask": masks, "seat": self._episodes.seats.copy()})
+        infos = _with_masks(everywhere, {"action_mask": masks, "seat": self._episodes.seats.copy()})
         if over.any():
             results = self._episodes.results()
-            infos |= _where(over, {key: column * over for key, column in results.items()})
+            infos |= _with_masks(over, {key: column * over for key, column in results.items()})
         if self.render_mode == "human":
             self.render()
         return observations, infos
 
 
-def _final(finished: Array, observations: Array, infos: Infos) -> Infos:
+def _final_infos(finished: Array, observations: Array, infos: Infos) -> Infos:
     """The last observations and infos of the games that a same-step reset replaces."""
     final_obs = np.full(len(finished), None)
     for place in np.flatnonzero(finished):
         final_obs[place] = observations[place].copy()
     for column in infos.values():
         column[~finished] = 0
-    return _where(finished, {"final_obs": final_obs, "final_info": infos})
+    return _with_masks(finished, {"final_obs": final_obs, "final_info": infos})
 
 
-def _where(present: Array, columns: Infos) -> Infos:
+def _with_masks(present: Array, columns: Infos) -> Infos:
     """Gymnasium's form: beside each key, `_key` says which games have it."""
     return columns | {f"_{key}": present.copy() for key in columns}

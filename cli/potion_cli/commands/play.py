@@ -11,6 +11,7 @@ from potion_cli.commands.arguments import AGENT_KINDS, GAME_NAMES
 from potion_envs.catalogue import make_game
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
+from potion_envs.util.extras import require
 
 _DEFAULT_AGENT = "champion"
 
@@ -50,13 +51,12 @@ def play_command(
     flags: GameFlags,
 ) -> None:
     """Play a game against agents, in the terminal or the browser."""
-    with ExitStack() as stack:
-        from potion_cli.table.session import Session
-        from potion_cli.table.sessions import Sessions, flags_to_resume, resumed
-        from potion_cli.table.terminal import play_in_terminal, prepare_input, take_leave
-        from potion_envs.util.extras import require
+    from potion_cli.table.session import Session
+    from potion_cli.table.sessions import Sessions, flags_to_resume, resumed
+    from potion_cli.table.terminal import end_session, play_in_terminal, prepare_input
 
-        prepare_input()
+    prepare_input()
+    with ExitStack() as stack:
         if web:
             require("web", "starlette", "uvicorn")
             from potion_cli.serving import listen
@@ -80,6 +80,6 @@ def play_command(
                 play_in_terminal(session)
         finally:
             for each in sessions.played:
-                take_leave(each, flags_to_resume(each) + ["--web"] * web)
+                end_session(each, flags_to_resume(each) + ["--web"] * web)
         if any(each.unsaved for each in sessions.played):
             raise SystemExit(FAILED)

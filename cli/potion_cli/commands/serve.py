@@ -10,7 +10,9 @@ import typer
 
 from potion_agents.reports.console import say
 from potion_cli.commands.arguments import GAME_NAMES
+from potion_envs.catalogue import env_id_of, game_names, name_of
 from potion_envs.util.checks import InputError
+from potion_envs.util.extras import require
 
 
 def serve_command(
@@ -36,15 +38,12 @@ def serve_command(
     ] = None,
 ) -> None:
     """Answer POST /v1/move with an agent's move, for apps in any language."""
-    from potion_envs.util.extras import require
-
     require("web", "starlette", "uvicorn")
     from threadpoolctl import threadpool_limits
 
     from potion_cli.service.app import make_app
     from potion_cli.service.roster import Roster
     from potion_cli.serving import listen, local_hosts, server_for
-    from potion_envs.catalogue import env_id_of, game_names, name_of
 
     games = game_names() if game is None else [name_of(env_id_of(game))]
     origins = [_checked_origin(each) for each in origin or []]

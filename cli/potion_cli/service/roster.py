@@ -58,7 +58,9 @@ class Question(NamedTuple):
 class Roster:
     def __init__(self, games: Sequence[str], named: Sequence[str]) -> None:
         """Each of `named` is NAME=SPEC."""
-        self._entries = {name: _warmed(name, spec, games) for name, spec in _specs(named).items()}
+        self._entries = {
+            name: _load_entries(name, spec, games) for name, spec in _specs(named).items()
+        }
 
     def listing(self) -> dict[str, list[str]]:
         """The games that each agent plays."""
@@ -81,8 +83,8 @@ class Roster:
         return Question(entries[batch.game.name], asked["view"], batch, seed)
 
 
-def _warmed(name: str, spec: str, games: Sequence[str]) -> dict[str, Entry]:
-    """For each game that the agent has shown it can play."""
+def _load_entries(name: str, spec: str, games: Sequence[str]) -> dict[str, Entry]:
+    """For each game in which the agent answers an opening, which also warms it up."""
     entries, faults = {}, []
     lock = nullcontext() if spec in BUILT_IN else threading.Lock()
     for game in games:

@@ -77,8 +77,8 @@ def play_in_terminal(session: Session) -> None:
             session.play(move)
 
 
-def take_leave(session: Session, flags: Sequence[str] = ()) -> None:
-    """`flags` are those that the game needs to go on as it was."""
+def end_session(session: Session, flags: Sequence[str] = ()) -> None:
+    """Save it and say where. `flags` are those that the game needs to go on as it was."""
     session.save()
     saved = session.save_to is not None and not session.unsaved
     place = session.moved or f"The game is saved in {session.save_to}"
