@@ -7,7 +7,7 @@ from PIL import Image
 
 from potion_agents import load_agent
 from potion_envs import parks_v0, poison_v0
-from potion_envs.drawing.raster import rasterise
+from potion_envs.drawing.rendering import rasterise
 
 HEIGHT, GAP = 640, 12
 

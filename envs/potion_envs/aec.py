@@ -10,27 +10,19 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from potion_envs.batch import ON_ILLEGAL
-from potion_envs.catalogue import reset_options
+from potion_envs.batch import reward_rules
+from potion_envs.catalogue import module_of, reset_options
 from potion_envs.copies import copied, deep_copy, determinize
 from potion_envs.drawing.rendering import RENDER_METADATA, checked_mode, render
 from potion_envs.engine.loops import EVENTFUL, REFUSED
-from potion_envs.engine.rewards import REWARDS
 from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.records import Record, record_of
 from potion_envs.refusals import illegal_move
-from potion_envs.util.checks import (
-    InputError,
-    action_number,
-    one_of,
-    seed_key,
-    step_limit,
-    whole,
-)
+from potion_envs.util.checks import InputError, action_number, one_of, seed_key, step_limit, whole
 from potion_envs.views import json_copy, view_of
 
-_FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)
+_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
 _CHANGED_BY_STEPS = ("agents", "rewards", "_cumulative_rewards", "terminations", "truncations")
 _CONSTANTS = ("game", "moves", "layout", "observation_spaces", "state_space")
 
@@ -85,18 +77,15 @@ class Env(AECEnv):
         self.render_mode = checked_mode(render_mode)
         self.max_cycles = step_limit(max_cycles, "max_cycles")
         self.metadata = {
-            "name": game.env_id.partition("/")[2].replace("-", "_"),
+            "name": module_of(game.env_id),
             **json_copy(RENDER_METADATA),
             "is_parallelizable": False,
         }
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.agent_selection = self.possible_agents[0]
-        self._reward = one_of(reward, "reward", REWARDS)
-        self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
-        self._forfeit_return = game.forfeit_return(reward) if self._forfeits else 0.0
+        self._reward_rules = reward_rules([game], reward, on_illegal)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._seed, self._next_number = 0, 0  # until the first reset
-        self._arranged = False
         self._set_up: dict[str, Any] | None = None
         self._played: bytearray | None = None  # the actions since the deal, if they are known
         self._states: Array | None = None
@@ -146,14 +135,14 @@ class Env(AECEnv):
         key, number = (self._seed, self._next_number) if goes_on else (seed_key(seed), 0)
         set_up = reset_options(self.game.env_id, options)
         states = self.game.begun(key, number, set_up)
-        self._seed, self._next_number, self._arranged = key, number + 1, bool(set_up)
+        self._seed, self._next_number = key, number + 1
         self._set_up, self._played = copy.deepcopy(set_up) if set_up else None, bytearray()
-        self._go_on_from(states)
+        self._start_from(states)
 
     def load(self, states: Array) -> None:
         """Go on from a state whose earlier moves are unknown."""
-        self._forget_the_past(int(states["seed"][0]))
-        self._go_on_from(states)
+        self._drop_history(int(states["seed"][0]))
+        self._start_from(states)
 
     def clone(self, seat: str | int | None = None, seed: int | None = None) -> "Env":
         """A copy of the game. Without a seat it is exact, and shares the future deals and rolls.
@@ -170,7 +159,7 @@ class Env(AECEnv):
             own[name] = own[name].copy()
         twin.infos = {agent: json_copy(info) if info else {} for agent, info in self.infos.items()}
         if seat is not None:
-            twin._forget_the_past(secrets.randbits(63) if seed is None else seed_key(seed))
+            twin._drop_history(secrets.randbits(63) if seed is None else seed_key(seed))
             determinize(self.game, twin._states, self._seat(seat), twin._seed)
         elif self._played is not None:
             twin._played = self._played.copy()
@@ -184,10 +173,10 @@ class Env(AECEnv):
             self._was_dead_step(action)
             return
         move = action_number(action)
-        if self._arranged:
-            self._make(trial := copied(self.states), move)
+        if self._set_up:  # chosen rolls may prove impossible, so try the move on a copy first
+            self._play(trial := copied(self.states), move)
             self.game.check_arranged(trial[0])
-        turn = self._make(self.states, move)
+        turn = self._play(self.states, move)
         if self._played is not None:
             self._played.append(move)
         if self.max_cycles is not None:
@@ -212,7 +201,7 @@ class Env(AECEnv):
         return record_of(self.game, self.states[0], self._played, players, self._set_up)
 
     def observe(self, agent: str) -> dict[str, Array]:
-        observation, mask = np.empty(self.layout.size, _FLOAT), np.empty(len(self.moves), _BYTE)
+        observation, mask = np.empty(self.layout.size, _FLOAT32), np.empty(len(self.moves), _INT8)
         self.game.kernels.observe_one(self.states, self._seat(agent), observation, mask)
         return {"observation": observation, "action_mask": mask}
 
@@ -222,7 +211,7 @@ class Env(AECEnv):
 
     def picture(self, agent: str | int | None) -> Picture:
         """The table as a seat sees it, in SVG. None gives a spectator's picture."""
-        return Picture(self.game.display.picture(self.view(agent), None))
+        return Picture(self.game.display.picture(self.view(agent)))
 
     def _repr_svg_(self) -> str | None:
         return None if self._states is None else str(self.picture(self.agent_selection))
@@ -242,11 +231,11 @@ class Env(AECEnv):
 
     def _make_buffers(self) -> None:
         """Kept, because making them would cost more than a move does."""
-        self._paid = np.zeros(self.game.players, _FLOAT)
+        self._paid = np.zeros(self.game.players, _FLOAT32)
         self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
 
-    def _forget_the_past(self, key: int) -> None:
-        self._seed, self._next_number, self._arranged = key, 0, False
+    def _drop_history(self, key: int) -> None:
+        self._seed, self._next_number = key, 0
         self._set_up = self._played = None
 
     def _new_space(self) -> spaces.Dict:
@@ -260,18 +249,16 @@ class Env(AECEnv):
             return self._seats[agent]
         return whole(agent, "the seat", 0, self.game.players - 1)
 
-    def _make(self, states: Array, move: int) -> int:
+    def _play(self, states: Array, move: int) -> int:
         """The seat that is on turn next, or EVENTFUL."""
         turn = REFUSED
         if 0 <= move < len(self.moves):
-            turn = self.game.kernels.move_one(
-                states, move, self._reward, self._forfeits, self._forfeit_return, self._paid
-            )
+            turn = self.game.kernels.move_one(states, move, *self._reward_rules, self._paid)
         if turn == REFUSED:
             raise InputError(illegal_move(self.game, states[0], move))
         return turn
 
-    def _go_on_from(self, states: Array) -> None:
+    def _start_from(self, states: Array) -> None:
         self._states = states
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)

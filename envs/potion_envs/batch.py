@@ -27,11 +27,9 @@ from potion_envs.util.checks import InputError, one_of, seed_key, whole
 from potion_envs.util.recycling import Recycler
 from potion_envs.views import view_of
 
-ON_ILLEGAL = ("raise", "forfeit")
 MAX_GAMES = 2**20
 MAX_THREADS = 256
 ONLY_ROW = np.zeros(1, np.int64)  # the rows of a batch of one
-_ALL = slice(None)
 _NOT_COPIED = ("_base_states", "_recycler")
 
 
@@ -68,12 +66,9 @@ class Batch:
         self.moves = self.game.moves
         self.layout = self.game.layout
         self._seed = None if seed is None else seed_key(seed)
-        self._reward = one_of(reward, "reward", REWARDS)
-        self._forfeits = bool(one_of(on_illegal, "on_illegal", ON_ILLEGAL))
-        penalties = (each.forfeit_return(reward) for each in self._games)
-        self._forfeit_return = min(penalties) if self._forfeits else 0.0
-        self._make_places(size, threads)
-        self._renumber_by = self.size if restart else 0
+        rules = reward_rules(self._games, reward, on_illegal)
+        self._set_size(size, threads)
+        self._options = StepOptions(*rules, self.size if restart else 0)
         self._states: Array | None = None
         # What agents remember of the game in a place, by place and then by agent and seat.
         self._memories: dict[int, dict[tuple[object, int], dict[Any, Any]]] = {}
@@ -89,7 +84,7 @@ class Batch:
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
         if self._states is not None:
-            self._hold(self._states)
+            self._set_states(self._states)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Batch":
         constants = (self.game, self._games, self.moves, self.layout)
@@ -119,7 +114,7 @@ class Batch:
 
     def load(self, states: Array) -> None:
         """Go on from these states."""
-        self._hold(states)
+        self._set_states(states)
         self._memories, self._streams = {}, np.zeros(len(states), np.int64)
 
     def copy(self, rows: ArrayLike | None = None) -> "Batch":
@@ -129,9 +124,9 @@ class Batch:
         In each repeat of a row, `random_actions` and the agents draw independently.
         """
         chosen = self._rows if rows is None else checked_rows(rows, self.size)
-        twin = self._twin_with(copied(self.states, chosen))
-        twin._make_places(len(chosen), len(self._slices))
-        twin._renumber_by = 0
+        twin = self._copy_with(copied(self.states, chosen))
+        twin._set_size(len(chosen), len(self._slices))
+        twin._options = self._options._replace(renumber_by=0)
         twin._streams = self._streams.max() + 1 + twin._rows
         distinct, firsts = np.unique(chosen, return_index=True)
         twin._streams[firsts] = self._streams[distinct]
@@ -209,7 +204,8 @@ class Batch:
 
     def observe(self, rows: Array | None = None) -> tuple[Array, Array, Array]:
         """The observations, masks and seats of whoever is on turn, in all games or in some."""
-        return self.game.observe(self.states, self._rows[_ALL if rows is None else rows], ON_TURN)
+        chosen = self._rows if rows is None else self._rows[rows]
+        return self.game.observe(self.states, chosen, ON_TURN)
 
     def state(self) -> Array:
         """Every seat's observation, end to end: for a central critic, never for a player."""
@@ -247,17 +243,17 @@ class Batch:
             return self._everywhere
         return np.ascontiguousarray(one_each(where, self.size, "b", name, "booleans"))
 
-    def _hold(self, states: Array) -> None:
+    def _set_states(self, states: Array) -> None:
         self._states = self.game.with_own_dtype(states)
         self._base_states = base_states(self._states)
 
-    def _twin_with(self, states: Array) -> "Batch":
+    def _copy_with(self, states: Array) -> "Batch":
         twin = object.__new__(type(self))
         twin.__dict__ = self.__getstate__()
         twin.load(states)
         return twin
 
-    def _make_places(self, size: int, threads: int) -> None:
+    def _set_size(self, size: int, threads: int) -> None:
         self.size = size = whole(size, "the batch size", 1, MAX_GAMES)
         count = min(whole(threads, "threads", 1, MAX_THREADS), self.size)
         self._slices = [slice(size * n // count, size * (n + 1) // count) for n in range(count)]
@@ -274,12 +270,12 @@ class Batch:
         given = one_each(actions, len(self.states), "iu", "actions", "integers")
         moves = np.ascontiguousarray(given, np.int64)
         active = self.selection(where)
-        if not self._renumber_by:
+        if not self._options.renumber_by:
             active = active & ~self._base_states["over"]
         index = first_illegal(self._base_states, moves, active)
-        if index != NOBODY and self._forfeits:
-            strays = np.flatnonzero(active & ((moves < 0) | (moves >= len(self.moves))))
-            index = strays[0] if len(strays) else NOBODY
+        if index != NOBODY and self._options.forfeits:
+            unknown = np.flatnonzero(active & ((moves < 0) | (moves >= len(self.moves))))
+            index = unknown[0] if len(unknown) else NOBODY
         if index != NOBODY:
             cause = illegal_move(self.game, self.states[index], int(given[index]))
             raise InputError(f"game {index}: {cause}")
@@ -304,14 +300,12 @@ class Batch:
         return Step(*self.game.observation_buffers(0), *outcome)._asdict()
 
     def _move(self, kernel: Callable[..., None], arrays: Sequence[Array], outcome: Outcome) -> None:
-        options = StepOptions(self._reward, self._forfeits, self._forfeit_return, self._renumber_by)
-
         def work(rows: slice) -> None:
             own = (array[rows] for array in (self.states, *arrays))
-            kernel(*own, *options, *(array[rows] for array in outcome))
+            kernel(*own, *self._options, *(array[rows] for array in outcome))
 
         if len(self._slices) == 1:
-            kernel(self.states, *arrays, *options, *outcome)
+            kernel(self.states, *arrays, *self._options, *outcome)
         else:
             first, *others = self._slices
             jobs = [_pool(os.getpid(), len(others)).submit(work, rows) for rows in others]
@@ -322,9 +316,16 @@ class Batch:
             self.forget(np.flatnonzero(outcome.done))
 
 
+def reward_rules(games: Sequence[Game], reward: str, on_illegal: str) -> tuple[int, bool, float]:
+    """As the kernels take them: the reward, whether an illegal move forfeits, and its return."""
+    kind = one_of(reward, "reward", REWARDS)
+    forfeits = bool(one_of(on_illegal, "on_illegal", ("raise", "forfeit")))
+    return kind, forfeits, min(game.forfeit_return(reward) for game in games) if forfeits else 0.0
+
+
 def batch_of(game: Game, states: Array, reward: str = "score") -> Batch:
     """A batch of these very states, in which a finished game stays over."""
-    return _empty_batch(game, len(states), reward)._twin_with(states)
+    return _empty_batch(game, len(states), reward)._copy_with(states)
 
 
 @lru_cache(maxsize=16)  # making one takes a twentieth of a champion's move from a view

@@ -1,5 +1,6 @@
 """What a game must provide. An instance is a game with its options; it holds no position."""
 
+import pkgutil
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -142,9 +143,9 @@ class Game(ABC):
         return {}
 
     @property
-    @abstractmethod
     def display(self) -> "Display":
-        """Text, pictures and words. Import them inside, to keep them apart from compiled code."""
+        """Text, pictures and words. Imported this late, an edit to them recompiles nothing."""
+        return pkgutil.resolve_name(f"potion_envs.{self.name}.display:DISPLAY")
 
     def text(self, view: View, /) -> str:
         """The table in plain text."""

@@ -73,8 +73,8 @@ class Tree:
         """What a seat learns from a move or, without one, on first seeing the table."""
         if not isinstance(after, np.ndarray):
             return ""
-        now = dict(_facts(self.seen(after, seat)))
-        then = {} if before is None else dict(_facts(self.seen(before, seat)))
+        now = dict(_flattened(self.seen(after, seat)))
+        then = {} if before is None else dict(_flattened(self.seen(before, seat)))
         lines = [f"{key} {json.dumps(now[key])}" for key in now if now[key] != then.get(key)]
         if before is not None and move is not None and before["turn"][0] == seat:
             lines.insert(0, f"played {self.game.moves[move]}")
@@ -95,7 +95,7 @@ class Tree:
         return {"seat": seat, "turn": turn, "scores": scores, **self.game.describe(state, seat)}
 
 
-def _facts(data: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+def _flattened(data: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     """A view's values by path, with cards by name."""
     if isinstance(data, list) and any(isinstance(item, dict) for item in data):
         data = dict(enumerate(data))
@@ -106,7 +106,7 @@ def _facts(data: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     else:
         yield path, len(data)  # so that what goes away is news too
         for key, value in data.items():
-            yield from _facts(value, f"{path}.{key}".lstrip("."))
+            yield from _flattened(value, f"{path}.{key}".lstrip("."))
 
 
 def advanced(game: Game, states: Array, moves: Array, rows: Array | None = None) -> Array:

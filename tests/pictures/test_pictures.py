@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from potion_envs import parks_v0, poison_v0
 from potion_envs.drawing.lettering import width_of, wrapped
-from potion_envs.drawing.raster import rasterise
+from potion_envs.drawing.rendering import rasterise
 from potion_envs.drawing.svg import document, text
 from potion_envs.parks.cards import COLOURS
 from potion_envs.parks.picture.cards import card_place

@@ -23,7 +23,7 @@ class History:
         self, tree: Tree, node: Node, parent: "History | None" = None, move: int | None = None
     ) -> None:
         self.tree, self.node, self._parent, self._move = tree, node, parent, move
-        self._room: Iterator[int] | None = parent._room if parent else None  # to keep nodes in
+        self._budget: Iterator[int] | None = parent._budget if parent else None  # of kept nodes
         self._children: dict[int, History] = {}
         # By seat or by reward, and worked out when first asked for.
         self._pasts: dict[int, str] = {}
@@ -42,7 +42,7 @@ class History:
     def root(cls, tree: Tree) -> "History":
         root = cls(tree, tree.root())
         if tree.most_moves <= _SHORT_GAME:
-            root._room = iter(range(_KEPT_NODES, 0, -1))
+            root._budget = iter(range(_KEPT_NODES, 0, -1))
         return root
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "History":
@@ -51,7 +51,12 @@ class History:
     def __getstate__(self) -> dict[str, Any]:
         """Without the way here, which is too deep for pickle."""
         pasts = {seat: self._past(seat) for seat in range(self.tree.game.players)}
-        return vars(self) | {"_parent": None, "_room": None, "_children": {}, "_pasts": pasts}
+        return vars(self) | {
+            "_parent": None,
+            "_budget": None,
+            "_children": {},
+            "_pasts": pasts,
+        }
 
     def after(self, action: int) -> "History":
         if action in self._children:
@@ -63,7 +68,7 @@ class History:
             child = History(self.tree, self.tree.settled(states), self, action)
         else:
             child = History(self.tree, self.node.after(action), self)
-        if self._room and next(self._room, 0):
+        if self._budget and next(self._budget, 0):
             self._children[action] = child
         return child
 

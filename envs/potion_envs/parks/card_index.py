@@ -8,7 +8,7 @@ import numpy as np
 
 from potion_envs.engine.structs import dtype_of
 from potion_envs.parks.cards import COLOURS, ICONS, MAX_CARDS, MAX_POINTS, SYMBOLS, Card, CardSet
-from potion_envs.parks.cards.as_json import card_to_json
+from potion_envs.parks.cards.as_json import cards_to_json
 from potion_envs.parks.potions import packed
 from potion_envs.parks.rules.scoring import BIOME_BONUS
 from potion_envs.parks.state import NONE, REMEDY_POINTS, CardFacts
@@ -17,6 +17,7 @@ from potion_envs.util.checks import InputError
 
 class CardIndex:
     def __init__(self, card_set: CardSet) -> None:
+        self._card_set = card_set
         self.cards = card_set.cards
         self.biomes = card_set.biomes
         self.names = [card.name for card in self.cards]
@@ -34,8 +35,8 @@ class CardIndex:
         self._extracts = sum(card.extract for card in self.cards)
 
     @cached_property
-    def _json(self) -> list[dict[str, Any]]:
-        return [card_to_json(card) for card in self.cards]
+    def as_json(self) -> dict[str, Any]:
+        return cards_to_json(self._card_set)
 
     def _facts(self, card: Card) -> tuple[int, ...]:
         colours = packed(COLOURS.index(word) for word in card.potions if word in COLOURS)
@@ -44,7 +45,7 @@ class CardIndex:
         return colours, icons, card.points, biome, card.extract, len(card.potions)
 
     def describe(self, numbers: Iterable[int]) -> list[dict[str, Any] | None]:
-        cards = self._json
+        cards = self.as_json["cards"]
         return [
             None if number == NONE else dict(cards[number], potions=cards[number]["potions"].copy())
             for number in numbers

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from potion_envs.engine.loops import build_kernels
 from potion_envs.engine.structs import Array, View
@@ -32,9 +32,6 @@ from potion_envs.parks.state import (
 )
 from potion_envs.parks.view import chosen, consistency, describe, restore, schema
 from potion_envs.util.checks import Fields, InputError, flag, one_of, whole
-
-if TYPE_CHECKING:
-    from potion_envs.drawing.display import Display
 
 _USUAL_PLAYERS = 3
 
@@ -183,12 +180,6 @@ class Parks(Game):
         restore.restore(states[0], given, self.index)
         consistency.check_and_settle(states, self.index)
 
-    @property
-    def display(self) -> "Display":
-        from potion_envs.parks.display import DISPLAY
-
-        return DISPLAY
-
 
 def _usual_days(mode: str | None, players: int | None) -> int:
     return MAX_DAYS if mode in ("base", "draft") and players == MAX_PLAYERS else DAYS
@@ -199,12 +190,7 @@ def _same_cards(one: Any, other: Any) -> bool:
     if is_name(one) == is_name(other):
         return one == other
     name, whole_set = (one, other) if is_name(one) else (other, one)
-    return name not in RANGES and _named_json(name) == whole_set
-
-
-@lru_cache(maxsize=1024)
-def _named_json(name: str) -> dict[str, Any]:
-    return cards_to_json(load_cards(name))
+    return name not in RANGES and _named(name).as_json == whole_set
 
 
 @lru_cache(maxsize=1024)  # room for the test range

@@ -1,13 +1,12 @@
 """Poison with its options, as the shared code sees it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from potion_envs.engine.loops import build_kernels
-from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.poison import rules, schema, view
-from potion_envs.poison.deck import Copies, copies_in, deck_as_json
+from potion_envs.poison.deck import copies_in, deck_as_json
 from potion_envs.poison.moves import MOVES
 from potion_envs.poison.observation import LAYOUT, observe
 from potion_envs.poison.options import PoisonOptions
@@ -29,9 +28,6 @@ from potion_envs.poison.state import (
 )
 from potion_envs.util.checks import InputError, one_of, whole
 
-if TYPE_CHECKING:
-    from potion_envs.drawing.display import Display
-
 _USUAL_PLAYERS = 4
 
 
@@ -52,7 +48,9 @@ class Poison(Game):
     option_schemas = schema.OPTIONS
     view_schema = schema.VIEW
     arrange = staticmethod(view.arrange)
+    describe = staticmethod(view.describe)
     restore = staticmethod(view.restore)
+    plays = staticmethod(play_array)
 
     def __init__(self, options: PoisonOptions) -> None:
         players, edition, rounds = options.players, options.edition, options.rounds
@@ -70,25 +68,19 @@ class Poison(Game):
             "edition": EDITIONS[self._edition],
             "rounds": rounds,
         }
-        self._own_deck: Copies | None = None
+        usual_deck = self._deck = tuple(COPIES[self._edition].tolist())
         if options.deck is not None:
-            self._choose_deck(copies_in(options.deck))
+            self._deck = copies_in(options.deck)
+        if sum(self._deck) < self.players:
+            raise InputError(f"deck needs a card for each of the {self.players} players")
+        if self._deck != usual_deck:
+            self.options["deck"] = deck_as_json(self._deck)
         usual_limit = self._limit = MINI_LIMIT if mini else BRIM
         if options.limit is not None:
             highest = max(value_of(card) for card, copies in enumerate(self._deck) if copies)
             self._limit = whole(options.limit, "limit", highest, BRIM)
         if self._limit != usual_limit:
             self.options["limit"] = self._limit
-
-    def _choose_deck(self, copies: Copies) -> None:
-        if sum(copies) < self.players:
-            raise InputError(f"deck needs a card for each of the {self.players} players")
-        if copies != self._deck:
-            self._own_deck, self.options["deck"] = copies, deck_as_json(copies)
-
-    @property
-    def _deck(self) -> Copies:
-        return self._own_deck or tuple(COPIES[self._edition].tolist())
 
     @property
     def published_variant(self) -> str:
@@ -115,17 +107,5 @@ class Poison(Game):
         state["edition"] = self._edition
         state["rounds"] = self._rounds
         state["cauldrons"]["limit"] = self._limit
-        state["deck"] = deck = self._deck
-        state["deck_size"] = sum(deck)
-
-    def plays(self, states: Array) -> Array:
-        return play_array(states)
-
-    def describe(self, state: Any, seat: int | None) -> View:
-        return view.describe(state, seat)
-
-    @property
-    def display(self) -> "Display":
-        from potion_envs.poison.display import DISPLAY
-
-        return DISPLAY
+        state["deck"] = self._deck
+        state["deck_size"] = sum(self._deck)

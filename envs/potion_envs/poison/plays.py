@@ -15,7 +15,7 @@ from potion_envs.util.checks import InputError, listed
 
 _ACTIONS = {name: action for action, name in enumerate(MOVES)}
 _PLACES = np.arange(DECK_SIZE)
-_SOUND = -1
+_VALID = -1
 
 
 def named_plays(game: Any) -> list[list[Any]] | None:
@@ -52,13 +52,13 @@ def restore_plays(states: Array, given: Any) -> None:
     fault = _replay(states, copied(states))
     if fault == len(actions):
         raise InputError("plays don't lead to these cauldrons, captured cards and unseen cards")
-    if fault != _SOUND:
+    if fault != _VALID:
         raise InputError(f"plays[{fault}], {MOVES[actions[fault]]!r}, was not legal then")
 
 
 @kernel
 def _replay(games: Array, copies: Array) -> int:
-    """The first illegal play; the number of plays if they end elsewhere; or _SOUND."""
+    """The first illegal play; the number of plays if they end elsewhere; or _VALID."""
     game, again = games[0], copies[0]
     again.over = False
     begin_round(again)
@@ -69,7 +69,7 @@ def _replay(games: Array, copies: Array) -> int:
         if not is_legal(again, move):
             return place
         put_in(again, move)
-    return _SOUND if _same_table(game, again) else wide(game.played)
+    return _VALID if _same_table(game, again) else wide(game.played)
 
 
 @inline

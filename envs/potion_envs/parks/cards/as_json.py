@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from potion_envs.parks.cards import MAX_POINTS, SYMBOLS, Card, CardSet
+from potion_envs.parks.cards import MAX_POINTS, SYMBOLS, CardSet
 from potion_envs.parks.cards.builder import CardSetBuilder, located, quoted
 from potion_envs.util.checks import InputError, any_list, flag, keyed, one_of, string, whole
 
@@ -14,13 +14,9 @@ _CARD_KEYS = ("name", "kind", "biome", "points", "extract", "potions")
 def cards_to_json(card_set: CardSet) -> dict[str, Any]:
     """The set as dicts, lists, strings and numbers."""
     return {
-        "cards": [card_to_json(card) for card in card_set.cards],
+        "cards": [vars(card) | {"potions": list(card.potions)} for card in card_set.cards],
         "dice": [list(die) for die in card_set.dice],
     }
-
-
-def card_to_json(card: Card) -> dict[str, Any]:
-    return {key: getattr(card, key) for key in _CARD_KEYS} | {"potions": list(card.potions)}
 
 
 def cards_from_json(data: object) -> CardSet:

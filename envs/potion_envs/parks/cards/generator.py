@@ -8,13 +8,12 @@ from bisect import bisect
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from potion_envs.parks.cards import (
     COLOURS,
     DICE,
     FACES,
-    ICONS,
     MAX_CARDS,
     MAX_POINTS,
     MIN_CARDS,
@@ -112,12 +111,6 @@ _EXPERIMENT_TENTHS = _Odds({(12, 23): 74, (3, 11): 11, (24, 60): 9, (61, 220): 6
 _NOISE_TENTHS = _Odds({0: 35, 2: 45, 5: 20})  # of a card's points
 
 
-class _Costs(NamedTuple):
-    sizes: _Odds[int]
-    symbols: _Odds[str]
-    repeat_percent: int
-
-
 def generate(number: int, built_in_dice: tuple[_Potions, ...]) -> CardSet:
     """The set of this number, which suits every mode and table size."""
     chance = _Chance(number)
@@ -166,16 +159,14 @@ def _biomes(chance: _Chance, animals: int) -> list[str]:
 def _costs(chance: _Chance, count: int, icon_percent: int) -> list[_Potions]:
     sizes = _Odds(dict(enumerate(chance.style(_SIZES), 1)))
     symbols = _symbols(chance, chance.style(_COST_TIERS), icon_percent)
-    style = _Costs(sizes, symbols, chance.within(_REPEAT_PERCENT))
-    return [_cost(chance, style) for _ in range(count)]
-
-
-def _cost(chance: _Chance, style: _Costs) -> _Potions:
-    potions = [chance.pick(style.symbols)]
-    for _ in range(chance.pick(style.sizes) - 1):
-        repeats = chance.percent(style.repeat_percent)
-        potions.append(potions[-1] if repeats else chance.pick(style.symbols))
-    return in_order(potions)
+    repeat_percent = chance.within(_REPEAT_PERCENT)
+    costs = []
+    for _ in range(count):
+        potions = [chance.pick(symbols)]
+        for _ in range(chance.pick(sizes) - 1):
+            potions.append(potions[-1] if chance.percent(repeat_percent) else chance.pick(symbols))
+        costs.append(in_order(potions))
+    return costs
 
 
 def _symbols(chance: _Chance, tiers: Sequence[int], icon_percent: int) -> _Odds[str]:
@@ -185,7 +176,7 @@ def _symbols(chance: _Chance, tiers: Sequence[int], icon_percent: int) -> _Odds[
     icons = [tier * chance.between(1, 3) for tier in (*tiers, max(tiers))]
     weights = [weight * sum(icons) * (100 - icon_percent) for weight in colours]
     weights += [weight * sum(colours) * icon_percent for weight in icons]
-    return _Odds(dict(zip(COLOURS + ICONS, weights, strict=True)))
+    return _Odds(dict(zip(SYMBOLS, weights, strict=True)))
 
 
 def _effort(cost: _Potions) -> int:

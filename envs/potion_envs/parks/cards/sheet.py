@@ -81,7 +81,7 @@ def read_table(data: bytes | str, faults: Faults) -> tuple[Header, list[Row], li
     """The header, the rows of cards and dice, and in words those that are commented out."""
     grids = grids_of(data)
     header = _find_header(grids)
-    rows, sound, comments = [], [], []
+    rows, valid, comments = [], [], []
     for count, line in enumerate(header.grid.lines(), 1):
         if header.grid.separator:
             _refuse_swallowed_rows(line, header, header.grid.separator)
@@ -106,10 +106,10 @@ def read_table(data: bytes | str, faults: Faults) -> tuple[Header, list[Row], li
             elif row.number < header.number:
                 raise InputError(f"row {row.number} stands above the header; move it below")
             elif not _is_totals(row, is_last=row is rows[-1]):
-                sound.append(_cleaned(row))
+                valid.append(_cleaned(row))
     if not (header.grid.separator or any(row.kind == "die" for row in rows)):
         _refuse_dice_on([grid for grid in grids if grid is not header.grid], header)
-    return header, sound, comments
+    return header, valid, comments
 
 
 def _refuse_dice_on(others: Iterable[Grid], header: Header) -> None:

@@ -72,12 +72,12 @@ def check_and_settle(states: Array, index: CardIndex) -> None:
 def _faults(game: Any, index: CardIndex) -> Iterator[str]:
     for check in (_time_faults, _order_faults, _seat_faults, _card_faults, _exchange_faults):
         yield from check(game)
-    yield from _earning_faults(game, index)
-    # The other seats' redraws take this one back to the roll's start, so that must be sound too.
+    yield from _completed_faults(game, index)
+    # The other seats' redraws take this one back to the roll's start, so that must be valid too.
     for number, seat in enumerate(game.seats if game.phase == GATHERING else ()):
         if (shown := read_kit(seat.shown)) != seat.kit:
             game.seats[number], game = seat._replace(kit=shown), game._replace(turn=NOBODY)
-            for fault in (*_seat_faults(game), *_earning_faults(game, index)):
+            for fault in (*_seat_faults(game), *_completed_faults(game, index)):
                 yield f"going by shown, {fault}"
 
 
@@ -143,9 +143,8 @@ def _seat_faults(game: Any) -> Iterator[str]:
             if card == NONE and (seat.urgent[slot] or seat.held_over[slot]):
                 yield f"{name}.urgent or held_over marks an empty slot"
     if game.mode == DRAFT:
-        out_of_bag = [c for seat in game.seats for c in unpacked(seat.kit.potions)] + unpacked(
-            game.pot
-        )
+        out_of_bag = [c for seat in game.seats for c in unpacked(seat.kit.potions)]
+        out_of_bag += unpacked(game.pot)
         if any(out_of_bag.count(colour) > TOKENS_A_COLOUR for colour in set(out_of_bag)):
             yield f"potions and pot hold more than {TOKENS_A_COLOUR} of a colour"
 
@@ -186,7 +185,7 @@ def _exchange_faults(game: Any) -> Iterator[str]:
             yield "swap.receiver must have a full inventory, in the same biome, and be yet to act"
 
 
-def _earning_faults(game: Any, index: CardIndex) -> Iterator[str]:
+def _completed_faults(game: Any, index: CardIndex) -> Iterator[str]:
     owners = game.completed_by[: game.card_count]
     owners_of_extracts = bytes(compress(owners, index.facts["extract"].tolist()))
     earned = [owners_of_extracts.count(number) for number in range(game.players)]

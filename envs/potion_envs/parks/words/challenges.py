@@ -75,7 +75,7 @@ def _of_challenge(view: View, number: int) -> list[Condition]:
         points = _count(score - seat["parts"]["experiments"], needed, "points without experiments")
     else:
         points = _count(score, needed, "points")
-    return [_feats(view)[number], points]
+    return [_main_conditions(view)[number], points]
 
 
 def _one_of_level(view: View, level: int) -> Condition:
@@ -93,18 +93,18 @@ def _one_of_level(view: View, level: int) -> Condition:
     return Condition("\n· ".join([f"one {label} challenge ({points.words})", *ways]), met=False)
 
 
-def _feats(view: View) -> list[Condition]:
+def _main_conditions(view: View) -> list[Condition]:
     """In the order of the challenges."""
-    seat, habits, to_come = view["seats"][0], view["solo"], _most_cards_to_come(view)
+    seat, done, to_come = view["seats"][0], view["solo"], _most_cards_to_come(view)
     animals, each = seat["animals"], solo.HABITAT_HERO_ANIMALS
     in_every_biome = sum(min(count, each) for count in animals), each * len(animals)
     return [
-        _habit(seat["ability_used"], "ability unused", "ability used"),
-        _habit(habits["discarded"], "no potion discarded", "a potion discarded"),
-        _habit(habits["replaced"], f"no {_RENEWAL}", f"a {_RENEWAL}"),
+        _ban(seat["ability_used"], "ability unused", "ability used"),
+        _ban(done["discarded"], "no potion discarded", "a potion discarded"),
+        _ban(done["replaced"], f"no {_RENEWAL}", f"a {_RENEWAL}"),
         _count(*in_every_biome, f"animals at {each} a biome", to_come),
         _count(seat["parts"]["experiments"], solo.MAD_SCIENTIST_POINTS, "experiment points"),
-        _habit(habits["bottled"], "no extract bottled", "an extract bottled"),
+        _ban(done["bottled"], "no extract bottled", "an extract bottled"),
         _count(max(animals), solo.BIOME_BIAS_ANIMALS, "in one biome", to_come),
         _count(sum(animals), solo.RANGER_READY_ANIMALS, "animals", to_come),
         _count(seat["extracts"], solo.EXPERT_EXTRACTS, "extracts", to_come),
@@ -118,7 +118,7 @@ def _most_cards_to_come(view: View) -> int:
     return held * (view["phase"] != "refresh") + SLOTS * (view["days"] - view["day"] - 1)
 
 
-def _habit(broken: bool, kept_words: str, broken_words: str) -> Condition:
+def _ban(broken: bool, kept_words: str, broken_words: str) -> Condition:
     return Condition(broken_words if broken else kept_words, not broken, broken)
 
 

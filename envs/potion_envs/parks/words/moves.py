@@ -38,13 +38,13 @@ def choices(view: View) -> list[Choice]:
         unpaid = payable(view) if move == "done" else []
         question = f"You can still pay for {in_a_row(unpaid)}. End your turn?" if unpaid else ""
         words = words[0].upper() + words[1:]
-        if catch := _catch(view, move):
-            words, question = f"{words} ({catch})", f"{words}? It {catch}."
+        if effect := _side_effect(view, move):
+            words, question = f"{words} ({effect})", f"{words}? It {effect}."
         offered.append(Choice(move, words, heading, clicks, question))
     return sorted(offered, key=lambda each: (_HEADINGS.index(each.heading), each.move == "done"))
 
 
-def _catch(view: View, move: str) -> str:
+def _side_effect(view: View, move: str) -> str:
     """What a move brings that its name doesn't say."""
     if move.startswith("give") and "extract" not in move:
         receiver = view["seats"][_neighbour(view, move.split()[-1])]
