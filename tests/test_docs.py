@@ -66,7 +66,7 @@ def test_the_page_of_public_names_lists_all_that_is_exported_and_no_more():
         listed |= dict.fromkeys(section.partition("\n")[0].split(", "), names)
     exported = {}
     for file in ROOT.glob("*/potion_*/**/*.py"):
-        if re.search(r"^__all__ =", file.read_text(), re.MULTILINE):
+        if re.search(r"^(.*, )?__all__ =", file.read_text(), re.MULTILINE):
             parts = file.relative_to(ROOT).with_suffix("").parts[1:]
             module = import_module(".".join(parts).removesuffix(".__init__"))
             assert all(hasattr(module, name) for name in module.__all__)

@@ -1,18 +1,13 @@
 """The games of Potion Zoo. Importing this registers them with `pettingzoo.make`."""
 
-from typing import TYPE_CHECKING
-
+import lazy_loader
 import pettingzoo
 
 from potion_envs.catalogue import GAMES, module_of
-from potion_envs.util.lazy import export_lazily
 
-if TYPE_CHECKING:
-    from potion_envs import parks_v0, poison_v0
-
-__all__ = ["parks_v0", "poison_v0"]
 __version__ = "0.4.0"
-export_lazily(__name__, {name: f"{__name__}.{name}" for name in __all__})
+# The names in __init__.pyi, each imported on first use, so that `--help` doesn't load Numba.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 for _env_id in GAMES:
     pettingzoo.register("aec", _env_id, f"{__name__}.{module_of(_env_id)}:env")

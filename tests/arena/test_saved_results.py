@@ -79,7 +79,7 @@ def test_a_spreadsheets_sorting_and_byte_order_mark_change_nothing(folder):
         ("results.json", '"version": 1', '"version": 9', "reads versions 1 to 3"),
         ("results.json", '"tournament"', '"comparison"', 'lacks "format"'),
         ("results.json", '"seats"', '"seats', "results.json is refused"),
-        ("results.json", '"ahead": ', '"ahead": "x", "y": ', "ahead in head_to_head must be"),
+        ("results.json", '"ahead": ', '"ahead": "x", "y": ', r"`float`, got `str` .*\.ahead"),
         ("results.json", '"games": 4,\n  "i', '"games": 6,\n  "i', "2 deals have 4 games, not 6"),
         ("games.csv", ",", ";", "with commas between"),
         ("games.csv", "\n3,1,2", "\n3,1,1", "one row for each seat of 4 games"),

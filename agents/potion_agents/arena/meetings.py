@@ -37,9 +37,9 @@ def count_meetings(played: Played, entrants: int) -> Meetings:
     ahead = np.zeros((blocks, entrants, entrants))
     squares = np.zeros((entrants, entrants))
     for start in range(0, deals, _DEALS_AT_ONCE):
-        part = slice(start, start + _DEALS_AT_ONCE)
-        by_deal = _by_deal(played.chairs[part], played.scores[part], played.wins[part], entrants)
-        np.add.at(ahead, block_of[part], by_deal)
+        some = slice(start, start + _DEALS_AT_ONCE)
+        by_deal = _by_deal(played.chairs[some], played.scores[some], played.wins[some], entrants)
+        np.add.at(ahead, block_of[some], by_deal)
         squares += ((by_deal + by_deal.mT) ** 2).sum(axis=0)
     met = (ahead + ahead.mT).sum(axis=0)
     return Meetings(ahead, deals, met**2 / np.maximum(squares, 1))

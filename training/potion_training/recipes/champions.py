@@ -46,7 +46,7 @@ _PARKS: Layer = {
 }
 
 
-def _parts(count: int, mode: str, cards: str, taught: float, challenge: str = "none") -> list[str]:
+def _mixed(count: int, mode: str, cards: str, taught: float, challenge: str = "none") -> list[str]:
     table = f"mode={mode} players={1 if mode == 'solo' else 3}"
     return [f"{table} cards={cards} challenge={challenge} taught={taught}"] * count
 
@@ -61,14 +61,14 @@ _SOLO: Layer = _PARKS | {
     "imitate_share": 0.0,
     "guidance": 0.3,
     "mix": [
-        *_parts(2, "solo", "standard", 0),
-        *_parts(10, "solo", _VARIED, 0.2),
-        *_parts(5, "base", "standard", 0),
-        *_parts(9, "base", _VARIED, 0.2),
-        *_parts(6, "draft", "standard", 0),
-        *_parts(9, "draft", _VARIED, 0.2),
-        *(p for each in (*CHALLENGES, *_HARDEST) for p in _parts(1, "solo", "standard", 1, each)),
-        *(p for each in CHALLENGES for p in _parts(1, "solo", _VARIED, 1, each)),
+        *_mixed(2, "solo", "standard", 0),
+        *_mixed(10, "solo", _VARIED, 0.2),
+        *_mixed(5, "base", "standard", 0),
+        *_mixed(9, "base", _VARIED, 0.2),
+        *_mixed(6, "draft", "standard", 0),
+        *_mixed(9, "draft", _VARIED, 0.2),
+        *(e for each in (*CHALLENGES, *_HARDEST) for e in _mixed(1, "solo", "standard", 1, each)),
+        *(e for each in CHALLENGES for e in _mixed(1, "solo", _VARIED, 1, each)),
     ],
 }
 _BASE: Layer = _PARKS | {
@@ -80,17 +80,17 @@ _BASE: Layer = _PARKS | {
     "entropy": 0.002,
     "eval_games": 2000,
     "mix": [
-        *_parts(3, "base", "standard", 0),
-        *_parts(1, "base", _VARIED, 0.2),
-        *_parts(5, "draft", "standard", 0),
-        *_parts(1, "draft", _VARIED, 0.2),
+        *_mixed(3, "base", "standard", 0),
+        *_mixed(1, "base", _VARIED, 0.2),
+        *_mixed(5, "draft", "standard", 0),
+        *_mixed(1, "draft", _VARIED, 0.2),
     ],
 }
 _DRAFT: Layer = _BASE | {
     "steps": 20_000_000,
     "start_from": _shipped("v2/parks-base"),
     "learning_rate": 6e-4,
-    "mix": [*_parts(9, "draft", "standard", 0), *_parts(1, "draft", _VARIED, 0.2)],
+    "mix": [*_mixed(9, "draft", "standard", 0), *_mixed(1, "draft", _VARIED, 0.2)],
 }
 # The three challenges in which the solo champion is far behind its teacher.
 _CHALLENGES: Layer = _PARKS | {
@@ -102,12 +102,12 @@ _CHALLENGES: Layer = _PARKS | {
     "symmetry": 0.8,
     "learning_rate": 1.2e-3,
     "mix": [
-        *_parts(6, "solo", "standard", 1, "biome-bias"),
-        *_parts(4, "solo", "standard", 1, "back-to-basics"),
-        *_parts(3, "solo", "standard", 1, "habitat-hero"),
-        *_parts(1, "solo", _VARIED, 1, "biome-bias"),
-        *_parts(1, "solo", _VARIED, 1, "back-to-basics"),
-        *_parts(1, "solo", _VARIED, 1, "habitat-hero"),
+        *_mixed(6, "solo", "standard", 1, "biome-bias"),
+        *_mixed(4, "solo", "standard", 1, "back-to-basics"),
+        *_mixed(3, "solo", "standard", 1, "habitat-hero"),
+        *_mixed(1, "solo", _VARIED, 1, "biome-bias"),
+        *_mixed(1, "solo", _VARIED, 1, "back-to-basics"),
+        *_mixed(1, "solo", _VARIED, 1, "habitat-hero"),
     ],
 }
 # PPO gains slowly among sets of every difficulty, so benchmarks/close_sets.py picks close games.

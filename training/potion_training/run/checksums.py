@@ -104,7 +104,7 @@ def _text(value: Any, depth: int) -> str:
         return f"{{{', '.join(sorted(f'{inner(k)}: {inner(v)}' for k, v in value.items()))}}}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(inner, value))}]"
-    is_plain = type(value).__repr__ is object.__repr__ or isinstance(value, SimpleNamespace)
+    is_plain = isinstance(value, SimpleNamespace) or _ADDRESS.search(repr(value))
     if callable(value) or (hasattr(value, "__dict__") and (is_plain or is_dataclass(value))):
         return described(value, depth)
     return _ADDRESS.sub("", repr(value))

@@ -2,42 +2,29 @@
 
 import csv
 import json
-import sys
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
+from msgspec import convert
 
 from potion_agents.arena.contest import MAX_GAMES, Moves, Played
 from potion_agents.arena.schedule import MAX_ENTRANTS, Schedule, tournament_schedule
 from potion_agents.arena.storage import saving
 from potion_agents.arena.storage.saving import FORMAT, FORMAT_VERSION, Summary
-from potion_agents.reports.tables import Fault, Interval, Tables
+from potion_agents.reports.tables import Tables
 from potion_envs.catalogue import game_from_json
 from potion_envs.engine.structs import Array
 from potion_envs.records import MAX_BYTES, Record, load_record
-from potion_envs.util.checks import (
-    MAX_SEED,
-    InputError,
-    any_list,
-    flag,
-    keyed,
-    listed,
-    number,
-    one_of,
-    string,
-    whole,
-)
+from potion_envs.util.checks import MAX_SEED, InputError, keyed, listed, whole
 from potion_envs.util.files import check_readable, read_limited
 from potion_envs.util.formats import check_version
 
 MAX_JSON_BYTES = 2**24
 MAX_CSV_BYTES = 2**33
-_HEAD = ("game", "options", "agents", "seed", "deals", "games", "interrupted")
-_TABLES = {table.name: get_args(table.type)[0] for table in fields(Tables)}  # each one's lines
 _ADDED_SINCE_1: dict[str, Any] = {"cross_play": [], "anchor": None, "set_aside": {}}
 _COLUMNS = ("game", "seat", "score", "win")
 
@@ -54,26 +41,16 @@ def _summary(data: Any) -> Summary:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f'it lacks "format": "{FORMAT}"')
     check_version(data.get("version"), FORMAT_VERSION)
-    data = keyed(_ADDED_SINCE_1 | data, "it", (*_HEAD, *_TABLES))
-    agents = [string(name, "a name") for name in listed(data["agents"], "agents", 1, MAX_ENTRANTS)]
-    tables = {
-        table: [_line(kind, line, table, agents) for line in any_list(data[table], table)]
-        for table, kind in _TABLES.items()
-    }
-    listed(tables["leaderboard"], "leaderboard", len(agents))
-    aside = keyed(data["set_aside"], "set_aside", ())
-    summary = Summary(
-        game_from_json(data["game"], data["options"]),
-        agents,
-        whole(data["seed"], "seed", 0, MAX_SEED),
-        whole(data["deals"], "deals", 1, MAX_GAMES),
-        whole(data["games"], "games", 1, 2 * MAX_GAMES),
-        flag(data["interrupted"], "interrupted"),
-        None if data["anchor"] is None else agents[one_of(data["anchor"], "anchor", agents)],
-        {name: string(aside[name], "a cause in set_aside") for name in aside},
-        Tables(**tables),
-        int(data["version"]),
-    )
+    data = keyed(_ADDED_SINCE_1 | data, "it", ("game", "options"))
+    built = {"game": game_from_json(data["game"], data["options"]), "tables": convert(data, Tables)}
+    summary = convert({**data, **built}, Summary)
+    agents, tables = listed(summary.agents, "agents", 1, MAX_ENTRANTS), summary.tables
+    whole(summary.seed, "seed", 0, MAX_SEED)
+    whole(summary.deals, "deals", 1, MAX_GAMES)
+    if sorted(line.agent for line in tables.leaderboard) != sorted(agents):
+        raise InputError("its leaderboard must have one line for each of its agents")
+    if any(seat.by_agent.keys() != set(agents) for seat in tables.seats):
+        raise InputError("each of its seats must have a win rate for each of its agents")
     if (games := summary.deals * _schedule(summary).games_per_deal) != summary.games:
         raise InputError(f"{summary.deals:,} deals have {games:,} games, not {summary.games:,}")
     return summary
@@ -82,39 +59,6 @@ def _summary(data: Any) -> Summary:
 def _schedule(summary: Summary) -> Schedule:
     entrants, is_mixed = len(summary.agents), bool(summary.tables.cross_play)
     return tournament_schedule(summary.game, entrants, summary.seed, is_mixed)
-
-
-def _line(kind: Any, line: Any, table: str, agents: list[str]) -> Any:
-    def figure(value: Any, name: str) -> float:
-        return number(value, name, -sys.maxsize)
-
-    def interval(value: Any, name: str) -> Any:
-        return tuple(figure(end, name) for end in listed(value, name, 2))
-
-    def by_agent(value: Any, name: str) -> dict[str, float]:
-        return {
-            agents[one_of(key, name, agents)]: figure(value[key], name)
-            for key in keyed(value, name, agents)
-        }
-
-    def fault(value: Any, name: str) -> Fault:
-        keyed(value, name, ("cause", "deal", "view"))
-        deal = whole(value["deal"], f"deal of {name}", 0, MAX_GAMES)
-        return Fault(string(value["cause"], name), deal, dict(keyed(value["view"], name, ())))
-
-    readers: dict[Any, Callable[[Any, str], Any]] = {
-        str: lambda value, name: agents[one_of(value, name, agents)],
-        int: lambda value, name: whole(value, name, 0, sys.maxsize),
-        float: figure,
-        float | None: lambda value, name: value and figure(value, name),
-        Interval: interval,
-        Interval | None: lambda value, name: value and interval(value, name),
-        dict[str, float]: by_agent,
-        Fault | None: lambda value, name: value and fault(value, name),
-    }
-    keyed(line, f"a line of {table}", [each.name for each in fields(kind) if not each.kw_only])
-    given = [each for each in fields(kind) if each.name in line]  # faults came with version 3
-    return kind(**{f.name: readers[f.type](line[f.name], f"{f.name} in {table}") for f in given})
 
 
 def read_games(file: Path, summary: Summary) -> Played:
