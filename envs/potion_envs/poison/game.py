@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from potion_envs.engine.loops import build_kernels
+from potion_envs.engine.structs import Array, View
 from potion_envs.game import Game
 from potion_envs.poison import rules, schema, view
 from potion_envs.poison.deck import copies_in, deck_as_json
@@ -48,9 +49,7 @@ class Poison(Game):
     option_schemas = schema.OPTIONS
     view_schema = schema.VIEW
     arrange = staticmethod(view.arrange)
-    describe = staticmethod(view.describe)
     restore = staticmethod(view.restore)
-    plays = staticmethod(play_array)
 
     def __init__(self, options: PoisonOptions) -> None:
         players, edition, rounds = options.players, options.edition, options.rounds
@@ -109,3 +108,9 @@ class Poison(Game):
         state["cauldrons"]["limit"] = self._limit
         state["deck"] = self._deck
         state["deck_size"] = sum(self._deck)
+
+    def describe(self, state: Any, seat: int | None) -> View:
+        return view.describe(state, seat)
+
+    def plays(self, states: Array) -> Array:
+        return play_array(states)

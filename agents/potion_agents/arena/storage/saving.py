@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -55,7 +55,7 @@ class Summary:
     version: int = FORMAT_VERSION  # results that were loaded are saved as they were
 
     def to_json(self) -> str:
-        facts = {name: value for name, value in vars(self).items() if name != "game"}
+        facts = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
         tables = asdict(facts.pop("tables"))
         if not tables["cross_play"]:
             del tables["cross_play"]
