@@ -4,6 +4,7 @@ from .arena.tournament import tournament as tournament
 from .bots.bot import AgentError as AgentError
 from .bots.sb3 import SB3Bot as SB3Bot
 from .loading import load_agent as load_agent
+from .loading import mixture as mixture
 from .studies.balance.measure import card_balance as card_balance
 from .studies.benchmark.measure import benchmark as benchmark
 from .studies.exploitability import exploitability as exploitability

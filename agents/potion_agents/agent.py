@@ -1,5 +1,6 @@
 """Whatever picks moves: from one view, or for a whole batch."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
@@ -15,6 +16,8 @@ from potion_envs.views import read_view
 
 
 class Agent(ABC):
+    is_slow_to_ask = False  # if so, it is asked about as many games at once as can be
+
     def __init__(self, name: str, game: str, seed: int | None = 0) -> None:
         self.name = name
         self.game = game_class(game).name
@@ -22,6 +25,11 @@ class Agent(ABC):
 
     def __repr__(self) -> str:
         return f"<{self.game} agent {self.name}>"
+
+    @property
+    def checksum(self) -> str | None:
+        """Of the user's files that it was made from, if any."""
+        return None
 
     def reseed(self, seed: int | None) -> None:
         self._key = seed_key(seed)
@@ -74,3 +82,9 @@ def batch_on_turn(view: Mapping[str, Any]) -> Batch:
     if turn != seat:
         raise InputError(f"it is not seat {seat}'s turn, but seat {turn}'s")
     return batch
+
+
+def checksum_of(*contents: bytes) -> str:
+    """The same in any order."""
+    digests = sorted(hashlib.sha256(each).digest() for each in contents)
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]

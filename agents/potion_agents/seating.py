@@ -31,15 +31,17 @@ class Seating:
     def let_agents_play(self, so_far: Outcome | None = None) -> Outcome:
         """What a restarted game pays before the caller's first move is left out."""
         total = self.batch.no_outcome() if so_far is None else so_far
+        is_slow = [agent.is_slow_to_ask for agent in self.agents]
         while self.agents:
             states = self.batch.states
             on_turn = np.where(states["over"], CALLER, self.chairs[self._rows, states["turn"]])
             waiting = on_turn != CALLER
             if not waiting.any():
                 break
-            actions = sum(
-                agent.act(self.batch, on_turn == place) for place, agent in enumerate(self.agents)
-            )
+            if any(is_slow) and (others := waiting & ~np.array(is_slow)[on_turn]).any():
+                waiting, on_turn = others, np.where(others, on_turn, CALLER)
+            turns = ((agent, on_turn == place) for place, agent in enumerate(self.agents))
+            actions = sum(agent.act(self.batch, own) for agent, own in turns if own.any())
             outcome = self.batch.advance(actions, waiting)
             if self.log is not None:
                 self.log.append(np.where(waiting, actions, CALLER).astype(np.int16))

@@ -2,6 +2,7 @@
 
 import json
 import time
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 
@@ -9,17 +10,12 @@ import numpy as np
 import pytest
 
 from potion_agents import evaluate, load_agent, load_results, tournament
-from potion_agents.arena.contest import Contest
-from potion_agents.arena.referee import Referee, SetAside
-from potion_agents.arena.running import cluster
-from potion_agents.arena.running.chunks import pack
-from potion_agents.arena.schedule import Teams
+from potion_agents.arena.referee import Log, SetAside
 from potion_agents.arena.storage import saving
-from potion_agents.bots.bot import Bot
+from potion_agents.bots.strategy import Answer
 from potion_agents.scripted.baselines import Scripted
 from potion_envs import poison_v0
-from potion_envs.catalogue import make_game
-from tests.arena.helpers import SHORT, TABLES, FirstAction, first_move
+from tests.arena.helpers import SHORT, TABLES, FirstAction
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "tournament-v3.json"
 RANDOM = {"on_error": "random", **SHORT}
@@ -88,7 +84,7 @@ def test_each_agents_faults_are_counted_with_the_first_and_saved():
     lines = {line.agent: line for line in results.leaderboard}
     assert (lines["bot"].faults, lines["sound"].faults) == (len(refused), 0)
     first = lines["bot"].first_fault
-    assert (first.cause, first.view) == ("played 'pass', which is illegal", refused[0])
+    assert first.cause == "played 'pass', which is illegal" and first.view in refused
     games = results.records(range(2 * first.deal, 2 * first.deal + 2))
     assert any(first.view in record.views(first.view["seat"]) for record in games)
     loaded = load_results("out")
@@ -137,33 +133,24 @@ def test_an_agent_that_does_not_load_is_set_aside_unless_it_is_needed():
 
 @pytest.mark.parametrize(("every", "calls"), [(1, 10), (11, 100), (12, None)])
 def test_ten_stalls_in_a_hundred_calls_set_a_bot_aside(every, calls):
-    made = count()
-
-    def ask(bot, batch, rows, noise):
-        if next(made) % every:
-            return Bot.pick(bot, batch, rows, noise)
-        error = bot.error(batch, rows[0], "dozed")
-        error.is_stall = True
-        raise error
-
-    batch = poison_v0.batch(240, seed=0)
+    log, batch = Log("bot"), poison_v0.batch(1, seed=0)
     batch.reset()
-    referee = Referee(load_agent(first_move, "poison"), ask, plays_on=True)
-    if calls:
-        with pytest.raises(SetAside, match=f"stalled in 10 of its last {calls} calls.*dozed"):
-            referee.act(batch)
-    else:
-        batch.step(referee.act(batch))
-        assert referee.faults.count == 20
+    answers = [Answer() if n % every else Answer(None, "dozed", "late") for n in range(240)]
+    with (
+        pytest.raises(SetAside, match=f"of its last {calls} calls.*dozed")
+        if calls
+        else nullcontext()
+    ):
+        for answer in answers:
+            log.note_call(batch, [0] * answer.is_stall, answer)
+    assert log.faults.count == (10 if calls else 20)
 
 
 @pytest.mark.slow
 def test_a_bot_that_keeps_timing_out_leaves_the_others_the_tournament_without_it():
-    def tires(view, memory, games=count()):  # noqa: B008
-        if memory.setdefault("game", None) is None:
-            memory["game"] = next(games)
-        if memory["game"] > 60:  # in a later chunk
-            time.sleep(60)
+    def tires(view, calls=count()):  # noqa: B008
+        if next(calls) > 200:  # in a later chunk
+            time.sleep(0.11)
         return view["legal"][0]
 
     agents = {"tires": tires, "random": "random", "greedy": "greedy"}
@@ -174,7 +161,7 @@ def test_a_bot_that_keeps_timing_out_leaves_the_others_the_tournament_without_it
 
 
 STALLING_BOT = """
-import os, signal, time
+import os, re, time
 
 def choose(view, rng, memory):
     luck, memory["moves"] = rng.integers(800), memory.get("moves", 0) + 1
@@ -185,14 +172,14 @@ def choose(view, rng, memory):
         if luck == 0:
             os._exit(0)
         if luck == 1:
-            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])  # as if it were stuck in C
+            re.match("(a*)*b", "a" * 99)  # in C, where no other thread gets a turn
         time.sleep(60)
     return view["legal"][memory["moves"] % len(view["legal"])]
 """
 
 
 @pytest.mark.slow
-def test_hangs_and_crashes_in_workers_give_the_games_that_exceptions_give_here():
+def test_hangs_and_crashes_give_the_games_that_exceptions_give():
     def play(stalls, **more):
         Path("bot.py").write_text(STALLING_BOT.format(stalls=stalls))
         agents = [load_agent("bot.py", "poison"), "random"]
@@ -204,28 +191,6 @@ def test_hangs_and_crashes_in_workers_give_the_games_that_exceptions_give_here()
     *apart, stall = play(True, jobs=2, move_timeout=1)
     assert apart == [moves, faults] == [moves, 3]
     assert (stall.view, stall.deal) == (first.view, first.deal)
-
-
-@pytest.mark.slow
-def test_a_clusters_worker_outlives_a_bot_that_crashes_and_again_while_it_recalls():
-    Path("bot.py").write_text(
-        "import os, pathlib\n"
-        "def choose(view, memory):\n"
-        "    mark = pathlib.Path(str((view['seat'], len(view['hand']))))\n"
-        "    if mark.exists() and mark.name == '(1, 9)' or mark.name == '(2, 5)':\n"
-        "        os._exit(1)\n"
-        "    mark.touch()\n"
-        "    return view['legal'][0]"
-    )
-    agents = [load_agent("bot.py", "poison")]
-    contest = Contest(make_game("poison", **SHORT), agents, Teams(4, 1), 0, plays_on=True)
-    try:
-        (faults,) = cluster.play_chunk(pack(contest), range(1)).faults.values()
-    finally:
-        cluster._own_worker().close()
-        cluster._own_worker.cache_clear()
-    assert (faults.count, faults.first.cause) == (1, "ended its process")
-    assert (faults.first.view["seat"], len(faults.first.view["hand"])) == (2, 5)
 
 
 @pytest.mark.slow

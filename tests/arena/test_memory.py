@@ -84,10 +84,10 @@ def test_one_bot_can_play_in_several_batches_that_restart_reset_and_are_copied(a
             for batch in batches:
                 batch.step(agent.act(batch))
     assert batches[0].view(1) == batches[1].view(1) != batches[2].view(1)
-    assert batches[0].memory(agent._strategy, 0)
-    assert not batches[0].copy().memory(agent._strategy, 0)
+    assert batches[0].memory(agent.strategy, 0)
+    assert not batches[0].copy().memory(agent.strategy, 0)
     batches[0].redraw()
-    assert not batches[0].memory(agent._strategy, 0)
+    assert not batches[0].memory(agent.strategy, 0)
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])

@@ -11,7 +11,7 @@ from potion_agents.arena.stopping import handling
 from potion_agents.arena.storage import saving
 from tests.arena.helpers import SHORT, FirstAction
 
-CHUNK = 256  # games, for a bot that takes batches
+CHUNK = 1024  # games, for a bot that takes batches
 
 
 class FailsLate(FirstAction):

@@ -5,18 +5,11 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from potion_agents import AgentError, load_agent, tournament
-from potion_agents.arena.contest import Contest
-from potion_agents.arena.running.chunks import pack
-from potion_agents.arena.running.cluster import play_chunk
-from potion_agents.arena.schedule import Teams
-from potion_envs.catalogue import make_game
 from tests.arena.helpers import SHORT, TABLES, any_move, save_policy
 
 BOT = """
@@ -24,17 +17,16 @@ import functools, os, pathlib, signal
 import dice
 
 @functools.cache
-def die_once_in_a_worker(trigger=pathlib.Path({trigger!r})):
-    if os.getpid() != int(os.environ.get("ARENA_TEST_DRIVER", 0)):
-        try:
-            trigger.unlink()
-        except FileNotFoundError:
-            return
-        os.kill(os.getpid(), signal.SIGKILL)
+def kill_a_worker_once(trigger=pathlib.Path({trigger!r})):
+    try:
+        trigger.unlink()
+    except FileNotFoundError:
+        return
+    os.kill(os.getppid(), signal.SIGKILL)
 
 def choose(view, rng):
     if len(view["hand"]) < 5:
-        die_once_in_a_worker()
+        kill_a_worker_once()
     return view["legal"][dice.roll(rng, len(view["legal"]))]
 """
 
@@ -50,9 +42,8 @@ ray.shutdown()
 """
 
 DRIVER = """
-import os, shutil, sys
+import shutil, sys
 from potion_agents import AgentError, load_agent, tournament
-os.environ["ARENA_TEST_DRIVER"] = str(os.getpid())
 bot = load_agent("files/bot.py:choose", "poison")
 policy = load_agent("files/policy.safetensors", "poison", temperature=1)
 shutil.rmtree("files")  # as on a machine that never had them
@@ -64,6 +55,14 @@ except AgentError as error:
     print(error.fault, error.seed)
 kept = tournament("poison", [lambda view: 0], games=1, rounds=1, ray=sys.argv[1], on_error="random")
 print(kept.leaderboard[0].faults)
+"""
+
+TERMINATED_DRIVER = """
+import signal, sys
+from potion_agents import tournament
+stop = lambda done, _: done and signal.raise_signal(signal.SIGTERM)
+results = tournament("poison", ["greedy"], games=9000, rounds=1, ray=sys.argv[1], on_progress=stop)
+print(results.interrupted, results.games)
 """
 
 
@@ -108,22 +107,8 @@ def test_a_workers_failure_is_the_one_that_a_single_process_meets():
 @pytest.mark.slow
 def test_a_local_worker_that_dies_is_reported(agents, tmp_path):
     (tmp_path / "trigger").touch()
-    with pytest.raises(ChildProcessError, match="a worker died while the agent bot was choosing"):
+    with pytest.raises(ChildProcessError, match="a worker died"):
         tournament("poison", agents, games=60, jobs=2, **SHORT)
-
-
-def test_a_clusters_worker_stops_a_bot_that_hangs_and_catches_exceptions():
-    def stubborn(view):
-        while len(view["hand"]) < 3:
-            with suppress(Exception):
-                time.sleep(60)
-        return view["legal"][0]
-
-    game, agents = make_game("poison", **SHORT), [load_agent(stubborn, "poison")]
-    contest = Contest(game, agents, Teams(4, 1), seed=5, move_timeout=0.2)
-    with pytest.raises(AgentError, match=r"stubborn passed the time limit of 0\.2 s") as caught:
-        play_chunk(pack(contest), range(7, 8))
-    assert (caught.value.seed, caught.value.deal, len(caught.value.view["hand"])) == (5, 7, 2)
 
 
 def test_an_agent_that_cannot_travel_is_named():
@@ -186,3 +171,5 @@ def test_a_ray_cluster_gives_the_same_results_though_a_worker_is_killed(agents, 
     assert run.returncode == 0, f"{run.stderr}\n{last_lines_of_the_drivers_log()}"
     assert run.stdout.endswith(f"{expected}\nplayed 'pass', which is illegal 6\n50\n"), run.stderr
     assert not (tmp_path / "trigger").exists(), "no worker was killed"
+    command = [sys.executable, "-c", TERMINATED_DRIVER, cluster]
+    assert subprocess.check_output(command, text=True, timeout=300).endswith("True 1024\n")

@@ -13,7 +13,7 @@ from torch import nn
 from typer.testing import CliRunner
 
 from potion_agents import evaluate, load_agent
-from potion_agents.bots.code import load_code
+from potion_agents.bots.code import Code
 from potion_cli.main import app
 from potion_envs import poison_v0
 from potion_training import compare, ppo_loss, resume, train
@@ -58,7 +58,7 @@ def own_run(tmp_path_factory):
         train("poison", network=f"{folder}/net.py:Net", on_progress=stop_halfway(), **options)
     run = resume(folder / "run", network=f"{folder}/net.py:Net")
     assert torch.equal(torch.get_rng_state(), before)
-    network = load_code(f"{folder}/net.py", "Net")[0]
+    network = Code(f"{folder}/net.py", "Net").load()
     (folder / "net.py").unlink()
     return run, network
 

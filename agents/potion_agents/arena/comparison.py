@@ -13,7 +13,7 @@ from potion_agents.arena.contest import MAX_RECORDS, enter
 from potion_agents.arena.evaluation import Trial, others_in
 from potion_agents.arena.referee import added_up
 from potion_agents.arena.running.executor import Executor
-from potion_agents.arena.stopping import LOAD_TIMEOUT, results_attached, uninterrupted
+from potion_agents.arena.stopping import results_attached, uninterrupted
 from potion_agents.arena.storage import saving
 from potion_agents.loading import Against, AgentSpec
 from potion_agents.neural.master import Master
@@ -27,6 +27,9 @@ from potion_envs.game import Game
 from potion_envs.util.checks import MAX_SEED, whole
 
 FORMAT, FORMAT_VERSION = "evaluation", 1
+_ORDER_NOTE = (
+    "The others always sit in this order, clockwise. Another order can change the results."
+)
 ITSELF = "itself"
 _HEADLINE = "greedy"  # as in `evaluate`
 
@@ -67,7 +70,8 @@ class EvalTable:
         if (last := rows[-1])[1].games < games:
             rows[-1] = f"{last[0]} ({last[1].games:,} games)", last[1]
         headings = [heading, "win rate", "score", *["margin"] * game.has_opponents]
-        sheet = Sheet(title, headings, [[name, *cells(game, result)] for name, result in rows])
+        note = _ORDER_NOTE * (len(self.line_ups[0][0]) > 2)
+        sheet = Sheet(title, headings, [[name, *cells(game, each)] for name, each in rows], note)
         return Report([with_faults(sheet, [result for _, result in rows])], self.faults, {})
 
     def to_json(self) -> str:
@@ -108,33 +112,33 @@ def compare(
     *,
     games: int = 1000,
     seed: int = 0,
-    jobs: int = 1,
-    move_timeout: float | None = None,
-    isolate: bool = False,
-    on_error: str = "stop",
-    load_timeout: float | None = LOAD_TIMEOUT,
+    executor: Executor | None = None,
     records: bool = False,
+    out: Path | None = None,
     **options: Any,
 ) -> EvalTable:
     """`evaluate` with a progress bar: against those given or, by default, each scripted baseline.
 
-    A run or a policy file is measured with its own options, unless others are given.
+    A run or a policy file is measured with its own options, unless others are given. `out` is a
+    claimed folder, for the journal.
     """
     rules = make_game(game, **options)
     seed = whole(seed, "seed", 0, MAX_SEED)
     if records:
         whole(games, "with records, games", 1, MAX_RECORDS)
-    executor = Executor(jobs, None, move_timeout, isolate, on_error, load_timeout)
-    with executor, redirect_stdout(sys.stderr):
+    with executor or Executor() as executor, redirect_stdout(sys.stderr):
         others = [] if against is None else others_in(against, None)
         own, *given = enter([agent, *others], rules, seed, executor.load)
         rules = make_game(game, **own_options(own, rules, options))
         if against is not None:
             others_in(against, rules)  # only now is the number of seats known
         trials = [
-            (name, Trial(executor, rules, agents, seed, records))
-            for name, agents in _line_ups(rules, own, None if against is None else given)
+            (name, Trial(executor, rules, agents, seed, records, str(row)))
+            for row, (name, agents) in enumerate(_line_ups(rules, own, given, against is None))
         ]
+        run = {"game": rules.env_id, "options": rules.options, "games": games, "seed": seed}
+        entrants = {name: trial.identities for name, trial in trials}
+        executor.keep_journal(out, **run, records=records, rows=entrants)
 
         def table(interrupted: bool) -> EvalTable:
             rows = [(name, trial.evaluation()) for name, trial in trials if trial.chunks]
@@ -151,11 +155,11 @@ def compare(
 
 
 def _line_ups(
-    game: Game, own: Agent, given: Sequence[Agent] | None
+    game: Game, own: Agent, given: Sequence[Agent], against_baselines: bool
 ) -> list[tuple[str, list[AgentSpec]]]:
     """Each row's name, and who plays for it. The first of them is measured."""
     others: dict[str, list[AgentSpec]] = {name: [name] for name in BASELINES}
-    if given is not None:
+    if not against_baselines:
         others = {", ".join(other.name for other in given): [*given]} if given else {}
     elif game.players > 1 and not game.has_opponents:
         others[ITSELF] = [own]

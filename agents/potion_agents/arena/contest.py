@@ -2,18 +2,20 @@
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from potion_agents.agent import Agent
-from potion_agents.arena.isolated import IsolatedBot
-from potion_agents.arena.referee import MAX_CAUSE, Ask, Referee, added_up
+from potion_agents.arena.referee import Log, Referee, added_up
 from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
 from potion_agents.bots.bot import AgentError, Bot
+from potion_agents.bots.strategy import MAX_TEXT
 from potion_agents.levels import Level
 from potion_agents.loading import AgentSpec, label_of
+from potion_agents.mixtures import members_of, with_bots
 from potion_agents.neural.master import Master
 from potion_agents.neural.trained import NetworkAgent
 from potion_agents.reports.tables import Faults
@@ -36,6 +38,20 @@ class Moves(NamedTuple):
     replaced: list[int]  # the numbers, from 1, of those played at random after a bot's fault
 
 
+@dataclass(frozen=True)
+class Cause:
+    """One kind of fault that an entrant made, and the first game that shows it."""
+
+    place: int
+    kind: str
+    count: int
+    text: str
+    game: int
+    seat: int
+    move: int  # its number, from 1
+    moves: Moves
+
+
 class Played(NamedTuple):
     """Consecutive deals. The arrays are (deals, games of a deal, seats)."""
 
@@ -44,22 +60,26 @@ class Played(NamedTuple):
     wins: Array
     moves: Sequence[Moves]  # each game's, if they are kept
     faults: Mapping[int, Faults] = {}  # by the place of each entrant that made any
+    causes: Sequence[Cause] = ()
+    seconds: float = 0  # that the users' bots took to choose
 
     @classmethod
     def joined(cls, chunks: Sequence["Played"]) -> "Played":
-        *arrays, moves, faults = zip(*chunks, strict=True)
+        *arrays, moves, faults, causes, seconds = zip(*chunks, strict=True)
         chairs, scores, wins = map(np.concatenate, arrays)
-        return cls(
-            chairs, scores, wins, [game for chunk in moves for game in chunk], added_up(faults)
-        )
+        every_game = [game for chunk in moves for game in chunk]
+        distinct = _distinct([cause for chunk in causes for cause in chunk])
+        return cls(chairs, scores, wins, every_game, added_up(faults), distinct, sum(seconds))
 
-    def record(self, game: Game, names: Sequence[str], seed: int, number: int) -> Record:
-        """One game, with its moves if they are kept."""
+    def record(
+        self, game: Game, names: Sequence[str], seed: int, number: int, moves: Moves | None = None
+    ) -> Record:
+        """One game, with its moves if they are given or kept."""
         deal, turn = divmod(number, self.chairs.shape[1])
-        actions, replaced = self.moves[number] if self.moves else Moves(b"", [])
-        moves = [game.moves[action] for action in actions]
+        actions, replaced = moves or (self.moves[number] if self.moves else Moves(b"", []))
+        named = [game.moves[action] for action in actions]
         players = [names[place] for place in self.chairs[deal, turn]]
-        return Record(game.drawn(seed, [deal])[0], seed, deal, moves, players, replaced=replaced)
+        return Record(game.drawn(seed, [deal])[0], seed, deal, named, players, replaced=replaced)
 
     def seat_columns(self, game: Game, deals: range) -> dict[str, Array]:
         """A row for each seat of each game. `agent` holds places among the entrants."""
@@ -85,44 +105,67 @@ class Contest:
     schedule: Schedule
     seed: int
     keeps_moves: bool = False
-    move_timeout: float | None = None  # seconds for a bot, which only workers enforce
-    load_timeout: float | None = None
+    label: str = ""  # tells it from the run's other contests
     plays_on: bool = False  # after a bot's fault, with a random move
 
-    def chunks(self, games: int) -> list[range]:
-        """The deals for so many games. No result depends on who plays which chunk."""
-        per_deal = self.schedule.games_per_deal
-        deals = -(-games // per_deal)
-        size = max(1, min(map(_games_at_once, self.agents)) // per_deal)
-        return [range(start, min(start + size, deals)) for start in range(0, deals, size)]
+    def chunk_sizes(self, concurrency: int) -> tuple[int, int]:
+        """The deals to play at once while games are slow, and otherwise.
 
-    def play(self, deals: range, ask: Ask | None = None) -> Played:
-        chairs = self.schedule.chairs(deals)
-        numbers = np.repeat(deals, self.schedule.games_per_deal)
-        batch = dealt(self.game, self.seed, numbers)
-        referees = {
-            place: Referee(agent, ask or Bot.pick, self.plays_on)
-            for place, agent in enumerate(self.agents)
-            if isinstance(agent, Bot) and (ask or self.plays_on)
-        }
-        agents = [referees.get(place, agent) for place, agent in enumerate(self.agents)]
+        A bot that is asked about whole batches may answer by their make-up, so they never vary.
+        """
+        games, per_deal = min(map(_games_at_once, self._players)), self.schedule.games_per_deal
+        if {each.takes_batches for each in self._players if isinstance(each, Bot)} != {False}:
+            return (max(1, games // per_deal),) * 2
+        small = -(-concurrency // per_deal)
+        return small, max(small, games // per_deal)
+
+    def play(self, deals: range) -> Played:
+        before, chairs = self._bots_seconds(), self.schedule.chairs(deals)
+        batch = dealt(self.game, self.seed, np.repeat(deals, self.schedule.games_per_deal))
+        agents, logs = self.agents, [Log(agent.name) for agent in self.agents]
+        if self.plays_on:
+            pairs = zip(agents, logs, strict=True)
+            agents = [with_bots(agent, partial(Referee, log)) for agent, log in pairs]
         seating = Seating(batch, agents, chairs.reshape(len(batch), -1))
-        seating.log = [] if self.keeps_moves else None
+        seating.log = [] if self.keeps_moves or self.plays_on else None
         try:
             outcome = seating.let_agents_play()
         except AgentError as error:
             error.seed = self.seed
             raise
-        logs = np.transpose(seating.log or [])
-        moves = [Moves(log[log != CALLER].astype(np.uint8).tobytes(), []) for log in logs]
-        if self.keeps_moves:
-            for row, number in sorted(at for each in referees.values() for at in each.replaced):
-                moves[row].replaced.append(number)
-        scores, wins = outcome.final_scores, outcome.wins
-        faults = {place: each.faults for place, each in referees.items() if each.faults}
-        return Played(
-            chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), moves, faults
+        faults = {place: log.faults for place, log in enumerate(logs) if log.replaced}
+        steps = np.transpose(seating.log or []) if self.keeps_moves or faults else ()
+        moves = [Moves(own[own != CALLER].astype(np.uint8).tobytes(), []) for own in steps]
+        causes, first = [], deals.start * self.schedule.games_per_deal
+        replaced = sorted((each, place) for place, log in enumerate(logs) for each in log.replaced)
+        for (row, number, seat, kind, text), place in replaced:
+            moves[row].replaced.append(number)
+            causes.append(Cause(place, kind, 1, text, first + row, seat, number, moves[row]))
+        scores, wins = (each.reshape(chairs.shape) for each in outcome[2:])
+        kept, seconds = moves if self.keeps_moves else [], self._bots_seconds() - before
+        return Played(chairs, scores, wins, kept, faults, _distinct(causes), seconds)
+
+    @property
+    def _players(self) -> list[Agent]:
+        return [member for agent in self.agents for member in members_of(agent)]
+
+    def _bots_seconds(self) -> float:
+        return sum(each.strategy.seconds for each in self._players if isinstance(each, Bot))
+
+
+def _distinct(causes: Sequence[Cause]) -> list[Cause]:
+    found: dict[tuple[int, str], Cause] = {}
+    for each in causes:
+        first = found.get((each.place, each.kind))
+        found[each.place, each.kind] = (
+            replace(first, count=first.count + each.count) if first else each
         )
+    return list(found.values())
+
+
+def identities(agents: Mapping[str, Agent]) -> dict[str, Any]:
+    """What a resumed run must find the same."""
+    return {name: {"agent": each.name, "checksum": each.checksum} for name, each in agents.items()}
 
 
 def dealt(game: Game, seed: int, deals: Array) -> Batch:
@@ -167,7 +210,7 @@ def raise_all(failures: Sequence[tuple[str, Exception]]) -> None:
 
 
 def cause_of(name: str, error: Exception) -> str:
-    return str(error).removeprefix(f"{name} ")[:MAX_CAUSE]
+    return str(error).removeprefix(f"{name} ")[:MAX_TEXT]
 
 
 def _games_at_once(agent: Agent) -> int:
@@ -176,6 +219,6 @@ def _games_at_once(agent: Agent) -> int:
         return 1024
     if isinstance(agent, Master):
         return 64
-    if isinstance(agent, Bot | IsolatedBot):
-        return 256 if agent.takes_batches else 32
+    if isinstance(agent, Bot):
+        return 1024 if agent.takes_batches else 64
     return 4

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from potion_agents.agent import Agent
-from potion_agents.arena.contest import cause_of, enter, raise_all, try_to_enter
-from potion_agents.arena.isolated import IsolatedBot
-from potion_agents.arena.referee import SetAside
+from potion_agents.arena.contest import cause_of, enter, identities, raise_all, try_to_enter
 from potion_agents.arena.running.executor import Executor
 from potion_agents.bots.bot import Bot
 from potion_agents.loading import AgentSpec, label_of, load_agent
+from potion_agents.mixtures import Mixture
 from potion_envs.game import Game
 from potion_envs.util.checks import one_of
 
@@ -28,14 +27,15 @@ class Entrants:
         own = (loaded[at].name if at in loaded else label_of(a) for at, a in enumerate(agents))
         names = distinct(names or own)
         failed = {names[place]: error for place, error in failures.items()}
-        if not (executor.plays_on and loaded) or anchor in failed:
+        if not (executor.limits.plays_on and loaded) or anchor in failed:
             raise_all(list(failed.items()))
         if anchor is not None:
             one_of(anchor, "anchor", names)
         self._playing = {names[place]: agent for place, agent in loaded.items()}
         self.set_aside = {name: cause_of(name, error) for name, error in failed.items()}
+        self.identities = identities(self._playing)
         for name, agent in self._playing.items():
-            if isinstance(agent, Bot | IsolatedBot):
+            if isinstance(agent, Bot | Mixture):
                 agent.name = name  # for its errors
 
     @property
@@ -45,12 +45,11 @@ class Entrants:
     def playing(self) -> list[Agent]:
         return enter(list(self._playing.values()), self._game, self._seed, load_agent)
 
-    def remove(self, error: SetAside) -> None:
-        """Set a bot aside. If there is no tournament without it, raise its error."""
-        name, cause = error.args
-        if name == self.anchor or self.names == [name]:
-            raise error
-        del self._playing[name]
+    def can_do_without(self, name: str) -> bool:
+        return name != self.anchor and self.names != [name]
+
+    def remove(self, name: str, cause: str) -> None:
+        self._playing.pop(name, None)
         self.set_aside[name] = cause
 
 

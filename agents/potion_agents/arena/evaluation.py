@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter
+from potion_agents.arena.contest import MAX_GAMES, Contest, Played, enter, identities
 from potion_agents.arena.figures import Samples
 from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import Rotation
@@ -29,6 +29,7 @@ def evaluate(
     isolate: bool = False,
     on_error: str = "stop",
     load_timeout: float | None = LOAD_TIMEOUT,
+    concurrency: int = 1,
     on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Evaluation:
@@ -36,12 +37,14 @@ def evaluate(
 
     `against` fills the other seats, as opponents or as team-mates: one agent for them all, or a
     list of one for each, clockwise. `games` rounds up to whole rotations. `on_progress` is called
-    with the number of games played and the number in all. `jobs`, `isolate`, `on_error` and the
-    time limits are as in `tournament`. An error or Ctrl-C during play carries the finished deals'
+    with the number of games played and the number in all. The keywords from `jobs` to
+    `concurrency` are as in `tournament`. An error or Ctrl-C during play carries the finished deals'
     `results`.
     """
     rules = make_game(game, **options)
-    with Executor(jobs, None, move_timeout, isolate, on_error, load_timeout) as executor:
+    with Executor(
+        jobs, None, move_timeout, isolate, on_error, load_timeout, concurrency
+    ) as executor:
         trial = Trial(executor, rules, [agent, *others_in(against, rules)], seed)
         with results_attached(lambda: trial.evaluation() if trial.chunks else None):
             trial.play(games, on_progress)
@@ -73,6 +76,7 @@ class Trial:
         agents: Sequence[AgentSpec],
         seed: int,
         keeps_moves: bool = False,
+        label: str = "",
     ) -> None:
         seed = whole(seed, "seed", 0, MAX_SEED)
         entrants = enter(agents, game, seed, executor.load)[: game.players]
@@ -80,7 +84,8 @@ class Trial:
         # Rivals share a deal, so that its luck cancels. A team would only meet the same luck again.
         schedule = Rotation(line_up, game.players if game.has_opponents else 1)
         self._executor, self._game = executor, game
-        self._contest = Contest(game, entrants, schedule, seed, keeps_moves)
+        self._contest = Contest(game, entrants, schedule, seed, keeps_moves, label)
+        self.identities = identities({str(at): each for at, each in enumerate(entrants)})
         self.names: Sequence[str] = [entrant.name for entrant in entrants]
         self.chunks: list[Played] = []
 

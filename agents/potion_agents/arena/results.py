@@ -62,11 +62,9 @@ class Results:
     def save_decisions(self, folder: StrPath, games: Sequence[int] | None = None) -> None:
         """Fill a new or empty folder with those rows as Parquet files, however many they are."""
         require("study", "pyarrow")
-        from potion_agents.arena.storage.parquet import save_parquet
-
         wanted = self._some(games)
-        with saving.claimed(folder) as claim, saving.files_listed_on_error(claim):
-            save_parquet(claim, self._game, self.agents, self._played, self.seed, wanted)
+        with saving.claimed(folder), saving.files_listed_on_error(Path(folder)):
+            self._save_decisions(Path(folder), wanted)
 
     def records(self, games: Sequence[int] | None = None) -> Iterator[Record]:
         """These games, or all, as records to replay. It needs `records=True`."""
@@ -75,8 +73,8 @@ class Results:
 
     def save(self, folder: StrPath) -> None:
         """Fill a new or empty folder: JSON, CSV, any records, and plots if matplotlib is there."""
-        played = self._played
-        with saving.claimed(folder) as claim, saving.files_listed_on_error(claim):
+        played, claim = self._played, Path(folder)
+        with saving.claimed(claim), saving.files_listed_on_error(claim):
             with uninterrupted():
                 self._save_games(claim)
             self._save_the_rest(claim, records=bool(played.moves), decisions=False)
@@ -105,7 +103,13 @@ class Results:
         if records:
             saving.save_records(folder, self.records())
         if decisions:
-            self.save_decisions(folder / saving.DECISIONS_FOLDER)
+            self._save_decisions(folder / saving.DECISIONS_FOLDER, range(self.games))
+
+    def _save_decisions(self, folder: Path, games: Sequence[int]) -> None:
+        from potion_agents.arena.storage.parquet import save_parquet
+
+        folder.mkdir(exist_ok=True)
+        save_parquet(folder, self._game, self.agents, self._played, self.seed, games)
 
     @property
     def _played(self) -> Played:

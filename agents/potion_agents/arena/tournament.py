@@ -16,7 +16,6 @@ from potion_agents.arena.standings import tabulate
 from potion_agents.arena.stopping import (
     LOAD_TIMEOUT,
     results_attached,
-    sigterm_interrupts,
     uninterrupted,
 )
 from potion_agents.arena.storage import saving
@@ -37,12 +36,14 @@ def tournament(
     ray: str | None = None,
     cross_play: bool = False,
     out: StrPath | None = None,
+    resume: bool = False,
     records: bool = False,
     decisions: bool = False,
     move_timeout: float | None = None,
     isolate: bool = False,
     on_error: str = "stop",
     load_timeout: float | None = LOAD_TIMEOUT,
+    concurrency: int = 1,
     anchor: str | None = None,
     on_progress: OnProgress | None = None,
     **options: Any,
@@ -52,13 +53,14 @@ def tournament(
     `games` rounds up to whole deals, each of which is played once for each agent, or with
     `cross_play` once for each pair. `jobs` is a number of local processes and `ray` a cluster's
     address; neither changes the results. `records` keeps the moves. `out` is a folder to claim now
-    and to save in, however the run ends; `decisions` adds Parquet files to it. `isolate` keeps
-    users' bots out of this process, and `move_timeout` also limits their seconds for a move.
-    `anchor` names the agent whose rating is 0.
+    and to save in, however the run ends; `decisions` adds Parquet files to it, and `resume` goes
+    on with the same run there. `anchor` names the agent whose rating is 0.
 
-    With `on_error="random"`, a bot's faulty move is counted and replaced by a random one, and an
-    agent that doesn't load or keeps stalling is set aside. A bot that is named by its file or
-    module then runs in a worker, where it has `load_timeout` seconds to load.
+    A bot that is named runs in a process of its own, and has `load_timeout` seconds to load.
+    `isolate` gives an object one too, as does `move_timeout`, the seconds for a move. Up to
+    `concurrency` calls of an `async` bot overlap. With `on_error="random"`, a bot's faulty move is
+    counted and replaced by a random one, and an agent that doesn't load or keeps stalling is set
+    aside.
 
     After Ctrl-C or SIGTERM, the results hold the finished deals and say `interrupted`. An error
     during play carries the same as its `results`.
@@ -78,41 +80,46 @@ def tournament(
     tournament_schedule(rules, len(listed), seed, cross_play)  # refused now, if at all
     if anchor is not None and not rules.has_opponents:
         raise InputError(f"anchor needs opponents: {rules.variant} has no ratings")
-    executor = Executor(jobs, ray, move_timeout, isolate, on_error, load_timeout)
+    executor = Executor(jobs, ray, move_timeout, isolate, on_error, load_timeout, concurrency)
+    run = {"game": rules.env_id, "options": rules.options, "games": games, "seed": seed}
+    run |= {"cross_play": cross_play, "anchor": anchor, "records": records, "decisions": decisions}
     chunks: list[Played] = []
-    failure: BaseException | None = None
-    with sigterm_interrupts(), nullcontext() if out is None else saving.claimed(out) as folder:
-        try:
-            with results_attached(lambda: None), executor:
-                given = list(map(str, agents)) if isinstance(agents, Mapping) else None
-                entrants = Entrants(listed, given, anchor, rules, seed, executor)
-                while not chunks:
-                    schedule = tournament_schedule(rules, len(entrants.names), seed, cross_play)
-                    contest = Contest(rules, entrants.playing(), schedule, seed, keeps_moves)
-                    try:
-                        executor.play_into(chunks, contest, games, on_progress)
-                    except SetAside as error:
-                        if not executor.plays_on:
-                            raise
-                        entrants.remove(error)
+    results = failure = None
+    try:
+        with results_attached(lambda: results), saving.claimed(out, resume) as folder, executor:
+            given = list(map(str, agents)) if isinstance(agents, Mapping) else None
+            entrants = Entrants(listed, given, anchor, rules, seed, executor)
+            executor.keep_journal(folder, **run, entrants=entrants.identities)
+            for aside in executor.journal.set_aside.items():
+                entrants.remove(*aside)
+            while not chunks:
+                schedule = tournament_schedule(rules, len(entrants.names), seed, cross_play)
+                label = str(len(entrants.names))
+                contest = Contest(rules, entrants.playing(), schedule, seed, keeps_moves, label)
+                try:
+                    executor.play_into(chunks, contest, games, on_progress)
+                except BaseException as stop:
+                    if isinstance(stop, SetAside) and entrants.can_do_without(stop.args[0]):
+                        entrants.remove(*stop.args)
+                        executor.journal.add_set_aside(*stop.args)
                         chunks.clear()  # the others begin again, as if it had never entered
-        except BaseException as stop:
-            if not chunks:
-                raise
-            failure = stop
-        results = None
-        with results_attached(lambda: results):
+                    elif not chunks:
+                        raise
+                    else:
+                        failure = stop
             with saving.files_listed_on_error(folder) if folder else nullcontext():
                 with uninterrupted():  # only what comes after the tables and the games can be cut
-                    results = _results(
-                        contest, entrants, Played.joined(chunks), failure is not None
-                    )
+                    results = _results(contest, entrants, Played.joined(chunks), bool(failure))
                     if folder:
                         results._save_games(folder)
                 if folder:
                     results._save_the_rest(folder, records, decisions)
-            if failure is not None and not isinstance(failure, KeyboardInterrupt):
+            if failure:
                 raise failure
+    except KeyboardInterrupt as stop:
+        if stop is not failure:
+            raise
+    assert results is not None
     return results
 
 

@@ -1,1 +1,1 @@
-"""Users' own agents: their code, and their SB3 models."""
+"""Users' own agents. A name runs in a process of its own, and an object in the caller's."""

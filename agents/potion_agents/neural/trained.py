@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from potion_agents.agent import Agent
+from potion_agents.agent import Agent, checksum_of
 from potion_agents.catalogue import strategies_of
+from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy, load_policy
 from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.catalogue import env_id_of, name_of
@@ -90,6 +91,12 @@ class Trained(NetworkAgent):
         super().__init__(name, policy.game, seed, temperature)
         self.policy = policy
 
+    @property
+    def checksum(self) -> str:
+        network = self.policy.network
+        arrays = network.arrays.values() if isinstance(network, Network) else ()
+        return checksum_of(*(each.tobytes() for each in arrays), getattr(network, "model", b""))
+
     def policy_for(self, game: Game) -> Policy:
         if (trained_on := env_id_of(self.policy.game)) != game.env_id:
             raise InputError(f"{self.name} was trained on {trained_on}, not on {game.env_id}")
@@ -101,7 +108,7 @@ class Champion(NetworkAgent):
 
     def policy_for(self, game: Game) -> Policy:
         names = strategies_of(game.name).speciality(game), game.published_variant
-        return _shipped(CHAMPION_FOLDERS[self.name], game.env_id, names)
+        return _shipped(CHAMPION_FOLDERS[self.name.partition("@")[0]], game.env_id, names)
 
 
 @cache

@@ -84,7 +84,7 @@ class _SeededByPlace(Agent):
 
     def __init__(self, agent: Agent, size: int) -> None:
         super().__init__(agent.name, agent.game)
-        self._agent = agent
+        self._agent, self.is_slow_to_ask = agent, agent.is_slow_to_ask
         self.keys = np.full(size, agent._key)
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import mslex
 
-from potion_agents.bots.neighbours import is_library
+from potion_agents.bots.code import is_library
 from potion_envs.util.checks import InputError
 from potion_envs.util.output import encodable
 

@@ -14,11 +14,15 @@ from potion_agents.reports.console import (
 from potion_agents.reports.tables import CrossPlay, Difference, Evaluation, Faults, Standing, Tables
 from potion_envs.game import Game
 
+_FIELD_NOTE = "Ratings depend on the field. To compare across tournaments, use potions benchmark."
+_SEATS_NOTE = "Agents hold several seats at a table, and a win rate is for each seat held."
+
 
 class Sheet(NamedTuple):
     title: str
     headings: list[str]
     rows: list[list[str]]
+    note: str = ""  # on how to read it
 
 
 @dataclass(frozen=True)
@@ -30,8 +34,9 @@ class Report:
     set_aside: dict[str, str]  # each one's cause
 
     def print(self) -> None:
-        for place, (title, headings, rows) in enumerate(self.sheets):
+        for place, (title, headings, rows, note) in enumerate(self.sheets):
             print_table(f"\n{title}" if place else title, headings, rows)
+            print(note, end="\n" * bool(note))
         if notes := self.notes():
             print(printable("\n".join(["", *notes])))
 
@@ -61,7 +66,8 @@ def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
     title = f"{describe_game(game)}: {extent}, with 95% intervals"
     headings = ["agent", *["rating"] * game.has_opponents, "win rate", "score"]
     rows = [_line(game, *each) for each in enumerate(tables.leaderboard, 1)]
-    yield with_faults(Sheet(title, headings, rows), tables.leaderboard)
+    notes = [_FIELD_NOTE, *[_SEATS_NOTE] * (len(names) < game.players)] * game.has_opponents
+    yield with_faults(Sheet(title, headings, rows, "\n".join(notes)), tables.leaderboard)
     if ahead := {(pair.agent, pair.opponent): f"{pair.ahead:.1%}" for pair in tables.head_to_head}:
         yield _matrix("Head to head: how often the row finished ahead of the column", names, ahead)
     if seats := tables.seats:
@@ -80,7 +86,7 @@ def with_faults(sheet: Sheet, results: Sequence[Evaluation]) -> Sheet:
     if not any(each.faults for each in results):
         return sheet
     rows = [[*row, f"{each.faults:,}"] for row, each in zip(sheet.rows, results, strict=True)]
-    return Sheet(sheet.title, [*sheet.headings, "faults"], rows)
+    return sheet._replace(headings=[*sheet.headings, "faults"], rows=rows)
 
 
 def _wins(result: Evaluation | CrossPlay) -> str:

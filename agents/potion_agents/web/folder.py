@@ -11,7 +11,7 @@ import numpy as np
 from potion_agents.agent import Agent
 from potion_agents.catalogue import strategies_of
 from potion_agents.levels import LEVELS, Level
-from potion_agents.loading import exists, load_agent, named
+from potion_agents.loading import load_agent, named, runs_code
 from potion_agents.neural.compiled_pass import pack
 from potion_agents.neural.network import Network
 from potion_agents.neural.trained import NetworkAgent
@@ -63,7 +63,7 @@ def _agents(names: Sequence[str], game: Game) -> dict[str, Agent]:
         if spec.partition(":")[0] in ("search", "master"):
             raise InputError(f"{spec} searches in Python, so it cannot be exported: try champion")
         # Loading a bot would run its code.
-        if spec.endswith(".py") or (":" in Path(spec).name and not exists(spec)):
+        if runs_code(spec):
             raise InputError(f"{spec} is Python code, so it cannot be exported")
         agent = agents[name] = load_agent(spec, game.name)
         if isinstance(agent, NetworkAgent) and agent.policy_to_play(game).suffix == ".onnx":

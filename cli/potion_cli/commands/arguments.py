@@ -15,7 +15,7 @@ GAME_NAMES = " or ".join(game_names())
 AGENT_KINDS = (
     "random, greedy, heuristic, search, search:BUDGET, easy, medium, hard, champion, champion-v1, "
     "champion-v2, master, master:BUDGET, master:RUN, a policy or ONNX file, a run folder, "
-    "my_bot.py:choose or package.module:name"
+    "my_bot.py:choose, package.module:name, exec:COMMAND, mix:AGENT=WEIGHT,... or TRAINED@0.5"
 )
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAME_NAMES}.")]
@@ -28,6 +28,9 @@ Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 Records = Annotated[
     bool, typer.Option("--records", help="Also save each game under --out, to replay.")
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Finish the run in --out. Give the same command again.")
 ]
 Jobs = Annotated[int, typer.Option(help="Local processes to play in. The results stay the same.")]
 
@@ -43,3 +46,4 @@ class BotFlags:
         "stop, or random to count the fault and play a random move for it.",
         "stop",
     )
+    concurrency: int = option("How many calls of an async or exec: bot may overlap.", 1)

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from potion_agents.reports.console import progress_bar
-from potion_cli.commands.arguments import AgentName, AsJson, BotFlags, Jobs, PlotFolder
-from potion_cli.commands.reporting import reporting, show
+from potion_cli.commands.arguments import AgentName, AsJson, BotFlags, Jobs, PlotFolder, Resume
+from potion_cli.commands.reporting import reporting, resumable, show
 from potion_envs.flags import with_flags
 from potion_envs.util.checks import InputError
 
@@ -27,6 +27,7 @@ def benchmark_command(
     ] = 1.0,
     jobs: Jobs = 1,
     out: PlotFolder = None,
+    resume: Resume = False,
     as_json: AsJson = False,
     *,
     bots: BotFlags,
@@ -38,15 +39,15 @@ def benchmark_command(
     own = dict(each.split("=", 1) for each in task or [] if "=" in each)
     if len(own) < sum("=" in each for each in task or []):
         raise InputError("--task gives one task two agents")
-    with reporting(as_json), progress_bar("games") as bar:
+    with resumable(out), reporting(as_json), progress_bar("games") as bar:
         scorecard = benchmark(
             agent,
             tasks=names if len(names) > len(own) else None,
             agents=own,
             share=share,
             jobs=jobs,
-            isolate=True,
             out=out,
+            resume=resume,
             on_progress=bar,
             **vars(bots),
         )

@@ -87,7 +87,6 @@ def balance(
                 games=games,
                 seed=seed,
                 jobs=jobs,
-                isolate=True,
                 on_progress=bar,
                 **given(flags),
             )

@@ -5,8 +5,17 @@ from typing import Annotated
 
 import typer
 
-from potion_cli.commands.arguments import AgentName, AsJson, BotFlags, GameName, Jobs, Records, Seed
-from potion_cli.commands.reporting import reporting
+from potion_cli.commands.arguments import (
+    AgentName,
+    AsJson,
+    BotFlags,
+    GameName,
+    Jobs,
+    Records,
+    Resume,
+    Seed,
+)
+from potion_cli.commands.reporting import reporting, resumable
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
 
@@ -29,6 +38,7 @@ def eval_command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A new folder for JSON, CSV and a web page.")
     ] = None,
+    resume: Resume = False,
     records: Records = False,
     as_json: AsJson = False,
     *,
@@ -40,24 +50,25 @@ def eval_command(
     A run or a policy file brings its own game options, which the flags override.
     """
     from potion_agents.arena.comparison import EvalTable, compare
+    from potion_agents.arena.running.executor import Executor
     from potion_cli.index_page import save_index
 
     def save(table: EvalTable, folder: Path) -> None:
         table.save(folder)
-        save_index(folder, table.report(), table.game, table.line_ups)
+        save_index(folder, table.report(), table.game, table.seed, table.line_ups)
 
     if records and out is None:
         raise InputError("--records needs --out, the folder to save them in")
-    with reporting(as_json, out, save) as report:
+    with resumable(out), reporting(as_json, out, save, resume) as report:
         table = compare(
             agent,
             game,
             against[0] if against and len(against) == 1 else against or None,
             games=games,
             seed=seed,
-            jobs=jobs,
-            isolate=True,
+            executor=Executor(jobs, **vars(bots)),
             records=records,
-            **vars(bots) | given(flags),
+            out=out,
+            **given(flags),
         )
         report(table)

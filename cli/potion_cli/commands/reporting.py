@@ -1,7 +1,7 @@
 """How the commands that measure something print it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,10 @@ def show(result: Any, as_json: bool) -> None:
 
 @contextmanager
 def reporting(
-    as_json: bool, out: Path | None = None, save: Callable[[Any, Path], object] | None = None
+    as_json: bool,
+    out: Path | None = None,
+    save: Callable[[Any, Path], object] | None = None,
+    resume: bool = False,
 ) -> Iterator[Callable[[Any], None]]:
     """Claim `out`, and give a function that shows a result and saves it there.
 
@@ -35,7 +38,7 @@ def reporting(
                 save(result, out)
                 say(f"Saved in {out}")
 
-    with nullcontext() if out is None else claimed(out):
+    with claimed(out, resume):
         try:
             yield report
         except BaseException as stop:
@@ -43,3 +46,19 @@ def reporting(
                 report(finished)
                 say("Stopped early: these are the results of the games that were finished.")
             raise
+
+
+@contextmanager
+def resumable(out: Path | None) -> Iterator[None]:
+    """Say how to go on, if the block leaves an unfinished run."""
+    from potion_agents.arena.storage.journal import JOURNAL_FILE
+
+    def size() -> int:
+        return (out / JOURNAL_FILE).stat().st_size if out and (out / JOURNAL_FILE).exists() else 0
+
+    before = size()
+    try:
+        yield
+    finally:
+        if size() > before:
+            say(f"The finished games are kept in {out}. To go on, add --resume to the command.")

@@ -14,9 +14,10 @@ from potion_cli.commands.arguments import (
     GameName,
     Jobs,
     Records,
+    Resume,
     Seed,
 )
-from potion_cli.commands.reporting import show
+from potion_cli.commands.reporting import resumable, show
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
 
@@ -45,6 +46,7 @@ def tournament_command(
         Path | None,
         typer.Option(metavar="DIR", help="A new folder for JSON, CSV, plots and a web page."),
     ] = None,
+    resume: Resume = False,
     records: Records = False,
     decisions: Annotated[
         bool, typer.Option("--decisions", help="Also save each decision under --out, as Parquet.")
@@ -61,7 +63,7 @@ def tournament_command(
         wanted = "--records" if records else "--decisions"
         raise InputError(f"{wanted} needs --out, the folder to save them in")
     try:
-        with progress_bar("games") as bar:
+        with resumable(out), progress_bar("games") as bar:
             results = tournament(
                 game,
                 _named(agents),
@@ -73,7 +75,7 @@ def tournament_command(
                 out=out,
                 records=records,
                 decisions=decisions,
-                isolate=True,
+                resume=resume,
                 anchor=anchor,
                 on_progress=bar,
                 **vars(bots) | given(flags),
@@ -114,5 +116,6 @@ def _report(results: "Results", as_json: bool, out: Path | None, notes: list[str
         if notes:
             say("\n".join(notes))
         elif out is not None:
-            save_index(out, results._report(), results._game, [(results.agents, results._played)])
+            line_ups = [(results.agents, results._played)]
+            save_index(out, results._report(), results._game, results.seed, line_ups)
             say(f"Saved in {out}" + ("" if can_plot() else ". Plots need the 'study' extra."))

@@ -39,10 +39,16 @@ def replay_of(record: Record, seat: int | None = None, *, you: bool = False) -> 
     elif game.display.secret_stage is not None:
         seat = person_in(record) or 0
     positions = states_of(record)
-    commentary, before = Commentary(game, next(positions), seat, you=you), []
-    for move, states in zip(record.moves, positions, strict=False):
+    commentary, before = Commentary(game, states := next(positions), seat, you=you), []
+    notes: list[str] = []  # they wait for the frame that shows their move
+    for number, move in enumerate(record.moves, 1):
         before.append((len(commentary.frames), commentary.moves))
-        commentary.tell(move, states)
+        if number in record.replaced:
+            notes.append(f"Seat {states[0]['turn']}'s bot failed, so its move was drawn at random.")
+        commentary.tell(move, states := next(positions))
+        if len(commentary.frames) > before[-1][0]:
+            commentary.frames[-1].lines.extend(dict.fromkeys(notes))
+            notes = []
     if record.forfeit is not None:
         commentary.tell_forfeit(next(positions))
     last, lines, *_ = commentary.frames[-1]
@@ -56,8 +62,11 @@ def check_page_path(page: Path, record: Path) -> None:
         raise InputError(f"{page} already exists, and only an HTML page is written over")
 
 
-def replay_page(replay: Replay, mistakes: Mapping[int, str] | None = None) -> str:
-    """`mistakes` is of a review: what to say of the frames in these places, the worst first."""
+def replay_page(replay: Replay, mistakes: Mapping[int, str] | None = None, back: str = "") -> str:
+    """`mistakes` is of a review: what to say of the frames in these places, the worst first.
+
+    `back` is the address of the page that links to this one.
+    """
     game, drawings, names = replay.record.game, Drawings(), replay.record.players
     tables = [drawings.table(game.display.scene(frame.view, names)) for frame in replay.frames]
     # One frame's SVG is much like the last's, so it packs to a small part of its size.
@@ -77,6 +86,8 @@ def replay_page(replay: Replay, mistakes: Mapping[int, str] | None = None) -> st
     return Template(page_file("replay.html")).substitute(
         title=escape(describe_game(game)),
         viewpoint=escape(replay.viewpoint),
+        back=back and f'. <a href="{escape(back)}">Back to the results</a>',
+        players=escape(", ".join(f"Seat {n}: {name}" for n, name in enumerate(names or ()))),
         preface=escape(replay.preface),
         style=page_file("style.css"),
         script=page_file("scene.js") + page_file("replay.js"),

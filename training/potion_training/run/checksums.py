@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from torch import Tensor, nn
 
-from potion_agents.bots.neighbours import is_library
+from potion_agents.bots.code import is_library
 
 _LONGEST = 40  # of a value in a description
 _DEEPEST = 5  # code and values may hold themselves

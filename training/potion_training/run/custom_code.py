@@ -8,8 +8,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from potion_agents.bots.code import load_code
-from potion_agents.loading import exists
+from potion_agents.bots.code import Code
+from potion_agents.loading import runs_code
 from potion_envs.util.checks import InputError
 from potion_training.run.checksums import described
 from potion_training.settings import AGENTS, CUSTOM, DEEP_SETS, MLP, RunSettings
@@ -44,8 +44,7 @@ def is_code(kind: str, name: str) -> bool:
     """Whether loading it may import anything. Built-in agents and policy files don't."""
     if kind in CUSTOM:
         return kind != "network" or name not in (DEEP_SETS, MLP)
-    takes_colon = name.startswith(("search:", "master:")) or exists(name)
-    return name.endswith(".py") or (":" in name and not takes_colon)
+    return runs_code(name)
 
 
 def code_in(settings: RunSettings) -> list[tuple[str, str]]:
@@ -79,7 +78,7 @@ def _load(kind: str, name: str) -> Any:
         )
     token = _loading.set(module)
     try:
-        code = load_code(module, attribute, f"the {kind}'s file")[0]
+        code = Code(module, attribute, f"the {kind}'s file").load()
     finally:
         _loading.reset(token)
     if not callable(code):

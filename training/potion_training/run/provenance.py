@@ -6,12 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from potion_agents.bots.code import load_code
-from potion_agents.loading import BUILT_IN, exists
-from potion_agents.neural.policy import policy_in
+from potion_agents.loading import load_agent
 from potion_training.run.checkpoint import Checkpoint
 from potion_training.run.checksums import checksum, code_checksum, described, files_checksum
-from potion_training.run.custom_code import is_code, listed, name_of
+from potion_training.run.custom_code import listed, name_of
 from potion_training.run.plan import UNRECORDED, Plan
 from potion_training.settings import AGENTS
 
@@ -27,9 +25,9 @@ def with_checksums(plan: Plan, state: Checkpoint, custom: Mapping[str, str]) -> 
     """The plan with the checksums of all the code and files that the run is about to read."""
     settings, now = plan.settings, dict(custom)
     for kind in AGENTS:
-        names = [name for name in listed(getattr(settings, kind)) if name not in BUILT_IN]
         is_read = kind != "start_from" or not state.steps
-        if is_read and (found := [each for n in names if (each := _agent_checksum(kind, n))]):
+        agents = (load_agent(name, plan.game.env_id) for name in listed(getattr(settings, kind)))
+        if is_read and (found := [own for agent in agents if (own := agent.checksum)]):
             now[kind] = checksum(found)
     if settings.demonstrations and state.progress(settings) < settings.imitate_share:
         source = Path(settings.demonstrations)
@@ -58,13 +56,3 @@ def _history(plan: Plan, state: Checkpoint, before: Mapping[str, Any]) -> tuple[
     stage = " ".join(f"{name} {value}" for name, value in before.items())
     until = f"{stage} until {state.progress(plan.settings):.0%}"
     return (*plan.history, until) if before and state.steps else plan.history
-
-
-def _agent_checksum(kind: str, name: str) -> str | None:
-    if is_code(kind, name):
-        module, _, attribute = (name + ":choose" * name.endswith(".py")).rpartition(":")
-        return code_checksum(load_code(module, attribute)[0])
-    if name.startswith("master:"):
-        name = name.removeprefix("master:").lstrip("0123456789").removeprefix(":")
-    path = Path(name).expanduser()
-    return files_checksum([policy_in(path) if path.is_dir() else path]) if exists(name) else None

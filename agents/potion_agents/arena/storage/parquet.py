@@ -31,6 +31,8 @@ def save_parquet(
     groups = _groups(game, ((number, played.moves[number]) for number in games))
     found = (find_decisions(game, played, seed, group) for group in groups)
     tables = (_table(game, names, each).replace_schema_metadata(metadata) for each in found)
+    for earlier in folder.glob("part-?????.parquet"):  # from before the run was resumed
+        earlier.unlink()
     for number, first in zip(count(), tables):
         data = io.BytesIO()
         with pq.ParquetWriter(data, first.schema, compression="zstd") as writer:

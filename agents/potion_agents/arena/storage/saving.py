@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from potion_agents.arena.contest import Played
 from potion_agents.arena.stopping import sigterm_interrupts
+from potion_agents.arena.storage.journal import JOURNAL_FILE
 from potion_agents.reports.tables import Tables
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
@@ -25,6 +26,7 @@ from potion_envs.util.files import StrPath, is_draft, prepare_folder, write_atom
 
 FORMAT, FORMAT_VERSION = "tournament", 3
 RESULTS_FILE = "results.json"
+SCORECARD_FILE = "scorecard.json"
 GAMES_FILE = "games.csv"
 RECORDS_FOLDER = "records"
 DECISIONS_FOLDER = "decisions"
@@ -79,13 +81,32 @@ def locked(file: Path, refusal: str) -> AbstractContextManager[Any]:
 
 
 @contextmanager
-def claimed(path: StrPath) -> Iterator[Path]:
-    """A new or empty folder, which no other run can take meanwhile. SIGTERM acts as Ctrl-C."""
-    folder = prepare_folder(path)
+def claimed(path: StrPath | None, resume: bool = False) -> Iterator[Path | None]:
+    """A new or empty folder, which no other run can take meanwhile. SIGTERM acts as Ctrl-C.
+
+    To `resume`, it may hold an unfinished run. That run is finished if the block ends well.
+    """
+    if path is None:
+        if resume:
+            raise InputError("resume needs out, the folder of the run to go on with")
+        yield None
+        return
+    folder = Path(path)
     refusal = f"{folder} is in use by another run: choose a new or empty folder"
+    if not (folder / JOURNAL_FILE).exists():
+        if resume and any((folder / name).exists() for name in (RESULTS_FILE, SCORECARD_FILE)):
+            raise InputError(f"the run in {folder} has no {JOURNAL_FILE}: it has finished")
+        prepare_folder(folder)
     with locked(folder / _LOCK_FILE, refusal), sigterm_interrupts():
         try:
-            yield prepare_folder(folder)  # another run may have finished there just now
+            if not (folder / JOURNAL_FILE).exists():
+                prepare_folder(folder)  # another run may have finished there just now
+            elif not resume:
+                raise InputError(
+                    f"{folder} holds an unfinished run: --resume it, or choose another"
+                )
+            yield folder
+            (folder / JOURNAL_FILE).unlink(missing_ok=True)
         finally:
             # While it is held, so that it is never another run's. Windows removes it on release.
             with suppress(OSError):
@@ -128,7 +149,7 @@ def save_plots(folder: Path, tables: Tables) -> None:
 
 
 def save_records(folder: Path, records: Iterable[Record]) -> None:
-    (folder / RECORDS_FOLDER).mkdir()
+    (folder / RECORDS_FOLDER).mkdir(exist_ok=True)
     for number, record in enumerate(records):
         record.save(record_file(folder / RECORDS_FOLDER, number))
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from functools import cache
 
 import numpy as np
@@ -14,12 +13,13 @@ from potion_agents.arena.intervals import mean_interval
 from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.stopping import LOAD_TIMEOUT, results_attached, uninterrupted
 from potion_agents.arena.storage.saving import claimed
-from potion_agents.bots.bot import AgentError
+from potion_agents.bots.bot import AgentError, Bot
+from potion_agents.bots.host import ENDED
 from potion_agents.loading import AgentSpec, label_of
 from potion_agents.neural.master import Master
 from potion_agents.neural.trained import Trained
 from potion_agents.studies.benchmark.scorecard import Scorecard, TaskScore
-from potion_agents.studies.benchmark.suite import TASKS, Task
+from potion_agents.studies.benchmark.suite import SUITE, TASKS, Task
 from potion_envs.engine.structs import Array
 from potion_envs.util.checks import InputError, any_list, keyed, number, one_of
 from potion_envs.util.files import StrPath
@@ -36,13 +36,15 @@ def benchmark(
     isolate: bool = False,
     on_error: str = "stop",
     load_timeout: float | None = LOAD_TIMEOUT,
+    concurrency: int = 1,
     out: StrPath | None = None,
+    resume: bool = False,
     on_progress: OnProgress | None = None,
 ) -> Scorecard:
     """Score an agent on the frozen suite: on the `tasks` that are named, or on all that it can.
 
     `agents` gives some tasks agents of their own. A `share` below 1 plays only each task's first
-    deals. `out` is a new folder for JSON and a plot, and the other keywords are as in `evaluate`.
+    deals. `out` is a new folder for JSON and a plot. The other keywords are as in `tournament`.
     An error or Ctrl-C during play carries the finished tasks' scorecard as its `results`.
     """
     share, own = number(share, "share", 0.001, 1), keyed(agents or {}, "agents", ())
@@ -51,8 +53,11 @@ def benchmark(
     for name in wanted:
         one_of(name, "a task", list(TASKS))
     optional = set(TASKS) - set(own) if tasks is None else set()
-    with Executor(jobs, None, move_timeout, isolate, on_error, load_timeout) as executor:
+    executor = Executor(jobs, None, move_timeout, isolate, on_error, load_timeout, concurrency)
+    with claimed(out, resume) as folder, executor:
         trials, skipped = _trials(executor, agent, own, wanted, optional)
+        entrants = {name: trial.identities for name, trial in trials.items()}
+        executor.keep_journal(folder, suite=SUITE, share=share, tasks=entrants)
         card = Scorecard(label_of(agent), share, [], skipped)
         games = {name: TASKS[name].games(share) for name in trials}
 
@@ -60,18 +65,11 @@ def benchmark(
             if on_progress:
                 on_progress(sum(task.games for task in card.tasks) + played, sum(games.values()))
 
-        claim = nullcontext() if out is None else claimed(out)
-        with claim as folder, results_attached(lambda: card if card.tasks else None):
+        with results_attached(lambda: card if card.tasks else None):
             try:
                 for name, trial in trials.items():
-                    try:
-                        trial.play(games[name], report)
-                        card.tasks.append(_scored(TASKS[name], trial))
-                    except AgentError as error:
-                        del games[name]
-                        if not (games and name in optional and _fails_at_once(TASKS[name], error)):
-                            raise
-                        skipped[name] = f"on its first move, it {error.fault}"
+                    trial.play(games[name], report)
+                    card.tasks.append(_scored(TASKS[name], trial))
             finally:
                 if folder and card.tasks:
                     with uninterrupted():
@@ -91,7 +89,10 @@ def _trials(
     @cache
     def loaded(game: str) -> Agent | ValueError:
         try:
-            return executor.load(agent, game, seed=0)
+            player = executor.load(agent, game, seed=0)
+            if of_game := [task for task in TASKS.values() if task.game == game and optional]:
+                _check_plays_any(player, of_game)
+            return player
         except ValueError as error:
             return error
 
@@ -104,7 +105,7 @@ def _trials(
             if task.name in optional:
                 _check_variant(player, task)
             line_up = [player] if task.others is None else [player, task.others]
-            trials[task.name] = Trial(executor, task.rules, line_up, task.seed, keeps_moves=True)
+            trials[task.name] = Trial(executor, task.rules, line_up, task.seed, True, task.name)
         except ValueError as error:
             if task.name not in optional:
                 raise InputError(f"{task.name}: {error}") from error
@@ -122,10 +123,16 @@ def _check_variant(agent: AgentSpec, task: Task) -> None:
             raise InputError(f"{network.name} was not trained for the {option} {variant}")
 
 
-def _fails_at_once(task: Task, error: AgentError) -> bool:
-    """A bot doesn't say which game it plays, but in another it fails on the very first move."""
-    opening = dealt(task.rules, task.seed, np.array([error.deal])).view(0)
-    return error.deal < task.rules.players and error.view == opening
+def _check_plays_any(agent: Agent, tasks: Sequence[Task]) -> None:
+    """A bot doesn't say which game it plays, but in another it fails on every task's first move."""
+    for task in tasks:
+        try:
+            if isinstance(agent, Bot):
+                agent.act(dealt(task.rules, task.seed, np.zeros(1, np.int64)))
+            return
+        except (AgentError, ChildProcessError) as error:
+            fault = getattr(error, "fault", ENDED)
+    raise InputError(f"on the first move of each task of {task.rules.title}, it {fault}")
 
 
 def _scored(task: Task, trial: Trial) -> TaskScore:

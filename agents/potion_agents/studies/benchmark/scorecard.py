@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
 
-from potion_agents.arena.storage.saving import can_plot
+from potion_agents.arena.storage.saving import SCORECARD_FILE, can_plot
 from potion_agents.reports.console import plus_minus, print_table, printable
 from potion_agents.reports.standings import faults_in_words
 from potion_agents.reports.tables import Fault, Faults, Interval
@@ -91,7 +91,7 @@ class Scorecard:
             print(f"{label}: {plus_minus(self.score, self.score_ci, 'z.1f')}")
 
     def write_into(self, folder: Path) -> None:
-        write_atomically(folder / "scorecard.json", self.to_json() + "\n")
+        write_atomically(folder / SCORECARD_FILE, self.to_json() + "\n")
         if can_plot():
             from potion_agents.reports.plots import forest, png
 

@@ -52,5 +52,5 @@ document.onkeydown = (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (by && event.target !== slider) step(by);
 };
-step(0);
+go(Number(location.hash.slice(1)) || 0);
 document.body.ariaBusy = "false";
