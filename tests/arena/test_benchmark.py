@@ -138,9 +138,9 @@ def test_a_policy_plays_the_tasks_of_its_game_and_variant():
 @pytest.mark.slow
 @pytest.mark.parametrize(("key", "tasks"), [("cauldrons", POISON), ("days", list(TASKS)[3:])])
 def test_a_bot_for_one_game_skips_the_other(key, tasks):
-    card = benchmark(lambda view: first_move(view | {key: view[key]}), share=FEW)
+    card = benchmark(lambda view: first_move(view | {key: view[key]}), share=FEW, on_error="random")
     assert (names(card), len(card.skipped)) == (tasks, len(TASKS) - len(tasks))
-    assert all("first move, it raised KeyError" in cause for cause in card.skipped.values())
+    assert all("first move of each task" in c and "KeyError" in c for c in card.skipped.values())
 
 
 def test_any_other_fault_stops_the_run_and_keeps_the_finished_tasks():
@@ -151,8 +151,21 @@ def test_any_other_fault_stops_the_run_and_keeps_the_finished_tasks():
         benchmark(tires, share=FEW, out="kept")
     assert names(stop.value.results) == POISON
     assert Path("kept/scorecard.json").read_text() == stop.value.results.to_json() + "\n"
-    with pytest.raises(AgentError, match="illegal"):
+    with pytest.raises(ValueError, match="each task of Poison, it played 'nap'"):
         benchmark(lambda view: "nap", share=FEW)
+
+
+def test_a_passing_error_or_one_mode_that_fails_skips_nothing():
+    errors = [TimeoutError()]
+
+    def stumbles(view):
+        if errors:
+            raise errors.pop()
+        return "nap" if view.get("coop") else first_move(view)
+
+    card = benchmark(stumbles, share=FEW, on_error="random")
+    assert (names(card), card.skipped) == (list(TASKS), {})
+    assert [task.name for task in card.tasks if task.faults] == ["coop", "coop-stranger"]
 
 
 def test_faults_are_counted_and_shown(capsys):

@@ -17,7 +17,7 @@ from potion_agents.scripted.baselines import Scripted
 from potion_envs import poison_v0
 from tests.arena.helpers import SHORT, TABLES, FirstAction
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "tournament-v3.json"
+SAMPLE = Path(__file__).parents[1] / "samples" / "tournament-v4.json"
 RANDOM = {"on_error": "random", **SHORT}
 
 
@@ -209,7 +209,9 @@ def test_an_anchor_moves_the_ratings_and_takes_over_its_uncertainty():
 
 def sample_tournament():
     agents = {"mine": fears_sevens, "greedy": "greedy", "broken": 3}
-    return tournament("poison", agents, games=4, players=3, anchor="greedy", **RANDOM)
+    return tournament(
+        "poison", agents, games=16, players=3, anchor="greedy", cross_play=True, **RANDOM
+    )
 
 
 def test_the_sample_of_the_format_is_what_is_written():

@@ -30,6 +30,7 @@ def folder(tmp_path):
             ["greedy", "random"],
             {"games": 4, "records": True, "mode": "coop", "cross_play": True},
         ),
+        ("poison", ["greedy", "random"], {"games": 20, "records": True, "cross_play": True}),
         ("parks", ["greedy"], {"games": 2, "records": True, "cards": "generated:test"}),
     ],
 )
@@ -56,13 +57,13 @@ def test_the_first_releases_folder_opens():
         )
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_json_file_gives_the_tables_alone(version, capsys):
     file = SAMPLES / f"tournament-v{version}.json"
     results = load_results(file)
     assert json.loads(results.to_json()) == json.loads(file.read_text())
     results.print()
-    assert ("Cross-play" in capsys.readouterr().out) == (version == 2)
+    assert ("Cross-play" in capsys.readouterr().out) == (version in (2, 4))
     with pytest.raises(ValueError, match="only the tables"):
         results.by_game()
 
@@ -76,7 +77,7 @@ def test_a_spreadsheets_sorting_and_byte_order_mark_change_nothing(folder):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("results.json", '"version": 1', '"version": 9', "reads versions 1 to 3"),
+        ("results.json", '"version": 1', '"version": 9', "reads versions 1 to 4"),
         ("results.json", '"tournament"', '"comparison"', 'lacks "format"'),
         ("results.json", '"seats"', '"seats', "results.json is refused"),
         ("results.json", '"ahead": ', '"ahead": "x", "y": ', r"`float`, got `str` .*\.ahead"),

@@ -87,5 +87,7 @@ def test_ctrl_c_waits_until_the_games_are_saved(tmp_path, monkeypatch):
     monkeypatch.setattr(saving, "games_csv", games_csv)
     with pytest.raises(KeyboardInterrupt) as caught:
         tournament("poison", ["greedy"], games=3, out=tmp_path, records=True)
-    assert caught.value.__notes__[0].endswith(f"Kept in {tmp_path}: games.csv, results.json")
+    assert caught.value.__notes__[0].endswith(
+        f"Kept in {tmp_path}: games.csv, progress.jsonl, results.json"
+    )
     assert load_results(tmp_path).by_game().equals(caught.value.results.by_game())

@@ -156,7 +156,6 @@ def test_progress_runs_from_nothing_to_all():
         (["greedy"], {"games": 10**6, "records": True}, "with records, games"),
         (["greedy"], {"records": "folder"}, "records must be true or false"),
         (["greedy"], {"jobs": 2, "ray": "127.0.0.1:1"}, "not both"),
-        (["greedy"] * 2, {"cross_play": True}, "cross-play needs a team"),
         (["greedy"], {"cross_play": True}, "two agents or more"),
         (["greedy"], {"decisions": True}, "decisions needs out"),
         (["greedy"], {"on_error": "skip"}, "on_error must be one of stop, random"),
@@ -187,3 +186,17 @@ def test_the_sample_of_the_format_can_be_repeated_from_what_it_says():
         line |= {"faults": 0, "first_fault": None}
     added = {"version": 3, "anchor": None, "set_aside": rounded("{}")}
     assert rounded(fresh) == expected | added
+
+
+def test_cross_play_between_rivals_is_the_payoff_table():
+    agents, options = ["greedy", "heuristic"], {"players": 3, "rounds": 1}
+    results = tournament("poison", agents, games=80, cross_play=True, **options)
+    assert results.leaderboard == tournament("poison", agents, games=20, **options).leaderboard
+    for cell in results.cross_play:
+        alone = evaluate(cell.agent, "poison", cell.partner, games=30, **options)
+        assert (cell.win_rate, cell.margin) == pytest.approx(
+            (alone.win_rate, alone.margin), abs=1e-6
+        )
+        assert cell.margin_ci == pytest.approx(alone.margin_ci, abs=1e-6)
+    with pytest.raises(ValueError, match="cross-play needs two seats"):
+        tournament("parks", agents, mode="solo", cross_play=True)

@@ -113,7 +113,7 @@ def test_a_local_worker_that_dies_is_reported(agents, tmp_path):
 
 def test_an_agent_that_cannot_travel_is_named():
     lock = threading.Lock()
-    with pytest.raises(ValueError, match="the agent locked cannot be sent"):
+    with pytest.raises(ValueError, match=r"locked: .* cannot be sent"):
         tournament("poison", {"locked": lambda view, rng: lock and any_move(view, rng)}, jobs=2)
 
 

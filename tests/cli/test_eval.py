@@ -118,11 +118,11 @@ def test_a_bot_can_neither_write_into_the_json_nor_end_the_command(tmp_path, cap
     (tmp_path / "bot.py").write_text(RUDE_BOT)
     run = potions("poison bot.py --rounds 1 --games 40 --json")
     data = json.loads(run.stdout)
-    assert (run.exit_code, data["interrupted"], data["games"]) == (1, True, 32)
+    assert (run.exit_code, data["interrupted"], data["games"]) == (1, True, 4)
     assert list(data["rows"]) == ["random", "greedy"]
     expected = evaluate(first_move, "poison", "random", games=40, rounds=1)
     assert data["rows"]["random"] == as_json(expected)
-    assert "a worker died while the agent bot.py was choosing a move" in run.stderr
+    assert "the agent bot.py ended its process while choosing a move" in run.stderr
     written = capfd.readouterr()
     assert (written.out, written.err.count("loading"), written.err.count("hm")) == ("", 2, 73)
 

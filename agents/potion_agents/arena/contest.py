@@ -203,7 +203,9 @@ def try_to_enter(
 def raise_all(failures: Sequence[tuple[str, Exception]]) -> None:
     """Each is an agent's name and its error."""
     if len(failures) == 1:
-        raise failures[0][1]
+        ((name, error),) = failures
+        is_named = name in str(error) or type(error) is not InputError
+        raise error if is_named else InputError(f"{name}: {error}")
     if failures:
         lines = "".join(f"\n- {name}: {cause_of(name, error)}" for name, error in failures)
         raise InputError(f"{len(failures)} agents cannot play:{lines}")

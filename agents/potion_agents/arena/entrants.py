@@ -45,9 +45,6 @@ class Entrants:
     def playing(self) -> list[Agent]:
         return enter(list(self._playing.values()), self._game, self._seed, load_agent)
 
-    def can_do_without(self, name: str) -> bool:
-        return name != self.anchor and self.names != [name]
-
     def remove(self, name: str, cause: str) -> None:
         self._playing.pop(name, None)
         self.set_aside[name] = cause

@@ -83,13 +83,37 @@ class Carousel:
         return np.take_along_axis(ring[:, None, :], turned, axis=2).astype(np.int8)
 
 
+@dataclass(frozen=True)
+class Payoffs:
+    """After the carousel, each entrant plays each seat of the deal among copies of each other."""
+
+    carousel: Carousel
+
+    @property
+    def games_per_deal(self) -> int:
+        return self.carousel.games_per_deal + len(self.pairs)
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """For each of those games, the entrant with one seat and the entrant with the rest."""
+        pairs = permutations(range(self.carousel.games_per_deal), 2)
+        return [pair for pair in pairs for _ in range(self.carousel.players)]
+
+    def chairs(self, deals: range) -> Array:
+        one, rest = np.array(self.pairs, np.int8).reshape(-1, 2).T[..., None]
+        seats = np.arange(self.carousel.players)
+        mixed = np.where(np.arange(len(one))[:, None] % len(seats) == seats, one, rest)
+        return np.hstack([self.carousel.chairs(deals), np.tile(mixed, (len(deals), 1, 1))])
+
+
 # `chairs(deals)` gives the entrant in each seat: (deals, games of a deal, seats).
-Schedule = Rotation | Teams | Carousel
+Schedule = Rotation | Teams | Carousel | Payoffs
 
 
 def tournament_schedule(game: Game, entrants: int, seed: int, cross_play: bool) -> Schedule:
-    if cross_play and (game.has_opponents or game.players == 1):
-        raise InputError(f"cross-play needs a team, as in co-op; not {game.variant}")
+    if cross_play and game.players == 1:
+        raise InputError(f"cross-play needs two seats or more, and {game.variant} has one")
     if game.has_opponents:
-        return Carousel(game.players, entrants, seed)
+        carousel = Carousel(game.players, entrants, seed)
+        return Payoffs(carousel) if cross_play else carousel
     return Teams(game.players, entrants, cross_play)

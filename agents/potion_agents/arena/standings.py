@@ -1,14 +1,16 @@
 """Working out a tournament's tables."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations, permutations, product
+from typing import Any
 
 from potion_agents.arena.contest import Played
 from potion_agents.arena.figures import Samples, gap_range, scores_are_wins
 from potion_agents.arena.intervals import mean_interval, rate_difference_interval, share_interval
 from potion_agents.arena.meetings import Meetings, count_meetings
 from potion_agents.arena.ratings import rate
-from potion_agents.arena.schedule import BOOTSTRAP, Teams, seed_for
+from potion_agents.arena.schedule import BOOTSTRAP, seed_for, tournament_schedule
 from potion_agents.reports.tables import CrossPlay, Difference, HeadToHead, Seat, Standing, Tables
 from potion_envs.game import Game
 
@@ -18,7 +20,7 @@ _RATING_DIGITS = 2
 def tabulate(
     game: Game, names: Sequence[str], every_game: Played, seed: int, anchor: str | None = None
 ) -> Tables:
-    # Any further games of a deal are those of mixed teams, which have a table of their own.
+    # Any further games of a deal are those of cross-play, which has a table of their own.
     chairs, scores, wins = (each[:, : len(names)] for each in every_game[:3])
     played = Played(chairs, scores, wins, [], every_game.faults)
     is_mixed = every_game.chairs.shape[1] > len(names)
@@ -46,7 +48,7 @@ def tabulate(
             for one, other in combinations(order, 2)
         ],
         _seats(names, order, played) if game.has_opponents else [],
-        _cross_play(names, order, every_game) if is_mixed else [],
+        _cross_play(game, names, order, every_game) if is_mixed else [],
     )
 
 
@@ -77,15 +79,26 @@ def _difference(
     return Difference(name, other, float(scores.mean()), score_ci, float(wins.mean()), win_rate_ci)
 
 
-def _cross_play(names: Sequence[str], order: list[int], played: Played) -> list[CrossPlay]:
-    deals, _, players = played.chairs.shape
-    game_of = {pair: at for at, pair in enumerate(Teams(players, len(names), True).pairs)}
+def _cross_play(
+    game: Game, names: Sequence[str], order: list[int], played: Played
+) -> list[CrossPlay]:
+    schedule: Any = tournament_schedule(game, len(names), 0, cross_play=True)
+    first = schedule.games_per_deal - len(schedule.pairs)
+    games_of = defaultdict(list)
+    for number, (one, other) in enumerate(schedule.pairs, first):
+        games_of[one, other].append(number)
+        if game.players == 2 and one != other and not game.has_opponents:
+            games_of[other, one].append(number)  # both ways round are the same team
     cells = []
     for one, other in product(order, order):
-        # At a table of two, both ways round are the same team.
-        pairs = {(one, other), (other, one)} if players == 2 else {(one, other)}
-        wins = played.wins[:, [game_of[pair] for pair in pairs], 0].mean(axis=1, dtype=float)
-        figures = deals * len(pairs), float(wins.mean()), share_interval(wins)
+        if games := games_of[one, other]:
+            own = Played(
+                played.chairs[:, games], played.scores[:, games], played.wins[:, games], []
+            )
+            found = Samples.of(game, own, one).summary(game, own.chairs[..., 0].size)
+            figures = found.games, found.win_rate, found.win_rate_ci, found.margin, found.margin_ci
+        else:  # among its own copies, a rival is at par over all the seats
+            figures = 0, (par := 1 / game.players), (par, par), 0.0, (0.0, 0.0)
         cells.append(CrossPlay(names[one], names[other], *figures))
     return cells
 

@@ -50,8 +50,8 @@ def tournament(
 ) -> Results:
     """Rank agents, given in a list or by name in a dict. Further keywords are the game's options.
 
-    `games` rounds up to whole deals, each of which is played once for each agent, or with
-    `cross_play` once for each pair. `jobs` is a number of local processes and `ray` a cluster's
+    `games` rounds up to whole deals, each of which is played once for each agent, and with
+    `cross_play` for each pair too. `jobs` is a number of local processes and `ray` a cluster's
     address; neither changes the results. `records` keeps the moves. `out` is a folder to claim now
     and to save in, however the run ends; `decisions` adds Parquet files to it, and `resume` goes
     on with the same run there. `anchor` names the agent whose rating is 0.
@@ -99,7 +99,11 @@ def tournament(
                 try:
                     executor.play_into(chunks, contest, games, on_progress)
                 except BaseException as stop:
-                    if isinstance(stop, SetAside) and entrants.can_do_without(stop.args[0]):
+                    if (
+                        isinstance(stop, SetAside)
+                        and len(entrants.names) > 1 + cross_play
+                        and stop.args[0] != anchor
+                    ):
                         entrants.remove(*stop.args)
                         executor.journal.add_set_aside(*stop.args)
                         chunks.clear()  # the others begin again, as if it had never entered

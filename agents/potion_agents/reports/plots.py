@@ -97,7 +97,7 @@ def _figures(tables: Tables) -> Iterator[tuple[str, Figure]]:
     if tables.cross_play:
         cells = np.array([(team.win_rate, *team.win_rate_ci) for team in tables.cross_play])
         cells = cells.reshape(len(names), len(names), -1)
-        title = "Team wins with the row in one seat and the column in the rest"
+        title = "Wins with the row in one seat and the column in the rest"
         yield "cross_play", _grid(title, names, names, cells[..., 0], "Blues", cells[..., 1:])
     if tables.seats:
         rates = np.array([[seat.by_agent[name] for seat in tables.seats] for name in names])

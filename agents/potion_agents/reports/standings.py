@@ -79,6 +79,12 @@ def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
     if teams := {(team.agent, team.partner): _wins(team) for team in tables.cross_play}:
         title = "Cross-play: wins with the row in one seat and the column in the rest"
         yield _matrix(title, names, teams)
+    if tables.cross_play and game.has_opponents:
+        margins = {
+            (cell.agent, cell.partner): plus_minus(cell.margin or 0, cell.margin_ci, "+z.2f")
+            for cell in tables.cross_play
+        }
+        yield _matrix("Cross-play: the row's margin there", names, margins)
 
 
 def with_faults(sheet: Sheet, results: Sequence[Evaluation]) -> Sheet:

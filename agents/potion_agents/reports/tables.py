@@ -83,13 +83,15 @@ class Seat:
 
 @dataclass(frozen=True)
 class CrossPlay:
-    """How often a team won with the agent in one seat, and copies of the partner in the rest."""
+    """The agent's results in one seat, with copies of the partner, or rival, in the rest."""
 
     agent: str
     partner: str
     games: int
     win_rate: float
     win_rate_ci: Interval
+    margin: float | None = None  # results from before version 4 have none
+    margin_ci: Interval | None = None
 
 
 @dataclass(frozen=True)

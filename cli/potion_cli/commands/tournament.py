@@ -37,7 +37,7 @@ def tournament_command(
         typer.Option(metavar="ADDRESS", help="Play on a running Ray cluster: HOST:PORT or auto."),
     ] = None,
     cross_play: Annotated[
-        bool, typer.Option("--cross-play", help="In co-op, also seat each agent beside each other.")
+        bool, typer.Option("--cross-play", help="Also seat each agent among copies of each other.")
     ] = False,
     anchor: Annotated[
         str | None, typer.Option(metavar="NAME", help="Put this agent's rating at 0.")

@@ -24,7 +24,7 @@ from potion_envs.records import Record
 from potion_envs.util.checks import InputError
 from potion_envs.util.files import StrPath, is_draft, prepare_folder, write_atomically
 
-FORMAT, FORMAT_VERSION = "tournament", 3
+FORMAT, FORMAT_VERSION = "tournament", 4
 RESULTS_FILE = "results.json"
 SCORECARD_FILE = "scorecard.json"
 GAMES_FILE = "games.csv"
@@ -59,6 +59,8 @@ class Summary:
     def to_json(self) -> str:
         facts = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
         tables = asdict(facts.pop("tables"))
+        for cell in tables["cross_play"] if self.version < 4 else ():
+            del cell["margin"], cell["margin_ci"]
         if not tables["cross_play"]:
             del tables["cross_play"]
         if facts.pop("version") < 3:
@@ -175,7 +177,7 @@ def _columns(game: Game, line_ups: Iterable[LineUp]) -> Iterator[dict[str, Array
     for names, played in line_ups:
         cells = np.array([_BEFORE_FORMULA.sub("'", name) for name in names], object)
         deals, per_deal, _ = played.chairs.shape
-        step = _GAMES_AT_ONCE // per_deal
+        step = max(1, _GAMES_AT_ONCE // per_deal)
         for start in range(0, deals, step):
             columns = played.seat_columns(game, range(start, start + step))
             columns |= {"game": columns["game"] + earlier, "agent": cells[columns["agent"]]}

@@ -54,10 +54,9 @@ def benchmark(
         one_of(name, "a task", list(TASKS))
     optional = set(TASKS) - set(own) if tasks is None else set()
     executor = Executor(jobs, None, move_timeout, isolate, on_error, load_timeout, concurrency)
-    with claimed(out, resume) as folder, executor:
+    with executor:
         trials, skipped = _trials(executor, agent, own, wanted, optional)
         entrants = {name: trial.identities for name, trial in trials.items()}
-        executor.keep_journal(folder, suite=SUITE, share=share, tasks=entrants)
         card = Scorecard(label_of(agent), share, [], skipped)
         games = {name: TASKS[name].games(share) for name in trials}
 
@@ -65,12 +64,14 @@ def benchmark(
             if on_progress:
                 on_progress(sum(task.games for task in card.tasks) + played, sum(games.values()))
 
-        with results_attached(lambda: card if card.tasks else None):
+        with claimed(out, resume) as folder, results_attached(lambda: card if card.tasks else None):
+            executor.keep_journal(folder, suite=SUITE, share=share, tasks=entrants)
             try:
                 for name, trial in trials.items():
                     trial.play(games[name], report)
                     card.tasks.append(_scored(TASKS[name], trial))
             finally:
+                executor.journal.close()
                 if folder and card.tasks:
                     with uninterrupted():
                         card.write_into(folder)
