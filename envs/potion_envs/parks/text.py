@@ -37,7 +37,7 @@ def text(view: View, names: Names = None) -> str:
     return "\n".join([*lines, "", *on_offer] if on_offer else lines)
 
 
-def _card(card: View | None) -> str:
+def card_in_words(card: View | None) -> str:
     if card is None:
         return "empty"
     if card["kind"] == "animal":
@@ -58,7 +58,7 @@ def _middle(view: View) -> Iterator[str]:
         yield f"Field (piles of {', '.join(map(str, coop['pile_sizes']))})"
     else:
         yield f"Field ({counted(view['deck_size'], 'card')} in the deck)"
-    yield from (f"    {slot}: {_card(card)}" for slot, card in enumerate(view["field"]))
+    yield from (f"    {slot}: {card_in_words(card)}" for slot, card in enumerate(view["field"]))
     if coop:
         yield f"CRITICAL ({counted(coop['experiments_left'], 'experiment')} left for rescues)"
         for place, case in enumerate(coop["critical"]):
@@ -87,7 +87,7 @@ def _seat(view: View, number: int, names: Names) -> Iterator[str]:
     yield f"    Healed: {', '.join(healed)}{experiments}"
     for slot, card in enumerate(seat["hand"]):
         marks = _marks(card_marks(view, number, slot)) if card else ""
-        yield f"    {slot}: {_card(card)}{marks}"
+        yield f"    {slot}: {card_in_words(card)}{marks}"
     room = f"{len(seat['potions'])} of {seat['limit']}"
     yield f"    Potions ({room}): {potions_in_words(seat['potions'])}"
 
@@ -103,7 +103,7 @@ def _on_offer(view: View) -> Iterator[str]:
     if view["taken"]:
         yield f"Taken at this roll: {signed(view['taken'])}"
     if view["payment"]:
-        yield f"Paying for {_card(card_being_paid(view))}"
+        yield f"Paying for {card_in_words(card_being_paid(view))}"
         yield f"Paid so far: {potions_in_words(view['payment']['paid'])}"
     if view["swap"]:
         receiver = seat_name(view, view["swap"]["receiver"])
