@@ -12,6 +12,7 @@ subtrees:
       - file: docs/own-code
       - file: docs/strategies
       - file: docs/benchmark
+      - file: docs/language-models
       - file: docs/search
       - file: docs/game-theory
       - file: docs/playing

@@ -54,6 +54,11 @@ def use(scripts, work):
         scripts / "python", "-c", "import potion_envs; print(potion_envs.__file__)", cwd=work
     )
     assert home.startswith(str(scripts.parent))
+    prompting = (
+        "from potion_agents import prompt; from potion_envs import poison_v0; "
+        "env = poison_v0.env(); env.reset(seed=0); print(prompt(env.view(env.agent_selection)))"
+    )
+    assert "cauldron" in run(scripts / "python", "-c", prompting, cwd=work)
 
     def potions(words, typed=None):
         return run(scripts / "potions", *words.split(), cwd=work, typed=typed)
