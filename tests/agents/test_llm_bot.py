@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from potion_agents import prompt
+from potion_agents import evaluate, prompt
 from potion_envs import poison_v0
+from potion_envs.catalogue import make_game
 
 BOT = str(Path(__file__).parents[2] / "examples/llm_bot.py")
 pytestmark = pytest.mark.slow
@@ -96,3 +97,23 @@ def test_a_missing_setting_is_named(server, monkeypatch):
     monkeypatch.delenv("LLM_MODEL")
     with pytest.raises(ValueError, match="set LLM_MODEL in"):
         runpy.run_path(BOT)
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("poison", {"edition": "mini"}), ("parks", {"players": 1, "days": 1})]
+)
+def test_overlapping_calls_give_the_results_of_a_plain_bot(server, game, options):
+    meeting = threading.Barrier(2, timeout=60)
+
+    def answer(request):
+        if any(request is each for each in server.requests[:2]):
+            meeting.wait()  # passes only if two calls are open at once
+        return first_listed(request)
+
+    def plain(view):
+        return make_game(game, **options).display.choices(view)[0].move
+
+    server.answer = answer
+    played = evaluate(BOT, game, games=8, seed=0, concurrency=4, **options)
+    assert not meeting.broken
+    assert played.score == evaluate(plain, game, games=8, seed=0, **options).score
