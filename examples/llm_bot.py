@@ -2,7 +2,7 @@
 
     pip install openai
     export OPENAI_BASE_URL=http://127.0.0.1:8080/v1 OPENAI_API_KEY=none LLM_MODEL=my-model
-    potions eval poison examples/llm_bot.py --games 8 --concurrency 4 --on-error random
+    potions eval poison examples/llm_bot.py --against greedy --games 8 --concurrency 4
 
 LLM_OPTIONS may hold more of the request as JSON, such as {"temperature": 0, "max_tokens": 500}.
 """
