@@ -232,14 +232,16 @@ def test_a_failed_save_is_not_called_saved(tmp_path):
     result = play(f"{POISON} --hint bot.py --save saves/game.json", "h\n1\n1\n")
     assert result.exit_code == 1
     assert result.stdout.count("You played") == 2
-    assert "is saved" not in result.stdout
+    assert "is saved" not in result.stdout.partition("Your move")[2]
     assert "The game is not saved" in result.stderr
 
 
 def test_the_line_to_resume_names_what_the_record_cannot(tmp_path):
     (tmp_path / "bot.py").write_text("def choose(view):\n    return view['legal'][0]\n")
     shown = play(f"{POISON} --against bot.py --hint greedy --save game.json", "1\n").stdout
-    words = shown.partition("To go on: potions play ")[2].strip()
+    # It is said before the first move too, for a terminal that is closed without a word.
+    at_first, words = re.findall("To go on: potions play (.*)", shown)
+    assert shown.index(at_first) < shown.index("Your move") and at_first == words
     assert words == "--resume game.json --against random --against bot.py --hint greedy"
     assert "Game over" in play(words, "1\n" * 20).stdout
 

@@ -115,7 +115,8 @@ def test_the_page_holds_every_picture_and_refers_to_nothing():
     assert "<img" not in str(data)
     record = load_record("awkward.json")
     for stored, frame in list(zip(data["tables"], replay_of(record).frames, strict=True))[::10]:
-        rows = record.game.display.scene(frame.view, record.players).rows
+        scene = record.game.display.scene(frame.view, record.players)
+        rows = [row for row in scene.rows if not row.vacant]
         for row, numbers in zip(rows, stored["rows"], strict=True):
             for panel, number in zip(row.panels, numbers["panels"], strict=True):
                 assert panel.drawing in data["drawings"][number][0]

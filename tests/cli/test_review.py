@@ -7,11 +7,13 @@ import pytest
 from typer.testing import CliRunner
 
 from potion_agents import load_agent, review
+from potion_agents.agent import batch_on_turn
 from potion_agents.studies.review import LEAST_MISTAKE, Review, WeighedMove
 from potion_cli.main import app
 from potion_cli.table import mistakes
 from potion_cli.table.replay import replay_of
 from potion_envs import parks_v0, poison_v0
+from potion_envs.losing import warned_choices
 from potion_envs.records import Record
 from tests.pictures.games import TABLES, played, views_on_turn
 from tests.playing import play
@@ -116,7 +118,8 @@ def test_a_mistake_is_shown_on_the_table_that_it_was_chosen_from(table, monkeypa
         assert found.mistakes
         for each, (place, note) in zip(found.mistakes, notes.items(), strict=True):
             frame = replay.frames[place]
-            choices = {choice.move: choice for choice in game.display.choices(frame.view)}
+            offered = warned_choices(batch_on_turn(frame.view), frame.view)
+            choices = {choice.move: choice for choice in offered}
             both = choices[each.move], choices[each.best]
             assert frame.view.items() >= views_on_turn(table)[each.number - 1].items()
             assert frame.compared == [choice.clicks[0] for choice in both]

@@ -185,6 +185,16 @@ def test_playing_again_is_the_same_game(name, options, keeps):
     assert sessions.current.game.options == sessions.played[0].game.options
 
 
+def test_two_can_play_either_edition_and_the_page_names_each_games_file(tmp_path):
+    _, client = table(save_to=tmp_path / "game.json")
+    games = client.get("/menu").json()["games"]
+    assert list(games["poison"]["modes"].values()) == [[2, 3, 4, 5, 6]] * 2
+    assert (games["parks"]["modes"]["Solo"], games["parks"]["modes"]["Co-op"][0]) == ([1], 2)
+    saved = client.post("/new", json=NEW | {"players": 2}).json()["saved"]
+    assert f"The game is saved in {tmp_path / 'game-2.json'}\nTo go on: potions play" in saved
+    assert load_record(tmp_path / "game-2.json").game.players == 2
+
+
 def test_a_form_cannot_move():
     session, client = table()
     answer = client.post("/move", json=first_move(session), headers={"Content-Type": "text/plain"})
@@ -256,6 +266,8 @@ def test_the_command_serves_until_ctrl_c_which_waits_for_no_review(tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = next(word for word in server.stdout.readline().split() if "http" in word)
+            assert "game.json" in server.stdout.readline()
+            assert server.stdout.readline().endswith("game.json --web\n")
             with httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
                 state = client.get("/state").json()
                 while state["choices"]:

@@ -1,6 +1,7 @@
 """The pages in a real Chromium. Without one these tests skip, except under CI."""
 
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from potion_cli.table.sessions import Sessions
 from potion_cli.table.web import make_app
 from potion_envs.catalogue import make_game
 from potion_envs.records import Record
+from tests.cli.test_challenges import ALCHEMIST
 from tests.pictures.games import MARKUP, awkward_cards, played, views_on_turn
 
 pytestmark = pytest.mark.slow
@@ -88,7 +90,7 @@ def page(browser):
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     yield page
     page.close()
-    assert not [fault for fault in faults if "ERR_CONNECTION_REFUSED" not in str(fault)]
+    assert not [fault for fault in faults if "ERR_CONNECTION_" not in str(fault)]
 
 
 @contextmanager
@@ -164,6 +166,7 @@ def click(page, selector):
     ids=["poison", "parks", "awkward-coop"],
 )
 def test_a_whole_game_by_clicking_the_table(page, name, options):
+    page.add_init_script("const later = setTimeout; window.setTimeout = (act) => later(act);")
     with seated(page, name, **options) as session:
         tried = set()
         while choices := session.choices():
@@ -323,6 +326,114 @@ def test_a_card_leaves_at_once_the_last_move_is_announced_and_space_plays_nothin
         assert session.decisions == 3
 
 
+def test_a_skip_that_comes_late_plays_nothing_and_nor_does_space_after_a_clicked_hint(page):
+    page.clock.install()
+    with seated(page, "poison", players=3, rounds=1) as session:
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+        page.locator("#choices button").first.press("Enter")
+        expect(page.locator("#go-on")).to_be_visible()
+        while page.locator("#go-on").is_visible():
+            page.clock.run_for(100)
+        page.clock.run_for(300)
+        page.keyboard.press("Enter")
+        click(page, "#choices button")
+        click(page, ".live")
+        page.clock.resume()
+        settle(page)
+        page.keyboard.press("Enter")
+        settle(page)
+        assert (session.decisions, page.locator(".picked").count()) == (1, 0)
+
+        click(page, "#hint")
+        settle(page)
+        page.keyboard.press("Space")
+        settle(page)
+        assert (session.decisions, page.locator("button.hinted").count()) == (1, 1)
+
+
+@pytest.mark.parametrize("gets_through", [False, True])
+def test_the_game_goes_on_after_failed_requests(page, gets_through):
+    def fail(route):
+        if gets_through:
+            route.fetch()
+        route.abort("connectionreset")
+
+    with seated(page, "poison", players=3, rounds=1) as session:
+        page.route("**/next", fail, times=1)
+        page.route("**/state", fail, times=1)
+        click(page, "#choices button")
+        expect(page.locator("#notice")).to_contain_text("The table does not answer")
+        settle(page)
+        assert session.decisions == 1
+        assert page.locator("#choices button").count() == len(session.choices()) > 0
+        assert page.locator("#history li").all_text_contents() == session.history
+
+
+def test_a_phone_asks_before_a_challenge_is_lost_and_keeps_its_progress_in_sight(page, tmp_path):
+    earlier, file = replace(ALCHEMIST, moves=ALCHEMIST.moves[:-1]), tmp_path / "game.json"
+    session = Session(earlier.game, ["random"], adviser="random", earlier=earlier, save_to=file)
+    page.set_viewport_size(PHONE)
+    with serving(page, Sessions(session)):
+        assert str(file) in page.locator("#saved").inner_text()
+        assert page.evaluate("document.querySelector('main').scrollTop") > 0
+        assert in_sight(page, "#caption", "[data-spot^=field]")
+        assert page.locator("#caption").inner_text().startswith("Day 1 of 5. Advanced Alchemist ")
+        click(page, "[data-spot=clear]")
+        assert page.locator("#question").inner_text().endswith("It loses Advanced Alchemist.")
+        page.click("#no")
+        assert session.decisions == 0
+        for button in ("[data-spot=clear]", "#yes"):
+            click(page, button)
+        expect(page.locator("#caption")).to_contain_text("Advanced Alchemist is lost")
+
+
+@pytest.mark.parametrize(
+    ("table", "window", "wanted", "together"),
+    [
+        (
+            "coop-2",
+            (390, 844),
+            lambda view: view["phase"] == "visit" and view["coop"]["critical"],
+            "[data-spot^=biome], [data-spot^=critical], [data-spot^=card]:has(text), #hint",
+        ),
+        (
+            "poison-6-classic",
+            (390, 844),
+            lambda view: view["turn"] == 3,
+            '[data-spot^=cauldron], [data-spot^=card], [data-spot="seat:3"]',
+        ),
+        (
+            "solo",
+            (390, 664),
+            lambda view: view["dice"],
+            "#caption, [data-spot^=die], [data-spot=done], [data-spot^=extract], #hint",
+        ),
+        ("coop-2", (1366, 641), lambda view: view["dice"], "[data-spot^=card]"),
+    ],
+    ids=["a biome's choice", "own captures", "a short phone's dice", "no CRITICAL animal"],
+)
+def test_what_a_move_depends_on_is_in_sight(page, table, window, wanted, together):
+    page.set_viewport_size({"width": window[0], "height": window[1]})
+    with seated_at(page, table, wanted):
+        assert in_sight(page, together)
+
+
+def test_a_phone_shows_all_that_a_review_marks(page):
+    record = played("solo")
+    number, move, better = next(
+        (n, move, other)
+        for n, (move, view) in enumerate(zip(record.moves, views_on_turn("solo"), strict=False), 1)
+        for other in view["legal"]
+        if move.startswith("take") and other.startswith("discard")
+    )
+    found = Review("master", [0], [WeighedMove(number, 0, move, better, 2, 0, True)])
+    page.set_viewport_size(PHONE)
+    page.set_content(review_page(record, found))
+    page.locator("#mistakes button").first.click()
+    assert page.locator("svg .better").count() == 2  # a potion, and the bin
+    assert in_sight(page, "svg .played", "svg .better")
+
+
 def test_a_rounds_end_outlasts_a_reload_and_lets_a_new_game_begin(page):
     sessions = Sessions(session_at("poison-6-classic", lambda view: sum(view["hand_sizes"]) == 1))
     with serving(page, sessions):
@@ -373,6 +484,8 @@ def test_a_review_shows_its_progress_and_is_kept_after_playing_again(page, monke
         session.play(session.view["legal"][0])
     page.set_viewport_size(PHONE)
     with serving(page, sessions := Sessions(session)):
+        assert re.fullmatch(r"Game over\. .* wins?, .*", page.locator("#prompt").inner_text())
+        assert in_sight(page, "#prompt")
         assert in_sight(page, "#again", "#review", "#rounds", "#scoring li")
         page.click("#again")
         page.click("#begin")

@@ -182,34 +182,16 @@ def test_a_gift_warns_just_when_it_forces_a_swap_and_the_two_are_told_as_one():
     assert set(warned) == {True, False}
 
 
-@pytest.mark.parametrize(
-    "challenge", ["natural-mastery", "careful-conservationist", "natures-ally", "back-to-basics"]
-)
-def test_a_move_warns_just_when_it_loses_the_challenge(challenge):
-    env, adviser = parks_v0.env(challenge=challenge), load_agent("heuristic", "parks")
-    env.reset(0)
-    losing = set()
-    while not (view := env.view(0))["over"] and view["day"] < 3:
-        for choice in env.game.display.choices(view):
-            tried = env.clone()
-            tried.step(env.moves.index(choice.move))
-            loses = conditions(tried.view(0))[0].lost and not conditions(view)[0].lost
-            assert ("It loses" in choice.question) == ("(loses" in choice.words) == loses
-            losing |= {choice.move.split()[0]} if loses else set()
-        env.step(env.moves.index(adviser.choose(view)))
-    assert losing
-    if challenge == "natures-ally":
-        assert losing == {"replace", "clear"}
-        assert "field cleared" in env.game.display.text(view, None)
-
-
 def test_advanced_alchemists_needs_have_a_line_each():
     env = parks_v0.env(challenge="advanced-alchemist")
     env.reset(0)
     needs = env.game.text(env.view(0)).partition("needs:\n")[2].partition("\n\n")[0].splitlines()
     assert [line.split()[0] for line in needs] == ["one", "·", "·", "·"] * 3
     assert needs[4].strip() == "one normal challenge (0 of 32 points)"
+    assert needs[3].strip() == "· Nature's Ally: no card replaced or field cleared"
     assert "…" not in env.picture(0)
+    sizes = re.findall(r'font-size="([\d.]+)"[^>]*>· [A-Z]', env.picture(0))
+    assert sizes == ["15"] * 9
 
 
 def test_a_draft_shows_the_order_of_picks():

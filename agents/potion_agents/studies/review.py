@@ -13,9 +13,11 @@ from potion_agents.neural.master import Master, MoveValue, best_moves
 from potion_envs.batch import batch_of
 from potion_envs.copies import copied, joined
 from potion_envs.engine.structs import Array
+from potion_envs.losing import throwaways
 from potion_envs.records import PERSON, Record, load_record, states_of
 from potion_envs.util.checks import MAX_SEED, InputError, whole
 from potion_envs.util.files import StrPath
+from potion_envs.views import view_of
 
 FALSE_ALARMS = 0.05  # the chance that noise makes any mistake in a whole review
 # In points. The standard error leaves out the network's own errors, which are about this large.
@@ -29,7 +31,7 @@ class WeighedMove:
     number: int  # in the record, counted from 1
     seat: int
     move: str
-    best: str  # the move itself, unless another did better
+    best: str  # the move itself, unless another did better, or kept a challenge that it lost
     loss: float  # in points; in co-op and challenges, in the training reward
     standard_error: float
     mistake: bool = False
@@ -98,6 +100,8 @@ def _decisions(record: Record, seats: list[int], seed: int) -> Iterator[_Decisio
     generators = {seat: np.random.default_rng([seed, seat]) for seat in seats}
     for number, (move, states) in enumerate(zip(record.moves, states_of(record), strict=False), 1):
         seat = int(states["turn"][0])
+        if record.game.display.is_lost(view_of(record.game, states[0], seat)):
+            return
         if seat in seats and states["legal_count"][0] > 1:
             noise = int(generators[seat].integers(2**63))
             yield _Decision(number, seat, record.game.moves.index(move), copied(states), noise)
@@ -119,5 +123,5 @@ def _weigh(master: Master, record: Record, decisions: list[_Decision]) -> Iterat
     for place, (best, move) in enumerate(pairs.tolist()):
         loss = MoveValue.of(losses[place] * rollouts.point_scale[place])
         if loss.value <= 0:
-            best, loss = move, MoveValue(0.0, 0.0)
+            best, loss = best if move in throwaways(batch, place) else move, MoveValue(0.0, 0.0)
         yield WeighedMove(numbers[place], seats[place], batch.moves[move], batch.moves[best], *loss)

@@ -52,7 +52,7 @@ def play_command(
 ) -> None:
     """Play a game against agents, in the terminal or the browser."""
     from potion_cli.table.session import Session
-    from potion_cli.table.sessions import Sessions, flags_to_resume, resumed
+    from potion_cli.table.sessions import Sessions, resumed
     from potion_cli.table.terminal import end_session, play_in_terminal, prepare_input
 
     prepare_input()
@@ -80,6 +80,6 @@ def play_command(
                 play_in_terminal(session)
         finally:
             for each in sessions.played:
-                end_session(each, flags_to_resume(each) + ["--web"] * web)
+                end_session(each, web)
         if any(each.unsaved for each in sessions.played):
             raise SystemExit(FAILED)

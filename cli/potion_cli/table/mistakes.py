@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from potion_agents.agent import batch_on_turn
 from potion_agents.studies.review import Review
 from potion_cli.table.commentary import Frame
 from potion_cli.table.replay import replay_of, replay_page
 from potion_cli.table.terminal import show
 from potion_envs.drawing.display import addressed, counted, in_a_row, seat_name
+from potion_envs.losing import warned_choices
 from potion_envs.records import Record, person_in
 
 _Z_95 = 1.96
@@ -50,7 +52,7 @@ def _mistakes(record: Record, found: Review) -> dict[int, tuple[Frame, str]]:
     before = {seat: replay_of(record, seat).before for seat in found.seats}
     for each in found.mistakes:
         view = addressed(views[each.seat][each.number - 1], reader)
-        choices = {choice.move: choice for choice in display.choices(view)}
+        choices = {choice.move: choice for choice in warned_choices(batch_on_turn(view), view)}
         played, better = choices[each.move], choices[each.best]
         number = before[each.seat][each.number - 1][1] + 1
         unit = "points" if display.is_for_points(view) else "in progress towards the win"

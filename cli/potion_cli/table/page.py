@@ -25,11 +25,11 @@ class Drawings:
     def table(self, scene: Scene) -> dict[str, Any]:
         """The scene, with numbers for its panels."""
         rows = []
-        for row in scene.rows:
+        for row in (row for row in scene.rows if not row.vacant):
             keys = [
                 (document(panel.width, row.height, None, [panel.drawing]), panel.smallest_text)
                 for panel in row.panels
             ]
             panels = [self._numbers.setdefault(key, len(self._numbers)) for key in keys]
             rows.append(row._asdict() | {"panels": panels})
-        return {"title": scene.title, "felt": scene.felt, "rows": rows}
+        return scene._asdict() | {"rows": rows}

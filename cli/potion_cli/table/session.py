@@ -16,6 +16,7 @@ from potion_envs.batch import Batch, batch_of
 from potion_envs.drawing.display import Choice, addressed
 from potion_envs.engine.structs import View
 from potion_envs.game import Game
+from potion_envs.losing import throwaways, warned_choices
 from potion_envs.records import PERSON, Record
 from potion_envs.util.checks import MAX_SEED, InputError, seed_key, whole
 from potion_envs.util.files import write_atomically
@@ -96,7 +97,7 @@ class Session:
         return self._unfinished is not None
 
     def choices(self) -> list[Choice]:
-        return self.game.display.choices(self.view)
+        return warned_choices(self._batch, self.view)
 
     def play(self, move: str, frames: float = math.inf) -> None:
         """Make the person's move, and `go_on`."""
@@ -126,6 +127,8 @@ class Session:
     def hint(self) -> Choice:
         if self._hint is None:
             move = self._adviser.choose(self._batch.view(0), self._memories[self.seat])
+            if self.game.moves.index(move) in throwaways(self._batch, 0):
+                move = load_agent("master", self.game.env_id).choose(self._batch.view(0))
             self._hint = next(choice for choice in self.choices() if choice.move == move)
         return self._hint
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from potion_agents.levels import LEVELS
 from potion_agents.loading import BUILT_IN
+from potion_agents.reports.console import command_line
 from potion_cli.table.session import Session, free_name
 from potion_envs.catalogue import env_id_of, game_names, make_game
 from potion_envs.game import Game
@@ -57,11 +58,16 @@ def resumed(
     )
 
 
-def flags_to_resume(session: Session) -> list[str]:
-    """For what its record cannot say."""
+def where_saved(session: Session, web: bool = False) -> str:
+    """The game's file, if it has one, and the command to go on, with what a record cannot say."""
+    if session.save_to is None or session.unsaved:
+        return ""
     against = [] if _are_built_in(session.against) else session.against
     flags = [word for name in against for word in ("--against", name)]
-    return flags + ["--hint", session.adviser] * (session.adviser != _ADVISER)
+    flags += ["--hint", session.adviser] * (session.adviser != _ADVISER) + ["--web"] * web
+    command = command_line("potions", "play", "--resume", session.save_to, *flags)
+    place = session.moved or f"The game is saved in {session.save_to}"
+    return place if session.view["over"] else f"{place}\nTo go on: {command}"
 
 
 def _are_built_in(agents: Sequence[str]) -> bool:
@@ -118,12 +124,11 @@ class Sessions:
     def _entry(self, name: str) -> dict[str, Any]:
         """Each mode's numbers of players, and the options that a new game keeps."""
         usual, modes = make_game(name), self._modes(name)
-        played, sizes = [session.game for session in self._played(name)], {}
-        for label, options in modes.items():
-            asked_for = [game.players for game in played if _fits(game, options)]
-            sizes[label] = sorted({*make_game(name, **options).table_sizes, *asked_for})
+        printed = {label: make_game(name, **each).table_sizes for label, each in modes.items()}
+        # Two can play any game for several, if only by a house rule.
+        sizes = {label: list(range(min(2, n.start), n.stop)) for label, n in printed.items()}
         chosen = set().union(["players"], *modes.values())
-        last = played[-1].options if played else {}
+        last = played[-1].game.options if (played := self._played(name)) else {}
         keeps = {k: v for k, v in last.items() if k not in chosen and v != usual.options.get(k)}
         return {"title": usual.title, "modes": sizes, "keeps": keeps}
 

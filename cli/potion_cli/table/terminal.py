@@ -12,6 +12,7 @@ import typer
 from potion_agents.reports.console import command_line, print_table, printable, say
 from potion_cli.table.replay import Replay
 from potion_cli.table.session import Session
+from potion_cli.table.sessions import where_saved
 from potion_envs.drawing.display import Choice
 from potion_envs.drawing.paints import Palette, signs_of, with_sign
 from potion_envs.engine.structs import View
@@ -54,6 +55,7 @@ def _number(answer: str, numbers: range) -> int | None:
 def play_in_terminal(session: Session) -> None:
     display = session.game.display
     tell = partial(show, palette=display.palette)
+    show(where_saved(session))  # now, as nothing can be said once the terminal is closed
     while True:
         view, lines = session.view, []
         for frame in session.frames[max(1, session.first_new_frame) :]:
@@ -77,14 +79,9 @@ def play_in_terminal(session: Session) -> None:
             session.play(move)
 
 
-def end_session(session: Session, flags: Sequence[str] = ()) -> None:
-    """Save it and say where. `flags` are those that the game needs to go on as it was."""
+def end_session(session: Session, web: bool = False) -> None:
     session.save()
-    saved = session.save_to is not None and not session.unsaved
-    place = session.moved or f"The game is saved in {session.save_to}"
-    show("", f"The seed was {session.seed}." + f" {place}" * saved)
-    if saved and not session.view["over"]:
-        show(f"To go on: {command_line('potions', 'play', '--resume', session.save_to, *flags)}")
+    show("", f"The seed was {session.seed}. {where_saved(session, web)}".rstrip())
     if session.unsaved:
         say(session.unsaved)
 
@@ -126,13 +123,15 @@ def _ask_for_move(session: Session) -> str | None:
         answer = _ask(f"Your move (1-{len(moves)}, {cancelling}h for a hint, q to quit): ")
         if answer is None or answer in _QUIT:
             return None
-        if number := _number(answer, range(1, len(moves) + 1)):
-            return moves[number - 1]
-        if answer in moves:
-            return answer
         if cancelling and answer in ("c", _CANCEL):
             return _CANCEL
-        if answer in ("h", "hint", "?"):
+        if number := _number(answer, range(1, len(moves) + 1)):
+            answer = moves[number - 1]
+        if answer in moves:
+            question = sys.stdin.isatty() and choices[moves.index(answer)].question
+            if not question or _ask(printable(f"{question} (y/n) ")) in ("y", "yes"):
+                return answer
+        elif answer in ("h", "hint", "?"):
             _show_hint(session, choices)
         else:
             show(f"That is not a move here. Type a number from 1 to {len(moves)}.")

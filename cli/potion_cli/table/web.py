@@ -24,7 +24,7 @@ from potion_cli.serving import LOOPBACK, Guard, json_of, local_hosts, server_for
 from potion_cli.table.page import Drawings, page_file
 from potion_cli.table.reviewing import BackgroundReview
 from potion_cli.table.session import Session
-from potion_cli.table.sessions import Sessions
+from potion_cli.table.sessions import Sessions, where_saved
 from potion_cli.table.terminal import show
 
 MAX_REQUEST_BYTES = 1_000
@@ -39,6 +39,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _FAILED = "Something went wrong. The terminal says what."
+_AGENT_FAILED = "An agent has failed. The terminal says why."
 
 
 def play_in_browser(sessions: Sessions, listener: socket.socket) -> None:
@@ -46,6 +47,7 @@ def play_in_browser(sessions: Sessions, listener: socket.socket) -> None:
     url = f"http://{LOOPBACK}:{port}/"
     with suppress(KeyboardInterrupt):
         show(f"The table is at {url} until you press Ctrl-C.")
+        show(where_saved(sessions.current, web=True))
         if sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server = server_for(make_app(sessions, port, lambda: server.should_exit))
@@ -196,7 +198,8 @@ def _state(session: Session, since: int | None, thinking: bool) -> dict[str, Any
     """All that the page is told of the game. Its steps are the frames from `since` on."""
     view, display, names, drawings = session.view, session.game.display, session.names, Drawings()
     scene, frames, last = display.scene(view, names), session.frames, session.frames[-1]
-    waiting = "Game over" if view["over"] else "An agent has failed. The terminal says why."
+    scoring = display.scoring(view) if view["over"] else []
+    waiting = f"Game over. {scoring[-1]}" if scoring else _AGENT_FAILED
     waiting = f"Seat {view['turn']} is thinking…" if thinking else waiting
     steps = [
         {
@@ -219,12 +222,12 @@ def _state(session: Session, since: int | None, thinking: bool) -> dict[str, Any
         "prompt": display.prompt(view) if view["legal"] else waiting,
         "thinking": thinking,
         "latest": {"lines": last.lines, "marks": last.marks, "pause": last.pauses},
-        "choices": [choice._asdict() for choice in display.choices(view)],
+        "choices": [choice._asdict() for choice in session.choices()],
         "can_cancel": session.can_cancel,
         "history": session.history,
         "already_told": sum(len(frame.lines) for frame in frames[1 : session.first_new_frame]),
-        "scoring": display.scoring(view) if view["over"] else [],
+        "scoring": scoring,
         "rounds": session.rounds,
         "unsaved": session.unsaved or session.moved,
-        "saved": session.save_to is not None and not session.unsaved,
+        "saved": where_saved(session, web=True),
     }

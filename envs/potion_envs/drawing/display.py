@@ -23,6 +23,11 @@ class Choice(NamedTuple):
     clicks: Sequence[Sequence[str]]
     question: str = ""  # to ask first, if the move is likely to be a slip
 
+    def warning(self, effect: str) -> "Choice":
+        """With what the move brings that its name doesn't say."""
+        question = f"{self.words}? It {effect}."
+        return self._replace(words=f"{self.words} ({effect})", question=question)
+
 
 class Display(NamedTuple):
     palette: Palette
@@ -48,6 +53,9 @@ class Display(NamedTuple):
     # From the state before a move and a view after it: if a round ended, its final table.
     closing: Callable[[Array, str, View], View | None] | None = None
     is_for_points: Callable[[View], bool] = lambda view: True
+    # The title of the game's challenge, if any, and whether play goes on with it out of reach.
+    challenge: Callable[[View], str | None] = lambda view: None
+    is_lost: Callable[[View], bool] = lambda view: False
 
     def picture(self, view: View, names: Names = None) -> str:
         return self.scene(view, names).svg()

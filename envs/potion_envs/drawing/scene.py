@@ -25,12 +25,15 @@ class Row(NamedTuple):
     lit: bool = False  # as the board of the seat on turn is
     spread: bool = False  # or else the panels touch
     distant: bool = False  # a page that must scroll shows the other rows first
-    # A phone shows the panels from this one on after the rest, which are what a move needs most.
-    later: int | None = None
+    pinned: bool = False  # a wide page keeps it in sight
+    vacant: bool = False  # it holds a place, so that pictures have one size; a page leaves it out
+    # On a phone, for the whole row or for each panel: 0 is what a move needs most, and comes first.
+    order: Sequence[int] = (0,)
 
 
 class Scene(NamedTuple):
     title: str
+    caption: str  # the round or day, and the progress, for a phone to keep in sight
     felt: str
     rows: Sequence[Row]
 

@@ -7,7 +7,7 @@ from potion_envs.drawing.display import Display
 from potion_envs.engine.structs import View
 from potion_envs.parks.picture.scene import scene
 from potion_envs.parks.text import text
-from potion_envs.parks.words.challenges import TITLES
+from potion_envs.parks.words.challenges import TITLES, is_lost
 from potion_envs.parks.words.colours import PALETTE
 from potion_envs.parks.words.moves import choices, narration, news
 from potion_envs.parks.words.scores import scoring
@@ -53,4 +53,6 @@ DISPLAY = Display(
     _MODES,
     secret_stage,
     is_for_points=lambda view: not (view["coop"] or view["options"]["challenge"]),
+    challenge=lambda view: TITLES.get(view["options"]["challenge"]),
+    is_lost=is_lost,
 )

@@ -48,15 +48,17 @@ def scene(view: View, names: Names = None) -> Scene:
         pot = spot(f"cauldron:{place}", title, *_cauldron(cauldron, place, view["limit"]))
         cauldrons.append(Panel(_CAULDRON_WIDTH, at(_CAULDRON_WIDTH / 2, 126, pot), _CAULDRON_TEXT))
     holder = text(100, 7, hand_title(view) if view["hand"] else "", 13, CHALK, anchor="middle")
+    time = f"Round {view['round'] + 1} of {view['rounds']}"
+    own_first = [1 if seat == view["seat"] else 2 for seat in range(len(seats))]
     rows = [
-        heading("Poison", f"Round {view['round'] + 1} of {view['rounds']}", status(view)),
-        Row(_SEAT_HEIGHT + 14, seats, spread=True, later=0),
+        heading("Poison", time, status(view)),
+        Row(_SEAT_HEIGHT + 14, seats, spread=True, order=own_first),
         Row(322, cauldrons, spread=True),
         Row(14, [Panel(200, holder)]),
         Row(102, list(_hand(view)), WELL),
-        notes([(rule.format(limit=view["limit"]), CHALK) for rule in _RULES])._replace(later=0),
+        notes([(rule.format(limit=view["limit"]), CHALK) for rule in _RULES])._replace(order=[3]),
     ]
-    return Scene("A game of Poison", _FELT, rows)
+    return Scene("A game of Poison", time, _FELT, rows)
 
 
 def _card(name: str, covered: bool = False) -> str:

@@ -12,9 +12,9 @@ export function keepFocus() {
   const before = document.activeElement;
   const [beganByKeys, part, { spot, move }] = [byKeys, before.closest("#table, #choices")?.id, before.dataset];
   return () => {
+    if (!beganByKeys || !byKeys) return dropFocus();
     const hinted = document.querySelector("button.hinted");
     if (hinted) return hinted.focus({ preventScroll: true });
-    if (!beganByKeys || !byKeys) return dropFocus();
     const stops = [...document.querySelectorAll(part === "table" ? "#table [tabindex]" : "#choices button")];
     const same = stops.find(({ dataset }) => dataset.spot === spot && dataset.move === move);
     const kept = before === document.body || before.checkVisibility() ? before : stops[0];

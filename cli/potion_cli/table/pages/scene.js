@@ -20,22 +20,19 @@ function panel([markup, smallestText]) {
 }
 
 // `marks` gives, for each class, the spots that have it.
-export function drawTable({ title, felt, rows }, drawings, marks) {
+export function drawTable({ title, caption, felt, rows }, drawings, marks) {
   const table = byId("table");
   const { scrollTop } = table;
   table.ariaLabel = title;
   table.style.setProperty("--felt", felt);
-  const near = rows.filter((row) => !row.distant);
-  table.replaceChildren(...[...near, ...rows.filter((row) => row.distant)].map((row) => {
+  table.replaceChildren(element("p", caption, { id: "caption" }), ...rows.map((row) => {
     const section = element("section");
     section.style.setProperty("--fill", row.fill);
-    section.classList.toggle("lit", row.lit);
-    section.classList.toggle("spread", row.spread);
+    for (const style of ["lit", "spread", "distant", "pinned"]) section.classList.toggle(style, row[style]);
     section.append(...row.panels.map((number) => panel(drawings[number])));
-    section.classList.toggle("distant", row.distant);
-    section.classList.toggle("later", row.distant || row.later === 0);
-    section.classList.toggle("split", row.later > 0);
-    if (row.later > 0) for (const svg of [...section.children].slice(row.later)) svg.classList.add("later");
+    section.classList.toggle("split", row.order.length > 1);
+    const ordered = row.order.length > 1 ? section.children : [section];
+    row.order.forEach((order, place) => ordered[place].style.setProperty("--order", order));
     return section;
   }));
   table.scrollTop = scrollTop;
@@ -51,7 +48,8 @@ export function reveal(...things) {
   for (const thing of things.filter(Boolean)) {
     const { top, bottom } = thing.getBoundingClientRect();
     const pane = table.getBoundingClientRect();
-    const covered = thing.closest(".split") ? 0 : parseFloat(getComputedStyle(table).scrollPaddingTop) || 0;
+    const pinned = thing.closest(".pinned") ? 0 : parseFloat(getComputedStyle(table).scrollPaddingTop) || 0;
+    const covered = pinned + byId("caption").offsetHeight;
     table.scrollTop += Math.min(top - pane.top - covered, Math.max(0, bottom - pane.bottom));
   }
 }
@@ -60,7 +58,7 @@ export function reveal(...things) {
 export function goHome() {
   byId("table").scrollTop = 0;
   const last = (selector) => [...document.querySelectorAll(selector)].at(-1);
-  if (PHONE.matches) reveal(last("section:not(.later, .split)"), last(".split > .later:has(.live)"));
+  if (PHONE.matches) reveal(last(".pinned > :has(.live)"));
   if (!last("section:not(.distant) .live")) reveal(last(".live")); // as in a swap
 }
 

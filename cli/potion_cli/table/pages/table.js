@@ -8,6 +8,8 @@ const GAME_HEADER = "Potions-Game";
 const GONE = "The table does not answer. Is potions play still running?";
 const STEP_MILLISECONDS = 900;
 const OWN_STEP_MILLISECONDS = 450;
+const LATE_SKIP_MILLISECONDS = 600;
+const RETRY_MILLISECONDS = 1000;
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 const ALWAYS_LIVE = "dialog, #new, summary, a"; // even while the others move, or a round's end waits
 const WAITING = { "/hint": "Thinking of a hint…", "/new": "Setting the table…" };
@@ -16,6 +18,8 @@ let picking = null;
 let busy = false;
 let lastClickMoved = false;
 let showing = null; // the answer being shown: whether it is one's own move, skipping or pausing, and what wakes it
+
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 function setBusy(value) {
   busy = value;
@@ -51,20 +55,29 @@ async function ask(path, body) {
   for (let coming = request(path, body); coming;) {
     const answer = await coming;
     if (show !== showing) return;
-    if (!answer && !state) return notify(GONE);
-    state = answer ?? { ...state, steps: [], thinking: false, notice: GONE };
+    if (!answer) {
+      notify(GONE);
+      // The request may have got through, so ask how the game stands rather than send it again.
+      coming = sleep(RETRY_MILLISECONDS).then(() => request("/state"));
+      continue;
+    }
+    state = answer;
     // The next agent thinks while this move is shown.
     coming = state.thinking && request("/next", { skip: show.skipping });
     document.title = state.title;
     byId("unsaved").textContent = state.unsaved;
+    byId("saved").textContent = state.saved;
     listReviews(state);
     await showSteps(show);
     if (show !== showing) return;
   }
+  const offeredSkip = !byId("go-on").hidden;
   draw();
   if (path !== "/hint") goHome();
-  restoreFocus();
-  setBusy(false);
+  // A key or a click that was meant to skip may be on its way, and must not play.
+  if (offeredSkip) await sleep(LATE_SKIP_MILLISECONDS);
+  else restoreFocus();
+  if (show === showing) setBusy(false);
 }
 
 // Each move in turn. Skipping stops at the end of a round, which waits until it has been seen.
@@ -210,6 +223,7 @@ document.addEventListener("click", (event) => {
   const repeated = event.detail > 1 && lastClickMoved;
   const blocked = busy && !event.target.closest(ALWAYS_LIVE);
   if (blocked && !repeated && (!showing.pausing || event.target.id === "go-on")) goOn();
+  if (blocked) dropFocus();
   if (blocked || repeated) event.stopPropagation();
   lastClickMoved = blocked || repeated;
 }, { capture: true });
@@ -221,8 +235,8 @@ document.addEventListener("keydown", (event) => {
   if (presses && target.closest(ALWAYS_LIVE)) return;
   if (busy && !event.repeat && (presses || key === "Escape")) goOn();
   if (presses && (event.repeat || busy)) return event.preventDefault();
-  if (busy || !state?.choices.length) return;
   if (/^\d$/.test(key)) return byId("number").focus();
+  if (busy || !state?.choices.length) return;
   if (presses && target.dataset.spot) pick(target);
   else if (key === "Enter" && target.id === "number") playTypedNumber();
   else if (key === "Escape") cancel();

@@ -52,7 +52,8 @@ def band(view: View) -> Row:
         stack = spot("deck", "The deck", _stack("Deck", view["deck_size"], "card"))
     if "clear field" in view["legal"]:
         stack += button("clear", 166, -3, "Clear field")
-    return Row(_BAND_HEIGHT, [*panels, Panel(TALLY_WIDTH, at(8, 30, stack))], WELL, later=1)
+    panels.append(Panel(TALLY_WIDTH, at(8, 30, stack)))
+    return Row(_BAND_HEIGHT, panels, WELL, pinned=True, order=[0, 2, 2, 2, 2])
 
 
 def _stack(label: str, size: int, thing: str) -> str:
@@ -173,4 +174,5 @@ def critical_row(view: View) -> Row:
             f"critical:{place}", card, view["biomes"], marks, remark(view, card, None)
         )
         panels.append(Panel(CARD_STEP, at(4, 9, drawn)))
-    return Row(_CRITICAL_HEIGHT, panels, WELL, distant=not cases, later=0)
+    order = [1] + [0] * (len(panels) - 1) if view["phase"] == "visit" else [1]
+    return Row(_CRITICAL_HEIGHT, panels, WELL, vacant=not cases, order=order)

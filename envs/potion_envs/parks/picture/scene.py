@@ -14,7 +14,7 @@ from potion_envs.parks.rules.solo import CHALLENGES
 from potion_envs.parks.state import ROLLS_A_DAY
 from potion_envs.parks.words import challenges
 from potion_envs.parks.words.scores import goals
-from potion_envs.parks.words.things import MODE_TITLES, status
+from potion_envs.parks.words.things import MODE_TITLES, status, time_of_day
 
 _FELT = "#2a5a43"
 _MET, _LOST = "#a5f0a0", "#ffb0a6"
@@ -25,14 +25,16 @@ def scene(view: View, names: Names = None) -> Scene:
     time = f"{MODE_TITLES[view['options']['mode']]} · day {view['day'] + 1} of {view['days']}"
     tracker = Panel(_STEP_WIDTH * (ROLLS_A_DAY + 2), "".join(_tracker(view)))
     rows = [heading("Parks & Potions", time, status(view), tracker)]
+    caption = f"{time_of_day(view).capitalize()}."
     if view["solo"]:
-        rows.append(_progress(view))
+        rows += [row._replace(order=[3]) for row in _progress(view)]
+        caption += f" {challenges.progress(view, brief=True)}"
     rows.append(band(view))
     if view["coop"]:
         rows.append(critical_row(view))
     rows += [seat_row(view, seat, names) for seat in range(len(view["seats"]))]
-    rows += [supply(), notes([(words, CHALK) for words in goals(view)])._replace(later=0)]
-    return Scene("A game of Parks & Potions", _FELT, rows)
+    rows += [supply(), notes([(words, CHALK) for words in goals(view)])._replace(order=[2])]
+    return Scene("A game of Parks & Potions", caption, _FELT, rows)
 
 
 def _tracker(view: View) -> Iterator[str]:
@@ -50,11 +52,13 @@ def _tracker(view: View) -> Iterator[str]:
         yield text(x + 30, y, step, 13, INK if lit else CHALK, anchor="middle", bold=lit)
 
 
-def _progress(view: View) -> Row:
+def _progress(view: View) -> list[Row]:
     conditions = challenges.conditions(view)
     failed = [each.lost or (view["over"] and not each.met) for each in conditions]
     sentences = [(f"{challenges.standing(view)}:", _LOST if any(failed) else GOLD)]
     for condition, fails in zip(conditions, failed, strict=True):
-        sentences.append((condition.words, _LOST if fails else _MET if condition.met else CHALK))
-    by_level = view["options"]["challenge"] == CHALLENGES[-1]
-    return notes(sentences, 12, height=72) if by_level else notes(sentences, 17, height=44)
+        words = "\n· ".join([condition.words, *condition.ways])
+        sentences.append((words, _LOST if fails else _MET if condition.met else CHALK))
+    if view["options"]["challenge"] == CHALLENGES[-1]:
+        return [notes(sentences[:1], 17, height=20), notes(sentences[1:], 15, height=86)]
+    return [notes(sentences, 17, height=44)]

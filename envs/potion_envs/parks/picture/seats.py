@@ -36,7 +36,10 @@ def seat_row(view: View, number: int, names: Names) -> Row:
         panels.append(Panel(CARD_STEP, at(4, 7, drawn)))
     panels.append(Panel(TALLY_WIDTH, at(6, 0, *_tally(view, seat))))
     lit = number == view["turn"] or number in view["winners"]
-    return Row(_HEIGHT, panels, LIT_BOARD if lit else BOARD, lit, distant=number != view["seat"])
+    order = [3 if (distant := number != view["seat"]) else 0]
+    if view["phase"] == "visit":  # a biome is chosen for its animals, whoever holds them
+        order = [1, *(0 if card else 1 for card in seat["hand"]), 1]
+    return Row(_HEIGHT, panels, LIT_BOARD if lit else BOARD, lit, distant=distant, order=order)
 
 
 def _name_plate(view: View, number: int, names: Names) -> Iterator[str]:

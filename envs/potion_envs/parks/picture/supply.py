@@ -32,7 +32,7 @@ def supply() -> Row:
     panels.append(Panel(120, "".join(_bin(anything))))
     panels.append(Panel(180, "".join(_guide("Mix", mixes))))
     panels.append(Panel(180, "".join(_guide("Trade", trades)) + bottling))
-    return Row(_HEIGHT, panels, "#d9c49a", spread=True, later=0)
+    return Row(_HEIGHT, panels, "#d9c49a", spread=True, order=[2])
 
 
 def _tier(icon: str) -> Iterator[str]:

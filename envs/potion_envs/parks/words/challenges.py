@@ -1,5 +1,6 @@
 """The solo challenges in plain words: what each needs, and how far along a game is."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from potion_envs.drawing.display import in_a_row
@@ -16,18 +17,13 @@ _LEVELS = {"easy": solo.EASY_POINTS, "normal": solo.NORMAL_POINTS, "hard": solo.
 _PER_LEVEL = 3
 _LAST = solo.CHALLENGES[-1]
 _RENEWAL = "card replaced or field cleared"
-_FORBIDDEN = {
-    "natural-mastery": ("conjure", "resourceful", "efficiency", "wild"),
-    "careful-conservationist": ("discard",),
-    "natures-ally": ("replace", "clear"),
-    "back-to-basics": ("bottle",),
-}
 
 
 class Condition(NamedTuple):
-    words: str  # any further lines list the ways to meet it
+    words: str
     met: bool  # if the game ended now
     lost: bool = False  # whatever happens from now on
+    ways: Sequence[str] = ()  # to meet it, if there are several
 
 
 def conditions(view: View) -> list[Condition]:
@@ -40,11 +36,8 @@ def conditions(view: View) -> list[Condition]:
     return _of_challenge(view, solo.CHALLENGES.index(challenge))
 
 
-def lost_by(view: View, move: str) -> str:
-    """The challenge's title, if this move breaks a condition of it that has been kept so far."""
-    challenge = view["options"]["challenge"]
-    breaks = move.startswith(_FORBIDDEN.get(challenge, ())) and conditions(view)[0].met
-    return TITLES[challenge] if breaks else ""
+def is_lost(view: View) -> bool:
+    return bool(view["solo"]) and not view["over"] and any(each.lost for each in conditions(view))
 
 
 def standing(view: View) -> str:
@@ -52,19 +45,19 @@ def standing(view: View) -> str:
     title = TITLES.get(view["options"]["challenge"], "The solo game")
     if view["over"]:
         return f"{title} is {'won' if view['winners'] else 'not won'}"
-    return f"{title} is lost" if any(each.lost for each in conditions(view)) else f"{title} needs"
+    return f"{title} is lost" if is_lost(view) else f"{title} needs"
 
 
-def progress(view: View) -> str:
-    if view["options"]["challenge"] != _LAST:
+def progress(view: View, brief: bool = False) -> str:
+    if brief or view["options"]["challenge"] != _LAST:
         return f"{standing(view)}: {', '.join(each.words for each in conditions(view))}."
-    lines = [each.words.replace("\n", "\n        ") for each in conditions(view)]
+    lines = ["\n        · ".join([each.words, *each.ways]) for each in conditions(view)]
     return "\n    ".join([f"{standing(view)}:", *lines])
 
 
 def result(view: View) -> str:
     """Of a finished game, with the conditions that failed."""
-    failed = [each.words.partition("\n")[0] for each in conditions(view) if not each.met]
+    failed = [each.words for each in conditions(view) if not each.met]
     return f"{standing(view)}: {in_a_row(failed)}." if failed else f"{standing(view)}."
 
 
@@ -89,8 +82,8 @@ def _one_of_level(view: View, level: int) -> Condition:
     if met := [name for name, parts in alive.items() if all(c.met for c in parts)]:
         return Condition(f"one {label} challenge ({TITLES[met[0]]} met)", met=True)
     points = _count(view["scores"][0], _LEVELS[label], "points")
-    ways = [in_a_row([c.words for c in parts if c != points]) for parts in alive.values()]
-    return Condition("\n· ".join([f"one {label} challenge ({points.words})", *ways]), met=False)
+    ways = [f"{TITLES[n]}: {in_a_row([c.words for c in alive[n] if c != points])}" for n in alive]
+    return Condition(f"one {label} challenge ({points.words})", met=False, ways=ways)
 
 
 def _main_conditions(view: View) -> list[Condition]:

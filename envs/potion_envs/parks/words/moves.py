@@ -9,7 +9,6 @@ from potion_envs.parks.cards import COLOURS
 from potion_envs.parks.moves import INGREDIENTS, MOVES, PRODUCT
 from potion_envs.parks.potions import unpacked
 from potion_envs.parks.state import RESOURCEFUL_ROOM
-from potion_envs.parks.words.challenges import lost_by
 from potion_envs.parks.words.colours import signed
 from potion_envs.parks.words.payments import card_being_paid, payable
 from potion_envs.parks.words.things import covered, is_conjuring, potions_in_words, time_of_day
@@ -22,6 +21,7 @@ _HEADINGS = _MAIN, _GIFTS, _MIXING, _BOTTLING, _ABILITY, _DISCARDING = (
     "Your ability, once a game",
     "Discard",
 )
+_SWAP = "forces a swap, as that seat is full"
 _PAST = {"take": "took", "give": "gave", "draw": "drew", "swap": "swapped"}
 
 
@@ -37,20 +37,16 @@ def choices(view: View) -> list[Choice]:
         words, heading, clicks = _phrase(view, move)
         unpaid = payable(view) if move == "done" else []
         question = f"You can still pay for {in_a_row(unpaid)}. End your turn?" if unpaid else ""
-        words = words[0].upper() + words[1:]
-        if effect := _side_effect(view, move):
-            words, question = f"{words} ({effect})", f"{words}? It {effect}."
-        offered.append(Choice(move, words, heading, clicks, question))
+        choice = Choice(move, words[0].upper() + words[1:], heading, clicks, question)
+        offered.append(choice.warning(_SWAP) if _forces_swap(view, move) else choice)
     return sorted(offered, key=lambda each: (_HEADINGS.index(each.heading), each.move == "done"))
 
 
-def _side_effect(view: View, move: str) -> str:
-    """What a move brings that its name doesn't say."""
-    if move.startswith("give") and "extract" not in move:
-        receiver = view["seats"][_neighbour(view, move.split()[-1])]
-        if len(receiver["potions"]) >= receiver["limit"]:
-            return "forces a swap, as that seat is full"
-    return f"loses {title}" if (title := lost_by(view, move)) else ""
+def _forces_swap(view: View, move: str) -> bool:
+    if not move.startswith("give") or "extract" in move:
+        return False
+    receiver = view["seats"][_neighbour(view, move.split()[-1])]
+    return len(receiver["potions"]) >= receiver["limit"]
 
 
 def narration(before: View, move: str, after: View) -> str:
