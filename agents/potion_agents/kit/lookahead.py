@@ -32,3 +32,4 @@ class Lookahead:
     prior_weight_at_first: float
     slack: float  # points by which a move may trail after one sampled game, beyond the noise
     win_points: float  # for beating opponents, where the game's end is in sight
+    has_challenges: bool = False  # then each move is first tried for whether it loses one

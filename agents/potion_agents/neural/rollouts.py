@@ -10,8 +10,10 @@ from potion_agents.neural.reward_tracker import RewardTracker
 from potion_envs.batch import Batch, batch_of
 from potion_envs.copies import copied, determinize
 from potion_envs.engine.structs import Array
+from potion_envs.losing import throwaways
 
 _SAMPLES_AT_ONCE, _ROLLOUTS_AT_ONCE = 128, 2048
+_SHUNNED = 1000  # off a logit: the move stays legal, but no search tries it
 
 
 class Rollouts:
@@ -29,6 +31,8 @@ class Rollouts:
         self._network = Evaluator(policy)
         self._knows_value = lookahead.knows_value(policy.trained_on, policy.training, self._states)
         self.logits = self._network.logits(batch, rows)
+        for place, row in enumerate(rows.tolist() if lookahead.has_challenges else ()):
+            self.logits[place, throwaways(batch, row)] -= _SHUNNED
         # The game's own points in one of a return.
         scales = strategies_of(batch.game.name).reward.point_scale(self._states)
         self.point_scale = scales if self._objective.scaled else np.ones(len(rows))

@@ -59,5 +59,5 @@ def lookahead(mode: str, players: int) -> Lookahead:
     if mode == "coop":
         return replace(_TEAM, horizon=3 if players < 5 else 2)
     if mode == "solo":
-        return replace(_USUAL, budget=128, horizon=5, decay=0.85)
+        return replace(_USUAL, budget=128, horizon=5, decay=0.85, has_challenges=True)
     return _USUAL if players < 4 else replace(_USUAL, budget=24, horizon=2)
