@@ -88,10 +88,12 @@ def test_quitting_early_saves(ending):
     assert [view["turn"] for view in record.views()].count(0) == 3
 
 
-@pytest.mark.parametrize(("fault", "code"), [("KeyboardInterrupt", 130), ("KeyError", 2)])
+@pytest.mark.parametrize(
+    ("fault", "code"), [("os.kill(os.getppid(), 2), time.sleep(9)", 130), ("raise KeyError", 2)]
+)
 def test_an_interruption_or_a_failing_agent_loses_nothing(fault, code, tmp_path):
     (tmp_path / "bot.py").write_text(
-        f"def choose(view):\n    if len(view['hand']) < 15:\n        raise {fault}\n"
+        f"import os, time\ndef choose(view):\n    if len(view['hand']) < 15:\n        {fault}\n"
         "    return view['legal'][0]\n"
     )
     assert play(f"{POISON} --against bot.py --save game.json", "1\n" * 20).exit_code == code

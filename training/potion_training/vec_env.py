@@ -2,9 +2,7 @@
 
 from typing import Self
 
-from potion_training.sb3.vec_env import _Rewards
-
-__all__ = ["PotionVecEnv", "_Rewards"]  # a saved VecNormalize holds its last rewards
+from potion_training.sb3.vec_env import _Rewards as _Rewards  # a saved VecNormalize holds some
 
 
 class PotionVecEnv:
