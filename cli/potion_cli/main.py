@@ -27,6 +27,15 @@ COMMANDS = {
 class _FriendlyCommand(TyperCommand):
     """Every command turns bad input into a message, and says when a game is being compiled."""
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        from potion_envs.flags import GameFlags
+
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for flag in given:
+            if hasattr(GameFlags, str(flag.name)) and not flag.multiple and given.count(flag) > 1:
+                ctx.fail(f"{flag.opts[0]} is given twice, and a game has only one.")
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: Any) -> Any:
         from potion_agents.reports.console import compile_notice, friendly
 
