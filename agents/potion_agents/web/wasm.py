@@ -56,9 +56,7 @@ def _object_code(exports: Sequence[Function], show: Progress) -> bytes:
         library = _add_entry(entries, function)
         libraries += [library, *library.callees]
     show(len(exports), len(exports) + 1, "Optimising")
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
-    machine = llvm.Target.from_triple(_TRIPLE).create_target_machine(features=_FEATURES, opt=2)
+    machine = _target_machine()
     whole = llvm.parse_assembly(str(entries))
     target = whole.triple, whole.data_layout = _TRIPLE, str(machine.target_data)
     for module in _modules_of(dict.fromkeys(libraries)):
@@ -72,6 +70,14 @@ def _object_code(exports: Sequence[Function], show: Progress) -> bytes:
     passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
     passes.getModulePassManager().run(whole, passes)
     return machine.emit_object(whole)
+
+
+def _target_machine() -> Any:
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    # With its own default code model, llvmlite adds "-elf" to the triple on Windows.
+    target = llvm.Target.from_triple(_TRIPLE)
+    return target.create_target_machine(features=_FEATURES, opt=2, codemodel="default")
 
 
 def _modules_of(libraries: Iterable[Any]) -> Iterable[Any]:
