@@ -5,7 +5,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
-.PHONY: install train check test lint docs wheel bench interop notebooks
+.PHONY: install train check test lint docs wheel bench interop interop-web notebooks
 
 install: .venv/installed-dev
 
@@ -57,8 +57,14 @@ bench: install
 notebooks: install
 	$(BIN)/python -m tests.test_notebooks
 
+JS_TOOLS := webpack@5.114.4 webpack-cli@5.1.4 vite@6.4.6 esbuild@0.28.2 vue@3.5.48 onnxruntime-web@1.31.1
+
+interop-web: install
+	npm install --prefix .venv-js --ignore-scripts --no-audit --no-fund $(JS_TOOLS)
+	$(BIN)/pytest --quiet tests/web/interop.py
+
 interop: export OMP_NUM_THREADS = 1
-interop:
+interop: interop-web
 	$(PYTHON) -m venv .venv-interop
 	.venv-interop/bin/python -m pip install --quiet --requirement examples/requirements.txt --editable ".[web]"
 	.venv-interop/bin/python examples/generated_client.py

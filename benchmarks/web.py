@@ -36,7 +36,7 @@ console.log(Math.min(...spells));
 def measured(game: Game) -> dict[str, float]:
     with TemporaryDirectory() as scratch, progress_bar("Exporting") as bar:
         folder = Path(scratch)
-        export_web(["champion"], game, folder, bar)
+        export_web(["champion"], game.name, game.options, folder, bar)
         sizes = {file.name: file.stat().st_size // 1000 for file in folder.iterdir()}
         node = ["node", "--input-type=module", "--eval", _TIMER, (folder / "index.js").as_uri()]
         move = float(subprocess.check_output([*node, str(ROUNDS)]))

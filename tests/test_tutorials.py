@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from potion_agents import load_results
 from potion_cli.main import app
 from tests.cli.test_web_browser import browser, page  # noqa: F401 (fixtures)
-from tests.web.test_hosts import served
+from tests.web.folders import served
 
 pytestmark = pytest.mark.slow
 

@@ -1,21 +1,13 @@
-"""Other hosts than Node: wasmtime by the flat exports, and Chromium on the example page."""
+"""Another host than JavaScript: wasmtime, by the flat exports."""
 
 import json
-import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import wasmtime
-from playwright.sync_api import expect
 
 from potion_agents import load_agent
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
-from potion_envs.records import load_record
-from tests.cli.test_web_browser import browser, page  # noqa: F401 (fixtures)
-from tests.pictures.games import MARKUP, awkward_cards
 from tests.web.folders import exported
 
 pytestmark = pytest.mark.slow
@@ -51,46 +43,3 @@ def test_wasmtime_plays_pythons_game_by_the_flat_exports(tmp_path, name):
         assert engine["play"](store, move)
         batch.advance([move])
     assert engine["choose"](store, table["agents"]["random"], 9) == -1
-
-
-class QuietFiles(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def served(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietFiles, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.05]).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
-
-
-@pytest.mark.filterwarnings("ignore:champion.* was trained")
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [("poison", {"rounds": 1}), ("parks", {"days": 1, "cards": awkward_cards()})],
-    ids=["poison", "parks"],
-)
-def test_a_person_plays_a_whole_game_on_the_example_page(page, tmp_path, name, options):  # noqa: F811
-    with served(exported(tmp_path / "web", ["easy", "champion"], name, **options)) as address:
-        page.goto(address)
-        page.select_option("[name=players]", "5")
-        page.select_option("[name=agent]", "champion")
-        page.fill("[name=seed]", "7")
-        page.get_by_role("button", name="New game").click()
-        shown, buttons = page.inner_text("main"), page.locator("#moves button")
-        buttons.first.click()
-        while buttons.count():
-            buttons.first.dispatch_event("click")
-        expect(page.get_by_role("status")).to_contain_text("The game is over")
-        with page.expect_download() as download:
-            page.get_by_role("link", name="Save").click()
-        record = load_record(download.value.path())
-    assert (record.seed, record.game.players) == (7, 5)
-    *views, last = record.views(0)
-    assert ", ".join(map(str, last["scores"])) in page.inner_text("main")
-    first = next(view for view in views if view["legal"])
-    assert (", ".join(first["hand"]) if name == "poison" else MARKUP) in shown

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from tests.web.folders import exported, in_node
 pytestmark = pytest.mark.slow
 
 SAVED = """
-const game = newGame({ seed: 7, players: 3 });
+const game = newGame({ seed: 7, players: 3, names: ["Zoë", "medium", "medium"] });
 for (let move = 0; move < 9; move++) game.play(await choose("medium", game));
 const saved = game.save();
 """
@@ -26,10 +27,24 @@ REFUSALS = {
     "game.play()": "undefined is illegal",
     "ended.play(zoo.moves[0])": "none, as the game is over",
     'choose("random", ended)': "the game is over",
-    'choose("master", game)': 'the agent must be one of random, medium, not "master"',
+    'choose("master", game)': 'the agent must be one of random, medium, champion, not "master"',
     'choose("toString", game)': "the agent must be one of",
-    'choose("random", game.view(0))': "choose takes a game",
-    'choose("random", (await load()).newGame())': "choose takes a game",
+    'choose("random", game.view(0))': "an agent takes a game",
+    'choose("random", (await load()).newGame())': "an agent takes a game",
+    'choose("random", game, { sead: 1 })': 'option must be one of seed, temperature, not "sead"',
+    'choose("champion", game, 0.5)': "choose takes its options as an object, not 0.5",
+    'choose("medium", game, { temperature: 1 })': "medium is no network",
+    **{
+        f'choose("champion", game, {{ temperature: {bad} }})': "temperature must be a number"
+        for bad in ("-1", "NaN", "Infinity", '"1"', "null")
+    },
+    'assess("random", game)': "random is no network",
+    'assess("champion", ended)': "the game is over",
+    'assess("champion", game, { seed: 1 })': "assess's option must be one of temperature",
+    "newGame().undo()": "there is no move to undo",
+    "game.events(3)": "seat must be a whole number from 0 to 2, not 3",
+    'newGame({ names: ["Ann"] })': "names must be a list of 4 strings",
+    "newGame({ names: [1, 2, 3, 4] })": "names must be a list of 4 strings",
     'choose("random", game, { seed: -1 })': "seed must be a whole number",
     "game.view(3)": "seat must be a whole number from 0 to 2, not 3",
     "game.observation()": "seat must be a whole number",
@@ -60,7 +75,8 @@ REFUSALS = {
 
 @pytest.fixture(scope="module")
 def poison(tmp_path_factory):
-    return exported(tmp_path_factory.mktemp("web"), ["random", "medium"], "poison", rounds=1)
+    agents = ["random", "medium", "champion"]
+    return exported(tmp_path_factory.mktemp("web"), agents, "poison", rounds=1)
 
 
 def test_a_saved_game_goes_on_and_opens_in_review(poison, tmp_path):
@@ -75,7 +91,8 @@ def test_a_saved_game_goes_on_and_opens_in_review(poison, tmp_path):
     """
     file = tmp_path / "game.json"
     file.write_text(json.dumps(in_node(poison, SAVED + script)))
-    assert len(load_record(file).moves) == 9
+    record = load_record(file)
+    assert (len(record.moves), record.players) == (9, ["Zoë", "medium", "medium"])
     result = CliRunner().invoke(app, ["review", str(file), "--agent", "master:2", "--seat", "0"])
     assert "weighed 3 moves" in result.output
 
@@ -114,20 +131,64 @@ def test_what_a_game_gives_out_is_a_copy(poison):
       if (typeof value === "object" && value !== null) spoil(value);
       data[key] = 9;
     });
-    const all = () => [game.view(0), game.save(), game.observation(0), game.scores, game.legal()];
+    const all = () => [game.view(0), game.save(), game.observation(0), game.scores, game.legal(),
+      game.events(0), game.names];
     const before = structuredClone(all());
-    spoil([all(), zoo.moves]);
+    spoil([all(), zoo.moves, zoo.parts]);
     assert.deepEqual(all(), before);
     answer(JSON.stringify(game));
     """
     assert in_node(poison, SAVED + script) == "{}"
 
 
-def test_a_cut_off_download_is_named(tmp_path):
-    whole, cut = (exported(tmp_path / name, ["random"], "poison") for name in ("whole", "cut"))
-    (cut / "data.bin").write_bytes((cut / "data.bin").read_bytes()[:-16])
-    script = "await load(given).catch((error) => answer(error.message))"
-    assert "data.bin is cut off" in in_node(whole, script, f"{cut.as_uri()}/")
+def test_a_save_of_version_1_goes_on(poison):
+    with zipfile.ZipFile(Path(__file__).parents[1] / "samples/web-v1.zip") as sample:
+        saved = json.loads(sample.read("game.json"))
+    assert in_node(poison, "answer(newGame(given).save())", saved) == saved
+
+
+def test_undo_goes_back_through_every_position_and_on_by_another_way(poison):
+    script = """
+    const all = (game) => [game.save(), game.view(0), game.events(0)];
+    const game = newGame({ seed: 3 }), earlier = [];
+    while (!game.over) {
+      const move = await choose("random", game);
+      earlier.push([move, all(game)]);
+      game.play(move);
+    }
+    for (const step of earlier.toReversed()) assert.deepEqual([game.undo(), all(game)], step);
+    while (!game.over) game.play(game.legal()[0]);
+    assert.deepEqual(all(game), all(newGame(game.save())));
+    answer(earlier.length);
+    """
+    assert in_node(poison, script) == 50
+
+
+def test_random_follows_the_games_seed_unless_given_one(poison):
+    script = """
+    const place = async (seed, options) => {
+      const game = newGame({ seed }), legal = game.legal();
+      return legal.indexOf(await choose("random", game, options)) / legal.length;
+    };
+    const seeds = [...Array(60).keys()];
+    const all = (options) => Promise.all(seeds.map((seed) => place(seed, options(seed))));
+    answer([await all(() => undefined), await all((seed) => ({ seed }))]);
+    """
+    unasked, asked = in_node(poison, script)
+    assert unasked == asked
+    assert {int(4 * place) for place in unasked} == {0, 1, 2, 3}
+
+
+def test_a_game_and_a_save_work_inside_a_proxy(poison):
+    script = """
+    const wrapped = new Proxy(newGame(new Proxy(saved, {})), {});
+    for (const each of [game, wrapped]) each.play(await choose("champion", each));
+    assert.deepEqual([wrapped.view(0), wrapped.events(0)], [game.view(0), game.events(0)]);
+    assert.deepEqual(await assess("champion", wrapped), await assess("champion", game));
+    wrapped.undo();
+    assert.deepEqual(wrapped.save(), saved);
+    """
+    in_node(poison, SAVED + script)
 
 
 def test_deals_that_differ_only_in_other_hands_look_alike(tmp_path):

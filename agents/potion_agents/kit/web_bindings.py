@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 
 
 class WebBindings(NamedTuple):
-    source: Path  # JavaScript that defines `describe`; the view's types are in the .d.ts beside it
-    constants: Callable[[Any], dict[str, Any]]  # from a `Game` to the JSON that `describe` reads
-    # The rules that `describe` asks about. Each is exported, with the types of its annotations.
-    queries: tuple[Callable[..., Any], ...] = ()
+    # JavaScript that defines `describe` and `report`. Beside it are its .d.ts, and its .html
+    # for the example page.
+    source: Path
+    constants: Callable[[Any], dict[str, Any]]  # from a `Game` to the JSON that `source` reads
+    parts: Callable[[int], dict[str, Any]]  # of an action: its verb, colour, card and place
+    # The rules that `source` asks about. Each is exported, with the types of its annotations.
+    queries: tuple[Callable[..., Any], ...]

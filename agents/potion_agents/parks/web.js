@@ -1,6 +1,6 @@
 // The own keys of a view of Parks & Potions, as potion_envs/parks/view/describe.py gives them.
 // A list of names has no entry for NONE, so `?? null` puts that into words.
-function describe(game, viewer, { constants }, rules) {
+function describe(game, viewer, { manifest: { constants }, exports: rules }) {
   const { COLOURS, SYMBOLS, ABILITIES, PHASES, LOSSES, CHALLENGES, RANKS, BIOMES, CARDS } =
     constants;
   const { BITS, NONE, READY, ACTIVE, SOLO, COOP, GATHERING, PAYING, SWAPPING, USED_UP } = constants;
@@ -117,4 +117,39 @@ function describe(game, viewer, { constants }, rules) {
     solo: game.mode === SOLO ? solo() : null,
     ...(game.mode !== COOP && { scores }),
   };
+}
+
+function report(before, move, after, { state, manifest, exports: rules }) {
+  const { verb, card: slot, place, steps, ingredients } = manifest.parts[move];
+  const [old, now] = [before, after].map(({ seats }) => seats[before.seat]);
+  const names = (cards) => cards.flatMap((card) => card?.name ?? []);
+  const owner = before.seats[(before.seat + (steps ?? 0)) % before.seats.length];
+  const named = { "take field": before.field[place], rescue: before.coop?.critical[place]?.animal };
+  const fromDeck = ["draw", "replace"].includes(verb);
+  const did = {
+    card: (named[verb] ?? owner.hand[slot])?.name ?? null,
+    drawn: fromDeck ? without(names(now.hand), names(old.hand))[0] : null,
+    completed: without(now.completed, old.completed)[0] ?? null,
+    spent: ingredients.length ? ingredients : without(old.potions, now.potions),
+  };
+  const moved = ["day", "roll", "phase"].some((key) => before[key] !== after[key]);
+  const news = [];
+  const dayOver = after.over || after.phase === "refresh" || after.day > before.day;
+  if (dayOver && before.phase !== "refresh") {
+    const ill = ({ coop }) => names(coop?.critical.map(({ animal }) => animal) ?? []);
+    const critical = without(ill(after), ill(before));
+    news.push({ type: "day", day: before.day, scores: after.scores, critical });
+  }
+  if (moved && ["gather", "draft"].includes(after.phase)) {
+    const { day, roll, dice, pot } = after;
+    news.push({ type: "roll", day, roll, dice, pot });
+  }
+  return { did, secret: !moved && Boolean(rules.is_simultaneous(state.address)), news };
+}
+
+// What is left of a list, once one item is taken out for each of the others.
+function without(items, others) {
+  const left = [...items];
+  for (const item of others) if (left.includes(item)) left.splice(left.indexOf(item), 1);
+  return left;
 }

@@ -1,16 +1,21 @@
-export type Colour = "red" | "blue" | "yellow";
-export type Pile = Record<Colour | "poison", number>;
+export interface View extends Described {
+  plays: NonNullable<Described["plays"]>;
+  cauldrons: Array<Described["cauldrons"][number] & { colour: Colour | null }>;
+}
+export type Pile = View["captured"][number];
+export type Colour = Exclude<keyof Pile, "poison">;
 
-export interface OwnKeys {
+export interface Did {
+  /** The cards that the move took out of its cauldron. */
+  captured: View["unseen"];
+}
+
+/** A round is scored. Each list is by seat. */
+export interface News {
+  type: "round";
   round: number;
-  rounds: number;
-  limit: number;
-  dealer: number;
-  hand: string[] | null;
-  hand_sizes: number[];
-  cauldrons: { colour: Colour | null; total: number; cards: string[] }[];
   captured: Pile[];
-  unseen: string[];
-  last_captured: Pile[] | null;
-  plays: [seat: number, move: string][];
+  immune: Colour[][];
+  penalties: number[];
+  scores: number[];
 }

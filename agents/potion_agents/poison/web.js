@@ -1,5 +1,5 @@
 // Poison's own keys of a view, as `describe` in potion_envs/poison/view.py gives them.
-function describe(game, seat, { constants, moves }) {
+function describe(game, seat, { manifest: { constants, moves } }) {
   const { CARD_NAMES, SUIT_NAMES, COLOURLESS } = constants;
   const cards = (counts) => counts.flatMap((copies, kind) => Array(copies).fill(CARD_NAMES[kind]));
   const pile = (counts) => Object.fromEntries(SUIT_NAMES.map((name, suit) => [name, counts[suit]]));
@@ -25,4 +25,18 @@ function describe(game, seat, { constants, moves }) {
       .slice(0, game.played)
       .map((action, place) => [(game.dealer + 1 + place) % game.players, moves[action]]),
   };
+}
+
+function report(before, move, after, { state, manifest, exports: rules }) {
+  const captures = rules.put_card(state.address, manifest.moves.indexOf(move));
+  const did = { captured: captures ? before.cauldrons[manifest.parts[move].place].cards : [] };
+  if (after.round === before.round && !after.over) return { did, news: [] };
+  const { round } = before;
+  const { last_captured: captured, scores } = after;
+  const colours = manifest.constants.SUIT_NAMES.slice(0, -1);
+  const immune = scores.map((_, seat) =>
+    colours.filter((_, colour) => rules.is_immune(state.address, seat, colour)),
+  );
+  const penalties = scores.map((score, seat) => before.scores[seat] - score);
+  return { did, news: [{ type: "round", round, captured, immune, penalties, scores }] };
 }

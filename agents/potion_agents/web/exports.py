@@ -36,6 +36,7 @@ class Opponent(Protocol):
     weights: Span
     plan: Span
     scratch: Span
+    value_unit: Annotated[float, np.float32]
 
 
 def room_of(game: type[Game]) -> np.dtype[np.void]:
@@ -46,6 +47,7 @@ def room_of(game: type[Game]) -> np.dtype[np.void]:
         ("observation", np.float32, (game.layout.size,)),
         ("mask", np.int8, moves),
         ("logits", np.float32, moves),
+        ("value", np.float32, (1,)),
         ("paid", np.float32, (MAX_SEATS,)),
     ]
     return np.dtype(fields, align=True)
@@ -83,6 +85,19 @@ def engine_of(rules: type[Game], show: Progress) -> bytes:
         observe_one(room.state, seat, room.observation, room.mask)
         return True
 
+    @jit
+    def assess(agent: Opponent) -> bool:
+        room = the_room()
+        if agent.script != NETWORK or room.state[0].over:
+            return False
+        observe(room.state[0].turn)
+        room.value[0] = _run_network(agent, room.observation[:], room.logits[:])
+        return True
+
+    def chance(seed: Int64) -> int:
+        """The leading 31 of the 48 bits by which `NetworkAgent.pick` samples a move."""
+        return noise_for(the_room().state[0], seed) % 2**48 >> 17
+
     def choose(agent: Opponent, seed: Int64) -> int:
         room = the_room()
         game = room.state[0]
@@ -92,10 +107,10 @@ def engine_of(rules: type[Game], show: Progress) -> bytes:
         script = wide(agent.impulse if impulsive else agent.script)
         if script != NETWORK:
             return follow(script, game, noise_for(game, seed))
-        observe(game.turn)
-        return _likeliest_move(agent, room.observation[:], room.mask[:], room.logits[:])
+        assess(agent)
+        return _likeliest_move(room.mask[:], room.logits[:])
 
-    return wasm_module([begin, play, observe, choose, *own.web.queries], show)
+    return wasm_module([begin, play, observe, assess, chance, choose, *own.web.queries], show)
 
 
 def _by_number(scripts: Sequence[Script]) -> Callable[[int, Any, int], int]:
@@ -116,11 +131,15 @@ def _no_script(number: int, game: Any, noise: int) -> int:
 
 
 @jit
-def _likeliest_move(agent: Opponent, observation: Array, mask: Array, logits: Array) -> int:
+def _run_network(agent: Opponent, observation: Array, logits: Array) -> float:
     weights = _array_at(agent.weights.address, agent.weights.length, np.float32)
     plan = _array_at(agent.plan.address, agent.plan.length, np.int32)
     scratch = _array_at(agent.scratch.address, agent.scratch.length, np.float32)
-    run_pass(weights, plan, observation, scratch, logits)
+    return agent.value_unit * run_pass(weights, plan, observation, scratch, logits)
+
+
+@jit
+def _likeliest_move(mask: Array, logits: Array) -> int:
     best = NOBODY
     for move in range(len(mask)):
         if mask[move] and (best == NOBODY or logits[move] > logits[best]):

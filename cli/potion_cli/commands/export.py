@@ -48,7 +48,10 @@ def export_command(
     *,
     flags: GameFlags,
 ) -> None:
-    """Take opponents out of Python: a policy as ONNX, or agents and their game as WebAssembly."""
+    """Take opponents out of Python: a policy as ONNX, or agents and their game as WebAssembly.
+
+    With --web, a run or a policy file brings its own game options, which the flags override.
+    """
     if onnx is not None and web is None:
         if len(policy) > 1:
             raise InputError(f"--onnx takes one policy, not {len(policy)}")
@@ -68,7 +71,9 @@ def _export_web(
     from potion_agents.web.folder import export_web
 
     with progress_bar("Exporting") as bar:
-        export_web(agents, make_game(game, **options), folder, bar, force)
+        kept = export_web(agents, game, options, folder, bar, force)
+    for name in kept:
+        say(f"Kept {folder / name}, as it was changed. Remove it to get a new one.")
     say(f"Wrote {folder}. Import its index.js, or serve the folder and open index.html.")
 
 
