@@ -196,7 +196,8 @@ def command_of(engine):
 def test_another_browser_plays_the_page_and_opens_a_replay(tmp_path, engine, name, options):
     exported(Path("game"), ["champion"], name, **options)
     game = make_game(name, **options)
-    Record(game, 0, 0, game.legal_names(game.begun(0, 0, None)[0])[:1]).save("game.json")
+    played = PLAY.replace("greedy", "champion").replace("String(game.scores)", "game.save()")
+    Path("game.json").write_text(json.dumps(in_node(tmp_path / "game", played)))
     potions("replay game.json --html replay.html")
     Path("index.html").write_text(DRIVER)
     reports = Queue()

@@ -23,7 +23,11 @@ export interface Zoo {
   /** Deal the game of Python's `reset(seed=seed)`, or go on with a saved one. */
   newGame(options?: { seed?: number; players?: number; names?: string[] } | SavedGame): Game;
   /** The agent's move for the seat on turn. It is not played. `seed` is the game's by default. */
-  choose(agent: Agent, game: Game, options?: { seed?: number; temperature?: number }): Promise<Move>;
+  choose(
+    agent: Agent,
+    game: Game,
+    options?: { seed?: number; temperature?: number },
+  ): Promise<Move>;
   assess(agent: Network, game: Game, options?: { temperature?: number }): Promise<Assessment>;
 }
 
