@@ -26,6 +26,8 @@ class Strategies(NamedTuple):
     reward: TrainingReward = TrainingReward()
     # The name of the champion's weights and of its preset.
     speciality: Callable[[Game], str] = attrgetter("published_variant")
+    # What a team is measured by beside its wins, for each state.
+    healed: Callable[[Any], Any] | None = None
 
 
 def _poison() -> Strategies:
@@ -46,7 +48,8 @@ def _parks() -> Strategies:
 
     scripts = {"random": random_move, "greedy": greedy, "heuristic": heuristic}
     own = search.PLAYOUTS, lookahead.lookahead, web.BINDINGS, levels.plans
-    return Strategies(scripts, *own, "heuristic", "greedy", reward.REWARD, champions.speciality)
+    more = reward.REWARD, champions.speciality, reward.healed
+    return Strategies(scripts, *own, "heuristic", "greedy", *more)
 
 
 _GAMES = {"poison": _poison, "parks": _parks}

@@ -144,3 +144,16 @@ def test_the_sample_of_the_format_is_resumed():
     assert json.loads(resumed.to_json()) == json.loads(whole.to_json())
     assert [bytes(each) for each in resumed.records()] == [bytes(each) for each in whole.records()]
     assert len(asked) == 2 * 50
+
+
+def test_a_resumed_team_keeps_the_animals_that_it_healed():
+    def stop(done, _):
+        if done:
+            raise KeyboardInterrupt
+
+    options = {"games": 2048, "mode": "coop"}
+    assert tournament("parks", ["greedy"], out="out", on_progress=stop, **options).games == 1024
+    resumed = tournament("parks", ["greedy"], out="out", resume=True, **options)
+    assert resumed.by_game().healed.equals(
+        tournament("parks", ["greedy"], **options).by_game().healed
+    )

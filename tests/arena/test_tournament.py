@@ -7,8 +7,10 @@ import pytest
 
 from potion_agents import evaluate, tournament
 from potion_agents.arena.contest import Played
+from potion_agents.arena.figures import HEALED_RANGE
 from potion_agents.arena.meetings import count_meetings
 from potion_agents.arena.schedule import Carousel
+from potion_envs.parks.cards import MAX_CARDS
 from tests.arena.helpers import SHORT, TABLES, first_move
 from tests.card_sets import CHEAP
 
@@ -200,3 +202,27 @@ def test_cross_play_between_rivals_is_the_payoff_table():
         assert cell.margin_ci == pytest.approx(alone.margin_ci, abs=1e-6)
     with pytest.raises(ValueError, match="cross-play needs two seats"):
         tournament("parks", agents, mode="solo", cross_play=True)
+
+
+def test_teams_that_never_win_are_told_apart_by_the_animals_healed(capsys):
+    options = {"mode": "coop", "cards": "hard", "records": True, "cross_play": True}
+    results = tournament("parks", ["random", "greedy"], games=24, **options)
+    ends = [list(record.views())[-1] for record in results.records()]
+    frame = results.by_game().astype({"agent": str})
+    healed = frame.groupby("game").healed.first()
+    assert healed.tolist() == [sum(sum(seat["animals"]) for seat in end["seats"]) for end in ends]
+    best, worst = results.leaderboard
+    assert (best.agent, best.win_rate, worst.win_rate) == ("greedy", 0, 0)
+    assert worst.healed < best.healed_ci[0] < best.healed < best.healed_ci[1] < HEALED_RANGE[1]
+    assert HEALED_RANGE == (0, MAX_CARDS)
+    assert results.differences[0].healed == pytest.approx(best.healed - worst.healed)
+    teams = frame.groupby("game").agent.agg(sorted)
+    for cell in results.cross_play:
+        own = teams.map(sorted([cell.agent, cell.partner, cell.partner]).__eq__)
+        assert cell.healed == pytest.approx(healed[own].mean())
+    alone = evaluate("greedy", "parks", games=6, mode="coop", cards="hard")
+    assert (alone.healed, alone.healed_ci) == (best.healed, best.healed_ci)
+    results.print()
+    shown = capsys.readouterr().out
+    assert f"{best.healed:.2f} +/- " in shown and "Cross-play: the animals healed" in shown
+    assert evaluate("greedy", "parks", games=2, mode="solo").healed is None

@@ -59,7 +59,7 @@ def test_solo_shows_the_others_own_results():
 
 def test_co_op_adds_a_team_of_the_agent_itself():
     _, heading, _, *rows = potions("parks greedy --mode coop --games 3").stdout.splitlines()
-    assert heading.split()[0] == "with"
+    assert heading.split() == ["with", "win", "rate", "healed"]
     assert [row.split()[0] for row in rows] == ["random", "greedy", "heuristic", "itself"]
 
 
@@ -80,7 +80,7 @@ def test_a_faulty_bot_is_measured_and_every_row_is_saved(tmp_path):
         150,
     )
     assert saved.items() > printed.items()
-    sample = json.loads((Path(__file__).parents[1] / "samples/evaluation-v1.json").read_text())
+    sample = json.loads((Path(__file__).parents[1] / "samples/evaluation-v2.json").read_text())
     assert saved.keys() - {"rows", "faults_by_agent"} == sample.keys()
     assert (saved["format"], saved["version"]) == (sample["format"], sample["version"])
     games = pd.read_csv("out/games.csv")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -83,11 +84,29 @@ def test_the_command_prints_and_saves(study, tmp_path):
     saved = json.loads((tmp_path / "comparison.json").read_text())
     assert json.loads(done.stdout) == saved
     assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
-    sample = json.loads((ROOT / "tests/samples/comparison-v1.json").read_text())
+    sample = json.loads((ROOT / "tests/samples/comparison-v2.json").read_text())
     assert (saved.keys(), saved["version"]) == (sample.keys(), sample["version"])
     assert saved["groups"][0].keys() == sample["groups"][0].keys()
     assert "learning_rate=0.001 - learning_rate=0.05" in CliRunner().invoke(app, words).stdout
     assert "in use" in CliRunner().invoke(app, [*words, "--out", str(tmp_path)]).output
+
+
+def test_teams_are_compared_by_the_animals_healed(tmp_path, capsys):
+    options = TINY | {"mode": "coop", "steps": 512, "seeds": 2}
+    for rate in (0.001, 0.05):
+        train("parks", out=tmp_path / str(rate), learning_rate=rate, **options)
+    comparison = compare([tmp_path], "greedy", games=6)  # a sweep's parent folder
+    slow, fast = comparison.groups
+    assert slow.healed.by_seed == [
+        evaluate(f"{run}/final.safetensors", "parks", games=6, mode="coop").healed
+        for run in slow.runs
+    ]
+    assert comparison.differences[0].healed.mean == slow.healed.mean - fast.healed.mean
+    curves = [[float(row["eval_healed"]) for row in metrics(Path(run))] for run in slow.runs]
+    assert slow.healed_curve.mean == pytest.approx(np.mean(curves, 0))
+    assert comparison.plot().axes[1].get_ylabel().startswith("healed")
+    comparison.print()
+    assert "healed" in capsys.readouterr().out
 
 
 def test_one_seed_gets_no_interval(study, tmp_path, capsys):

@@ -107,5 +107,6 @@ def _show(bar: Bar, progress: float, row: dict[str, Any]) -> None:
     bar(progress, 1, pace)
     if "eval_score" in row:
         against = f" against {row['judge']}" if "judge" in row else ""
-        results = f"score {row['eval_score']:.1f}, wins {row['eval_win_rate']:.0%}"
+        tally = "healed" if "eval_healed" in row else "score"
+        results = f"{tally} {row[f'eval_{tally}']:.1f}, wins {row['eval_win_rate']:.0%}"
         say(f"{progress:4.0%}  {pace}; {results}{against}")

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
+from potion_agents.arena.contest import scores_are_wins
 from potion_agents.arena.evaluation import evaluate
-from potion_agents.arena.figures import gap_range
+from potion_agents.arena.figures import HEALED_RANGE, gap_range
 from potion_agents.arena.intervals import mean_interval
 from potion_agents.loading import AgentSpec, load_agent
 from potion_agents.neural.network import Network
@@ -187,20 +188,24 @@ def _check_comparable(runs: list[_Run], groups: dict[str, list[_Run]]) -> None:
 
 
 def _contest(plan: Plan) -> tuple[Any, ...]:
-    return plan.game.env_id, plan.game.has_opponents, plan.recipe.measure
+    game = plan.game  # a team and a solo challenge are both judged by wins
+    return game.env_id, game.has_opponents, scores_are_wins(game), plan.recipe.measure
 
 
 def _limits(game: Game) -> dict[str, Interval]:
-    margins = gap_range(game) if game.has_opponents else game.score_range
-    return {"win_rate": (0, 1), "score": game.score_range, "margin": margins}
+    margin = gap_range(game) if game.has_opponents else game.score_range
+    return {"win_rate": (0, 1), "score": game.score_range, "margin": margin, "healed": HEALED_RANGE}
 
 
 def _summary(name: str, runs: list[_Run], results: dict[Path, Evaluation]) -> Group:
     plan, limits = runs[0].plan, _limits(runs[0].plan.game)
-    figures = {}
+    figures: dict[str, Any] = {}
     for figure, span in limits.items():
         samples = [getattr(results[run.folder], figure) for run in runs]
-        figures[figure] = SeedMean(float(np.mean(samples)), _interval(samples, span), samples)
+        if None not in samples:
+            figures[figure] = SeedMean(float(np.mean(samples)), _interval(samples, span), samples)
+    if all("eval_healed" in row for run in runs for row in run.evaluations):
+        figures["healed_curve"] = _curve(runs, "healed", HEALED_RANGE)
     return Group(
         name,
         [str(run.folder) for run in runs],
@@ -234,7 +239,7 @@ def _curve(runs: list[_Run], measure: str, limits: Interval) -> Curve:
 def _gap(group: Group, other: Group) -> Gap:
     """Welch's interval, as two methods may well differ in their spread."""
     figures = {}
-    for figure in ("win_rate", "score", "margin"):
+    for figure in ("win_rate", "score", "margin", *["healed"] * bool(group.healed)):
         own, theirs = getattr(group, figure), getattr(other, figure)
         interval = None
         if min(len(own.by_seed), len(theirs.by_seed)) > 1:

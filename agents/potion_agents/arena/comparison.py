@@ -20,13 +20,13 @@ from potion_agents.neural.master import Master
 from potion_agents.neural.trained import Trained
 from potion_agents.reports.console import describe_game, progress_bar
 from potion_agents.reports.standings import Report, Sheet, cells, with_faults
-from potion_agents.reports.tables import Evaluation, Faults
+from potion_agents.reports.tables import Evaluation, Faults, tally_of
 from potion_agents.scripted.baselines import BASELINES
 from potion_envs.catalogue import make_game
 from potion_envs.game import Game
 from potion_envs.util.checks import MAX_SEED, whole
 
-FORMAT, FORMAT_VERSION = "evaluation", 1
+FORMAT, FORMAT_VERSION = "evaluation", 2
 _ORDER_NOTE = (
     "The others always sit in this order, clockwise. Another order can change the results."
 )
@@ -69,7 +69,7 @@ class EvalTable:
         title = f"{self.agent} in {describe_game(game)}: {games:,} games a row, with 95% intervals"
         if (last := rows[-1])[1].games < games:
             rows[-1] = f"{last[0]} ({last[1].games:,} games)", last[1]
-        headings = [heading, "win rate", "score", *["margin"] * game.has_opponents]
+        headings = [heading, "win rate", tally_of(rows[0][1]), *["margin"] * game.has_opponents]
         note = _ORDER_NOTE * (len(self.line_ups[0][0]) > 2)
         sheet = Sheet(title, headings, [[name, *cells(game, each)] for name, each in rows], note)
         return Report([with_faults(sheet, [result for _, result in rows])], self.faults, {})

@@ -13,6 +13,7 @@ from potion_agents.arena.referee import Log, Referee, added_up
 from potion_agents.arena.schedule import ENTRANTS, Schedule, seed_for
 from potion_agents.bots.bot import AgentError, Bot
 from potion_agents.bots.strategy import MAX_TEXT
+from potion_agents.catalogue import strategies_of
 from potion_agents.levels import Level
 from potion_agents.loading import AgentSpec, label_of
 from potion_agents.mixtures import members_of, with_bots
@@ -62,14 +63,22 @@ class Played(NamedTuple):
     faults: Mapping[int, Faults] = {}  # by the place of each entrant that made any
     causes: Sequence[Cause] = ()
     seconds: float = 0  # that the users' bots took to choose
+    healed: Array | None = None  # in co-op, by each seat's whole team
 
     @classmethod
     def joined(cls, chunks: Sequence["Played"]) -> "Played":
-        *arrays, moves, faults, causes, seconds = zip(*chunks, strict=True)
+        *arrays, moves, faults, causes, seconds, healed = zip(*chunks, strict=True)
         chairs, scores, wins = map(np.concatenate, arrays)
         every_game = [game for chunk in moves for game in chunk]
         distinct = _distinct([cause for chunk in causes for cause in chunk])
-        return cls(chairs, scores, wins, every_game, added_up(faults), distinct, sum(seconds))
+        rest = distinct, sum(seconds), None if healed[0] is None else np.concatenate(healed)
+        return cls(chairs, scores, wins, every_game, added_up(faults), *rest)
+
+    def only(self, games: slice | list[int]) -> "Played":
+        """The results of these games of each deal."""
+        chairs, scores, wins = (each[:, games] for each in self[:3])
+        healed = None if self.healed is None else self.healed[:, games]
+        return Played(chairs, scores, wins, [], self.faults, healed=healed)
 
     def record(
         self, game: Game, names: Sequence[str], seed: int, number: int, moves: Moves | None = None
@@ -95,6 +104,7 @@ class Played(NamedTuple):
             "score": scores.ravel(),
             "margin": game.margins(scores).ravel(),
             "win": self.wins[span].ravel(),
+            **({} if self.healed is None else {"healed": self.healed[span].ravel()}),
         }
 
 
@@ -143,7 +153,10 @@ class Contest:
             causes.append(Cause(place, kind, 1, text, first + row, seat, number, moves[row]))
         scores, wins = (each.reshape(chairs.shape) for each in outcome[2:])
         kept, seconds = moves if self.keeps_moves else [], self._bots_seconds() - before
-        return Played(chairs, scores, wins, kept, faults, _distinct(causes), seconds)
+        healed = None
+        if scores_are_wins(self.game) and (count := strategies_of(self.game.name).healed):
+            healed = count(batch.states).repeat(self.game.players).reshape(chairs.shape)
+        return Played(chairs, scores, wins, kept, faults, _distinct(causes), seconds, healed)
 
     @property
     def _players(self) -> list[Agent]:
@@ -161,6 +174,11 @@ def _distinct(causes: Sequence[Cause]) -> list[Cause]:
             replace(first, count=first.count + each.count) if first else each
         )
     return list(found.values())
+
+
+def scores_are_wins(game: Game) -> bool:
+    """As in co-op."""
+    return game.score_range == (0, 1)
 
 
 def identities(agents: Mapping[str, Agent]) -> dict[str, Any]:

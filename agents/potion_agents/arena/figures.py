@@ -1,12 +1,14 @@
-"""One entrant's score, margin and win rate, with their intervals."""
+"""One entrant's score, margin, win rate and animals healed, with their intervals."""
 
 from typing import NamedTuple
 
-from potion_agents.arena.contest import Played
-from potion_agents.arena.intervals import mean_interval, share_interval
+from potion_agents.arena.contest import Played, scores_are_wins
+from potion_agents.arena.intervals import mean_interval, share_interval, with_mean
 from potion_agents.reports.tables import Evaluation, Faults, Interval
 from potion_envs.engine.structs import Array
 from potion_envs.game import Game
+
+HEALED_RANGE = 0, 120  # no card set is larger
 
 
 class Samples(NamedTuple):
@@ -15,17 +17,22 @@ class Samples(NamedTuple):
     scores: Array
     wins: Array
     margins: Array
+    healed: Array | None
     faults: Faults | None
 
     @classmethod
     def of(cls, game: Game, played: Played, place: int) -> "Samples":
         """The entrant in this place must have equally many seats in each deal."""
-        results = played.scores, played.wins, game.margins(played.scores)
         seats = played.chairs == place
-        scores, wins, margins = (
-            each[seats].reshape(len(seats), -1).mean(1, float) for each in results
+
+        def means(results: Array) -> Array:
+            return results[seats].reshape(len(seats), -1).mean(1, float)
+
+        scores, wins, margins = map(
+            means, (played.scores, played.wins, game.margins(played.scores))
         )
-        return cls(scores, wins, margins, played.faults.get(place))
+        healed = None if played.healed is None else means(played.healed)
+        return cls(scores, wins, margins, healed, played.faults.get(place))
 
     def summary(self, game: Game, games: int, ceiling: float = 1) -> Evaluation:
         """`ceiling` is the highest win rate that the entrant could have."""
@@ -38,11 +45,8 @@ class Samples(NamedTuple):
         win_rate_ci = share_interval(self.wins, ceiling)
         figures = games, score, score_ci, win_rate, win_rate_ci, margin, margin_ci
         count, first = (self.faults.count, self.faults.first) if self.faults else (0, None)
-        return Evaluation(*figures, faults=count, first_fault=first)
-
-
-def scores_are_wins(game: Game) -> bool:
-    return game.score_range == (0, 1)
+        healed, ci = (None, None) if self.healed is None else with_mean(self.healed, HEALED_RANGE)
+        return Evaluation(*figures, healed=healed, healed_ci=ci, faults=count, first_fault=first)
 
 
 def gap_range(game: Game) -> Interval:

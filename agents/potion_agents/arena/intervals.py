@@ -66,6 +66,10 @@ def mean_interval(samples: Array, limits: Interval) -> Interval:
     return float(max(mean - reach, limits[0])), float(min(mean + reach, limits[1]))
 
 
+def with_mean(samples: Array, limits: Interval = (-math.inf, math.inf)) -> tuple[float, Interval]:
+    return float(samples.mean()), mean_interval(samples, limits)
+
+
 def rate_difference_interval(differences: Array, ceiling: float = 1) -> Interval:
     """For paired rates. A further deal won by each side keeps it honest when they rarely differ."""
     limits = -ceiling, ceiling

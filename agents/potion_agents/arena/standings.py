@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import fields
 from itertools import combinations, permutations, product
 from typing import Any
 
-from potion_agents.arena.contest import Played
-from potion_agents.arena.figures import Samples, gap_range, scores_are_wins
-from potion_agents.arena.intervals import mean_interval, rate_difference_interval, share_interval
+from potion_agents.arena.contest import Played, scores_are_wins
+from potion_agents.arena.figures import HEALED_RANGE, Samples, gap_range
+from potion_agents.arena.intervals import rate_difference_interval, share_interval, with_mean
 from potion_agents.arena.meetings import Meetings, count_meetings
 from potion_agents.arena.ratings import rate
 from potion_agents.arena.schedule import BOOTSTRAP, seed_for, tournament_schedule
@@ -21,8 +22,7 @@ def tabulate(
     game: Game, names: Sequence[str], every_game: Played, seed: int, anchor: str | None = None
 ) -> Tables:
     # Any further games of a deal are those of cross-play, which has a table of their own.
-    chairs, scores, wins = (each[:, : len(names)] for each in every_game[:3])
-    played = Played(chairs, scores, wins, [], every_game.faults)
+    played = every_game.only(slice(len(names)))
     is_mixed = every_game.chairs.shape[1] > len(names)
     samples = [Samples.of(game, played, place) for place in range(len(names))]
     # An entrant with several seats at a table cannot win in all of them.
@@ -53,7 +53,7 @@ def tabulate(
 
 
 def _rank(standing: Standing) -> tuple[float, ...]:
-    return -(standing.rating or 0), -standing.score, -standing.win_rate
+    return -(standing.rating or 0), -standing.score, -standing.win_rate, -(standing.healed or 0)
 
 
 def _head_to_head(names: Sequence[str], order: list[int], meetings: Meetings) -> list[HeadToHead]:
@@ -71,12 +71,15 @@ def _difference(
     game: Game, name: str, other: str, own: Samples, theirs: Samples, ceiling: float
 ) -> Difference:
     scores, wins = own.scores - theirs.scores, own.wins - theirs.wins
+    score, score_ci = with_mean(scores, gap_range(game))
     if scores_are_wins(game):
         score_ci = rate_difference_interval(scores)
-    else:
-        score_ci = mean_interval(scores, gap_range(game))
     win_rate_ci = rate_difference_interval(wins, ceiling)
-    return Difference(name, other, float(scores.mean()), score_ci, float(wins.mean()), win_rate_ci)
+    figures = name, other, score, score_ci, float(wins.mean()), win_rate_ci
+    if own.healed is None or theirs.healed is None:
+        return Difference(*figures)
+    _, most = HEALED_RANGE
+    return Difference(*figures, *with_mean(own.healed - theirs.healed, (-most, most)))
 
 
 def _cross_play(
@@ -92,13 +95,11 @@ def _cross_play(
     cells = []
     for one, other in product(order, order):
         if games := games_of[one, other]:
-            own = Played(
-                played.chairs[:, games], played.scores[:, games], played.wins[:, games], []
-            )
+            own = played.only(games)
             found = Samples.of(game, own, one).summary(game, own.chairs[..., 0].size)
-            figures = found.games, found.win_rate, found.win_rate_ci, found.margin, found.margin_ci
+            figures = [getattr(found, each.name) for each in fields(CrossPlay)[2:]]
         else:  # among its own copies, a rival is at par over all the seats
-            figures = 0, (par := 1 / game.players), (par, par), 0.0, (0.0, 0.0)
+            figures = [0, par := 1 / game.players, (par, par), 0.0, (0.0, 0.0)]
         cells.append(CrossPlay(names[one], names[other], *figures))
     return cells
 

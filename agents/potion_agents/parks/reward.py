@@ -40,8 +40,8 @@ class _ParksReward(TrainingReward):
         if (challenged := _has_challenge(states)).any():
             points += challenged * _WHOLE_CHALLENGE * challenge_progress(states)
         if (teams := _is_coop(states)).any():
-            healed = states["seats"]["animals"].sum(axis=(1, 2))
-            points += teams * (_PER_HEALED * healed - _PER_CRITICAL * states["critical_count"])
+            cost = _PER_CRITICAL * states["critical_count"]
+            points += teams * (_PER_HEALED * healed(states) - cost)
         return points
 
     def charges(self, states: Array) -> Array:
@@ -55,6 +55,10 @@ class _ParksReward(TrainingReward):
             today = memory[row, gift, giver, receiver] = game["number"], game["day"]
             returned[row] = memory.get((row, gift, receiver, giver)) == today
         return returned
+
+
+def healed(states: Array) -> Array:
+    return states["seats"]["animals"].sum(axis=(1, 2))
 
 
 def _is_coop(states: Array) -> Array:

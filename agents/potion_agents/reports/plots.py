@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from potion_agents.reports.tables import Interval, Tables
+from potion_agents.reports.tables import Interval, Tables, figure_of, tally_of
 from potion_envs.engine.structs import Array
 
 _LONGEST_LABEL = 30
@@ -33,22 +33,24 @@ def png(figure: Figure) -> bytes:
     return picture.getvalue()
 
 
-def curves_with_bands(curves: Mapping[str, Mapping[str, Any]], measure: str) -> Figure:
-    """Each curve has `steps`, a `mean` at each, and an interval `ci` at each or None."""
+def curves_with_bands(panels: Mapping[str, Mapping[str, Any]]) -> Figure:
+    """Curves by measure and name. Each has `steps`, a `mean` at each, and a `ci` or None."""
+    names = [name.encode(errors="replace").decode() for name in next(iter(panels.values()))]
     with _plain_text():
-        figure = Figure((7, 4 + 0.2 * len(curves)), layout="constrained")
-        axes, lines = figure.subplots(), []
-        for curve in curves.values():
-            millions = np.array(curve["steps"]) / 1e6
-            lines += axes.plot(millions, curve["mean"], ".-")
-            if curve["ci"] and None not in curve["ci"]:
-                band = np.transpose(curve["ci"])
-                axes.fill_between(millions, *band, color=lines[-1].get_color(), alpha=0.2, lw=0)
-        axes.set(xlabel="decisions trained on (millions)", ylabel=measure)
-        axes.set_title("Means and 95% intervals across seeds")
-        axes.grid(alpha=0.3)
-        names = [name.encode(errors="replace").decode() for name in curves]
-        figure.legend(lines, names, loc="outside lower center")
+        figure = Figure((7, 1 + 3 * len(panels) + 0.2 * len(names)), layout="constrained")
+        column = figure.subplots(len(panels), sharex=True, squeeze=False)
+        for axes, (measure, curves) in zip(column.flat, panels.items(), strict=True):
+            for curve in curves.values():
+                millions = np.array(curve.steps) / 1e6
+                (line,) = axes.plot(millions, curve.mean, ".-")
+                if curve.ci and None not in curve.ci:
+                    band = np.transpose(curve.ci)
+                    axes.fill_between(millions, *band, color=line.get_color(), alpha=0.2, lw=0)
+            axes.set_ylabel(f"{measure.replace('_', ' ')} on held-out deals")
+            axes.grid(alpha=0.3)
+        axes.set_xlabel("decisions trained on (millions)")
+        figure.suptitle("Means and 95% intervals across seeds")
+        figure.legend(axes.lines, names, loc="outside lower center")
     return figure
 
 
@@ -82,12 +84,8 @@ def _plain_text() -> AbstractContextManager[None]:
 def _figures(tables: Tables) -> Iterator[tuple[str, Figure]]:
     board = tables.leaderboard
     names = [line.agent for line in board]
-    panels = {
-        "Rating": [(line.rating or 0, line.rating_ci) for line in board if line.rating_ci],
-        "Score": [(line.score, line.score_ci) for line in board],
-        "Win rate": [(line.win_rate, line.win_rate_ci) for line in board],
-    }
-    yield "leaderboard", _intervals(names, panels)
+    shown = [*["rating"] * bool(board[0].rating_ci), tally_of(board[0]), "win_rate"]
+    yield "leaderboard", _intervals(names, board, shown)
     if tables.head_to_head:
         ahead = np.full((len(names), len(names)), np.nan)
         for pair in tables.head_to_head:
@@ -104,24 +102,21 @@ def _figures(tables: Tables) -> Iterator[tuple[str, Figure]]:
         seats = [f"seat {seat.seat}" for seat in tables.seats]
         yield "seats", _grid("Win rate by seat", names, seats, rates, "Blues")
     elif behind := [pair for pair in tables.differences if pair.agent == names[0]]:
-        panels = {
-            "Score": [(pair.score, pair.score_ci) for pair in behind],
-            "Win rate": [(pair.win_rate, pair.win_rate_ci) for pair in behind],
-        }
-        figure = _intervals([pair.other for pair in behind], panels)
+        figure = _intervals([pair.other for pair in behind], behind, shown)
         figure.suptitle(f"The lead of {_label(names[0])}, on the same deals")
         for axes in figure.axes:
             axes.axvline(0, color="grey")
         yield "differences", figure
 
 
-def _intervals(names: Sequence[str], panels: dict[str, list[tuple[float, Interval]]]) -> Figure:
-    panels = {title: points for title, points in panels.items() if points}
+def _intervals(names: Sequence[str], lines: Sequence[Any], panels: Sequence[str]) -> Figure:
+    """A panel for each of these figures of the lines."""
     figure = Figure((2 + 3 * len(panels), 1.6 + 0.35 * len(names)), layout="constrained")
     row = figure.subplots(1, len(panels), sharey=True)
     places = range(len(names))
-    for axes, (title, points) in zip(row, panels.items(), strict=True):
-        values, intervals = zip(*points, strict=True)
+    for axes, panel in zip(row, panels, strict=True):
+        values, intervals = zip(*(figure_of(line, panel) for line in lines), strict=True)
+        title = panel.replace("_", " ").capitalize()
         axes.hlines(places, *zip(*intervals, strict=True))
         axes.plot(values, places, "o")
         axes.set(xlabel=f"{title}, with 95% interval", ylim=(len(names) - 0.5, -0.5))

@@ -13,9 +13,8 @@ from potion_envs.util.files import StrPath, prepare_folder, write_atomically
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 COMPARISON_FILE, CURVES_FILE = "comparison.json", "curves.png"
-_HEADINGS = ["win rate", "score", "margin"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,8 @@ class Group:
     score: SeedMean
     margin: SeedMean
     curve: Curve
+    healed: SeedMean | None = None  # in co-op
+    healed_curve: Curve | None = None  # runs from before release 0.4 have none
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Gap:
     win_rate: SeedMean
     score: SeedMean
     margin: SeedMean
+    healed: SeedMean | None = None
 
 
 @dataclass(frozen=True)
@@ -71,14 +73,15 @@ class Comparison:
 
     def print(self) -> None:
         company = "" if self.against is None else f" with {self.against} in the other seats"
+        headings = ["win rate", *(["healed"] if self.groups[0].healed else ["score", "margin"])]
         print_table(
             f"Final policies{company}: {self.games:,} games a run, with 95% intervals across seeds",
-            ["group", "seeds", *_HEADINGS],
+            ["group", "seeds", *headings],
             [[group.name, str(len(group.seeds)), *_cells(group, "")] for group in self.groups],
         )
         if self.differences:
             rows = [[f"{gap.group} - {gap.other}", *_cells(gap, "+")] for gap in self.differences]
-            print_table("\nDifferences", ["groups", *_HEADINGS], rows)
+            print_table("\nDifferences", ["groups", *headings], rows)
         if any(len(group.seeds) == 1 for group in self.groups):
             print("\nOne seed gives no interval: train with --seeds.")
 
@@ -91,8 +94,12 @@ class Comparison:
         require("train", "matplotlib")
         from potion_agents.reports.plots import curves_with_bands
 
-        curves = {f"{each.name} (n={len(each.seeds)})": asdict(each.curve) for each in self.groups}
-        return curves_with_bands(curves, f"{self.measure.replace('_', ' ')} on held-out deals")
+        groups = {f"{each.name} (n={len(each.seeds)})": each for each in self.groups}
+        panels = {
+            self.measure: {name: each.curve for name, each in groups.items()},
+            "healed": {name: each.healed_curve for name, each in groups.items()},
+        }
+        return curves_with_bands({name: own for name, own in panels.items() if all(own.values())})
 
     def save(self, folder: StrPath) -> Path:
         """Fill a new or empty folder with the JSON and the learning curves."""
@@ -105,8 +112,6 @@ class Comparison:
 
 
 def _cells(line: Group | Gap, sign: str) -> list[str]:
-    return [
-        with_interval(line.win_rate.mean, line.win_rate.ci, f"{sign}.1%"),
-        plus_minus(line.score.mean, line.score.ci, f"{sign}z.2f"),
-        plus_minus(line.margin.mean, line.margin.ci, "+z.2f"),
-    ]
+    shown = [(line.healed, sign)] if line.healed else [(line.score, sign), (line.margin, "+")]
+    wins = with_interval(line.win_rate.mean, line.win_rate.ci, f"{sign}.1%")
+    return [wins, *(plus_minus(each.mean, each.ci, f"{plus}z.2f") for each, plus in shown)]

@@ -11,7 +11,16 @@ from potion_agents.reports.console import (
     printable,
     with_interval,
 )
-from potion_agents.reports.tables import CrossPlay, Difference, Evaluation, Faults, Standing, Tables
+from potion_agents.reports.tables import (
+    CrossPlay,
+    Difference,
+    Evaluation,
+    Faults,
+    Standing,
+    Tables,
+    figure_of,
+    tally_of,
+)
 from potion_envs.game import Game
 
 _FIELD_NOTE = "Ratings depend on the field. To compare across tournaments, use potions benchmark."
@@ -52,10 +61,10 @@ def faults_in_words(faults: Faults) -> str:
 
 
 def cells(game: Game, result: Evaluation) -> list[str]:
-    """The win rate, the score and, if there are opponents, the margin."""
+    """The win rate, the score or the animals healed and, if there are opponents, the margin."""
     return [
         _wins(result),
-        plus_minus(result.score, result.score_ci, "z.2f"),
+        plus_minus(*figure_of(result, tally_of(result)), "z.2f"),
         *[plus_minus(result.margin, result.margin_ci, "+z.2f")] * game.has_opponents,
     ]
 
@@ -64,7 +73,8 @@ def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
     """`extent` says how much was played."""
     names = [line.agent for line in tables.leaderboard]
     title = f"{describe_game(game)}: {extent}, with 95% intervals"
-    headings = ["agent", *["rating"] * game.has_opponents, "win rate", "score"]
+    tally = tally_of(tables.leaderboard[0])
+    headings = ["agent", *["rating"] * game.has_opponents, "win rate", tally]
     rows = [_line(game, *each) for each in enumerate(tables.leaderboard, 1)]
     notes = [_FIELD_NOTE, *[_SEATS_NOTE] * (len(names) < game.players)] * game.has_opponents
     yield with_faults(Sheet(title, headings, rows, "\n".join(notes)), tables.leaderboard)
@@ -75,16 +85,18 @@ def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
         rows.append(["all", *(f"{seat.win_rate:.1%}" for seat in seats)])
         yield Sheet("Win rate by seat", ["agent", *(f"seat {seat.seat}" for seat in seats)], rows)
     elif rows := [_difference(pair) for pair in tables.differences]:
-        yield Sheet("Differences on the same deals", ["agents", "win rate", "score"], rows)
+        yield Sheet("Differences on the same deals", ["agents", "win rate", tally], rows)
     if teams := {(team.agent, team.partner): _wins(team) for team in tables.cross_play}:
         title = "Cross-play: wins with the row in one seat and the column in the rest"
         yield _matrix(title, names, teams)
-    if tables.cross_play and game.has_opponents:
-        margins = {
-            (cell.agent, cell.partner): plus_minus(cell.margin or 0, cell.margin_ci, "+z.2f")
+    if tables.cross_play and (game.has_opponents or tally == "healed"):
+        name, style = ("margin", "+z.2f") if game.has_opponents else (tally, "z.2f")
+        shown = {
+            (cell.agent, cell.partner): plus_minus(*figure_of(cell, name), style)
             for cell in tables.cross_play
         }
-        yield _matrix("Cross-play: the row's margin there", names, margins)
+        what = "the row's margin" if game.has_opponents else "the animals healed"
+        yield _matrix(f"Cross-play: {what} there", names, shown)
 
 
 def with_faults(sheet: Sheet, results: Sequence[Evaluation]) -> Sheet:
@@ -116,5 +128,5 @@ def _difference(pair: Difference) -> list[str]:
     return [
         f"{pair.agent} - {pair.other}",
         with_interval(pair.win_rate, pair.win_rate_ci, "+.1%"),
-        plus_minus(pair.score, pair.score_ci, "+z.2f"),
+        plus_minus(*figure_of(pair, tally_of(pair)), "+z.2f"),
     ]

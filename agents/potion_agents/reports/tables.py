@@ -35,6 +35,8 @@ class Evaluation:
     win_rate_ci: Interval
     margin: float
     margin_ci: Interval
+    healed: float | None = field(default=None, kw_only=True)  # in co-op, by the whole team
+    healed_ci: Interval | None = field(default=None, kw_only=True)
     faults: int = field(default=0, kw_only=True)
     first_fault: Fault | None = field(default=None, kw_only=True)
 
@@ -69,6 +71,8 @@ class Difference:
     score_ci: Interval
     win_rate: float
     win_rate_ci: Interval
+    healed: float | None = None
+    healed_ci: Interval | None = None
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,8 @@ class CrossPlay:
     win_rate_ci: Interval
     margin: float | None = None  # results from before version 4 have none
     margin_ci: Interval | None = None
+    healed: float | None = None
+    healed_ci: Interval | None = None
 
 
 @dataclass(frozen=True)
@@ -101,3 +107,12 @@ class Tables:
     differences: list[Difference]
     seats: list[Seat]
     cross_play: list[CrossPlay]
+
+
+def tally_of(line: Any) -> str:
+    """The figure to show beside the win rate. A team's score would only repeat that."""
+    return "score" if line.healed is None else "healed"
+
+
+def figure_of(line: Any, name: str) -> tuple[float, Interval]:
+    return getattr(line, name), getattr(line, f"{name}_ci")

@@ -24,6 +24,7 @@ METRICS = (
     "imitation_loss",
     "eval_score",
     "eval_margin",
+    "eval_healed",
     "eval_win_rate",
 )
 _TAKEN = (*METRICS, "judge")  # `on_progress` is given the judge's name too

@@ -26,6 +26,9 @@ def learning_curve(plan: Plan, state: Checkpoint) -> bytes:
         ylabel=f"{measure.replace('_', ' ')} on held-out deals",
     )
     axes.grid(alpha=0.3)
+    if healed := [(r["steps"] / 1e6, r["eval_healed"]) for r in rows if "eval_healed" in r]:
+        axes.twinx().plot(*zip(*healed, strict=True), "C1.:")
+        figure.axes[1].set_ylabel("animals healed (dotted)", color="C1")
     axes.legend()
     picture = png(figure)
     del figure, axes

@@ -37,7 +37,7 @@ from potion_training.run.plan import Plan
 CHECKPOINT_SECONDS = 30
 POOL_SIZE = 8
 METRICS_ROWS = 200
-_EVALUATED = ("score", "margin", "win_rate")
+_EVALUATED = ("score", "margin", "win_rate", "healed")
 
 # It is given the share done, the latest figures and, if it names that, the policy as `agent`.
 OnProgress = Callable[..., None]
@@ -193,7 +193,8 @@ class Run:
             evaluate(agent, game.env_id, others, games=games, seed=seed, **game.options)
             for game in sizes
         ]
-        return {key: float(np.mean([getattr(r, key) for r in results])) for key in _EVALUATED}
+        known = [key for key in _EVALUATED if getattr(results[0], key) is not None]
+        return {key: float(np.mean([getattr(r, key) for r in results])) for key in known}
 
     def _save(self, folder: Path | None, last: bool = False) -> None:
         """The checkpoint first: the other files can be written again from it."""

@@ -21,7 +21,7 @@ FORMAT, FORMAT_VERSION = "progress", 1
 MAX_BYTES = 2**33
 
 
-class _Chunk(msgspec.Struct):
+class _Chunk(msgspec.Struct, omit_defaults=True):
     contest: str
     start: int  # its first deal
     scores: list[int]
@@ -29,6 +29,7 @@ class _Chunk(msgspec.Struct):
     moves: Sequence[Moves]
     faults: Mapping[int, Faults]
     causes: Sequence[Cause]
+    healed: list[int] | None = None
 
 
 class Journal:
@@ -56,14 +57,16 @@ class Journal:
                 chairs = contest.schedule.chairs(range(each.start, each.start + max(1, deals)))
                 scores = np.array(each.scores, np.int32).reshape(chairs.shape)
                 wins = np.array(each.wins, np.float32).reshape(chairs.shape)
+                healed = np.reshape(each.healed, chairs.shape) if each.healed else None
                 rest = each.moves, each.faults, each.causes
-                found[each.start] = Played(chairs, scores, wins, *rest)
+                found[each.start] = Played(chairs, scores, wins, *rest, healed=healed)
         return found
 
     def add_chunk(self, contest: Contest, start: int, played: Played) -> None:
         if self._file:
             scores, wins = played.scores.ravel().tolist(), played.wins.ravel().tolist()
-            rest = played.moves, played.faults, played.causes
+            healed = None if played.healed is None else played.healed.ravel().tolist()
+            rest = played.moves, played.faults, played.causes, healed
             self._add(_Chunk(contest.label, start, scores, wins, *rest))
 
     def add_set_aside(self, name: str, cause: str) -> None:

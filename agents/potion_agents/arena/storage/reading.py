@@ -26,7 +26,7 @@ from potion_envs.util.formats import check_version
 MAX_JSON_BYTES = 2**24
 MAX_CSV_BYTES = 2**33
 _ADDED_SINCE_1: dict[str, Any] = {"cross_play": [], "anchor": None, "set_aside": {}}
-_COLUMNS = ("game", "seat", "score", "win")
+_COLUMNS = {"game": "i4", "seat": "i4", "score": "i4", "win": "f4"}
 
 
 def read_summary(file: Path) -> Summary:
@@ -64,10 +64,13 @@ def _schedule(summary: Summary) -> Schedule:
 def read_games(file: Path, summary: Summary) -> Played:
     """Who sat where follows from the seed, so names that a spreadsheet changed do no harm."""
     check_readable(file, MAX_CSV_BYTES, "the games file")
+    has_healed = summary.tables.leaderboard[0].healed is not None
+    columns = _COLUMNS | {"healed": "i8"} if has_healed else _COLUMNS
     try:
-        scores, wins = _scores_and_wins(file, summary.games, summary.game.players)
+        rows = _rows(file, columns, summary.games, summary.game.players)
         chairs = _schedule(summary).chairs(range(summary.deals))
-        played = Played(chairs, scores.reshape(chairs.shape), wins.reshape(chairs.shape), [])
+        found = {name: rows[name].reshape(chairs.shape) for name in columns}
+        played = Played(chairs, found["score"], found["win"], [], healed=found.get("healed"))
         _check_means(played, summary)
     except (ValueError, csv.Error) as error:
         raise InputError(f"the games file {file} is refused: {error}") from None
@@ -76,19 +79,19 @@ def read_games(file: Path, summary: Summary) -> Played:
     return played._replace(moves=moves) if records.is_dir() else played
 
 
-def _scores_and_wins(file: Path, games: int, players: int) -> tuple[Array, Array]:
+def _rows(file: Path, columns: dict[str, str], games: int, players: int) -> Array:
     with file.open(encoding="utf-8-sig", errors="replace") as text, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of empty lines
         headings = next(csv.reader(text), [])
-        if not set(_COLUMNS) <= set(headings):
-            raise InputError(f"it needs the columns {', '.join(_COLUMNS)}, with commas between")
+        if not set(columns) <= set(headings):
+            raise InputError(f"it needs the columns {', '.join(columns)}, with commas between")
         rows = np.loadtxt(
             text,
-            list(zip(_COLUMNS, ("i4", "i4", "i4", "f4"), strict=True)),
+            list(columns.items()),
             comments=None,
             delimiter=",",
             quotechar='"',
-            usecols=[headings.index(column) for column in _COLUMNS],
+            usecols=[headings.index(column) for column in columns],
             ndmin=1,
         )
     places = rows["game"].astype(np.int64) * players + rows["seat"]
@@ -97,17 +100,19 @@ def _scores_and_wins(file: Path, games: int, players: int) -> tuple[Array, Array
         raise InputError(
             f"it needs one row for each seat of {games:,} games, and has {len(rows):,} rows"
         )
-    wins = rows["win"][order]
+    wins = rows["win"]
     wins[wins > 0] = 1 / (1 / wins[wins > 0]).round()  # the file rounds a third
-    return rows["score"][order], wins
+    return rows[order]
 
 
 def _check_means(played: Played, summary: Summary) -> None:
-    ranked = slice(len(summary.agents))
+    ranked = played.only(slice(len(summary.agents)))
     for line in summary.tables.leaderboard:
-        own = played.chairs[:, ranked] == summary.agents.index(line.agent)
-        means = [each[:, ranked][own].mean(dtype=float) for each in (played.scores, played.wins)]
-        if not np.allclose(means, (line.score, line.win_rate), rtol=0, atol=1e-9):
+        own = ranked.chairs == summary.agents.index(line.agent)
+        found = (each for each in (ranked.scores, ranked.wins, ranked.healed) if each is not None)
+        means = [each[own].mean(dtype=float) for each in found]
+        due = line.score, line.win_rate, line.healed or 0
+        if not np.allclose(means, due[: len(means)], rtol=0, atol=1e-9):
             raise InputError(f"the results of {line.agent} differ from those on the leaderboard")
 
 

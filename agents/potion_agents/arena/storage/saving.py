@@ -25,6 +25,13 @@ from potion_envs.util.checks import InputError
 from potion_envs.util.files import StrPath, is_draft, prepare_folder, write_atomically
 
 FORMAT, FORMAT_VERSION = "tournament", 4
+# The keys that each version added to a table's lines.
+_ADDED = (
+    (3, "leaderboard", ("faults", "first_fault")),
+    (4, "leaderboard", ("healed", "healed_ci")),
+    (4, "differences", ("healed", "healed_ci")),
+    (4, "cross_play", ("margin", "margin_ci", "healed", "healed_ci")),
+)
 RESULTS_FILE = "results.json"
 SCORECARD_FILE = "scorecard.json"
 GAMES_FILE = "games.csv"
@@ -59,14 +66,14 @@ class Summary:
     def to_json(self) -> str:
         facts = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
         tables = asdict(facts.pop("tables"))
-        for cell in tables["cross_play"] if self.version < 4 else ():
-            del cell["margin"], cell["margin_ci"]
+        for version, table, keys in _ADDED:
+            for line in tables[table] if self.version < version else ():
+                for key in keys:
+                    del line[key]
         if not tables["cross_play"]:
             del tables["cross_play"]
         if facts.pop("version") < 3:
             del facts["anchor"], facts["set_aside"]
-            for line in tables["leaderboard"]:
-                del line["faults"], line["first_fault"]
         head = heading(FORMAT, self.version, self.game)
         return json.dumps(head | facts | tables, indent=2, allow_nan=False)
 
