@@ -43,6 +43,10 @@ class Master(Agent):
         self.network = network
         self.budget = None if budget is None else whole(budget, "master's budget", 1, MAX_BUDGET)
 
+    @property
+    def checksum(self) -> str | None:
+        return self.network.checksum
+
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
         moves = batch.states["legal"][rows, 0].astype(np.int64)
         has_choice, sizes = batch.states["legal_count"][rows] > 1, batch.states["players"][rows]

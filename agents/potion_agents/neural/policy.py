@@ -1,7 +1,7 @@
 """A trained policy, and its file."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,7 @@ class Policy:
     network: Network | OnnxNetwork
     value_unit: float = 1.0  # points of the training reward in one unit of the value output
     training: Training | None = None
+    file: Path | None = None  # if it was read from one
 
     @property
     def objective(self) -> Objective:
@@ -89,7 +90,8 @@ def load_policy(path: StrPath, game: str | None = None) -> Policy:
     """Read a policy file, an ONNX model, or the policy of a run folder. Nothing is unpickled."""
     file = policy_in(Path(path)) if Path(path).is_dir() else Path(path)
     wanted = list(GAMES) if game is None else [env_id_of(game)]
-    return (_load_onnx if file.suffix.lower() == _ONNX else _load_ours)(file, wanted)
+    load = _load_onnx if file.suffix.lower() == _ONNX else _load_ours
+    return replace(load(file, wanted), file=file)
 
 
 def _load_ours(file: Path, wanted: list[str]) -> Policy:
