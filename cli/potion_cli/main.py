@@ -10,7 +10,7 @@ from typer.core import TyperCommand, TyperGroup
 # The module commands/NAME.py holds `NAME_command`: a function, or a Typer of further commands.
 COMMANDS = {
     "train": "Train an agent with PPO.",
-    "compare": "Compare runs, with intervals across seeds.",
+    "compare": "Compare runs or scorecards, with intervals.",
     "eval": "Measure one agent among others.",
     "tournament": "Rank any number of agents.",
     "benchmark": "Score an agent on a fixed suite of tasks.",

@@ -1,6 +1,8 @@
 """The frozen suite, `benchmark`, and its command."""
 
+import csv
 import json
+import shutil
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -14,6 +16,7 @@ from potion_agents.neural.trained import Trained
 from potion_agents.studies.benchmark.scorecard import Scorecard
 from potion_agents.studies.benchmark.suite import TASKS, healed, margin, progress
 from potion_cli.main import app
+from potion_envs import __version__
 from potion_envs.catalogue import make_game
 from potion_training.run.first_weights import seeds_for
 from potion_training.run.plan import make_plan
@@ -54,7 +57,10 @@ def test_the_suite_is_frozen():
 
 
 def test_a_scorecard_repeats_the_stored_one(greedy):
-    assert rounded(greedy.to_json()) == rounded((SAMPLES / "scorecard-v1.json").read_text())
+    stored = rounded((SAMPLES / "scorecard-v2.json").read_text())
+    assert rounded(greedy.to_json()) == stored | {"release": __version__}
+    first = rounded((SAMPLES / "scorecard-v1.json").read_text())["tasks"]
+    assert all(old.items() < new.items() for old, new in zip(first, stored["tasks"], strict=True))
 
 
 @pytest.mark.slow
@@ -133,6 +139,32 @@ def test_a_policy_plays_the_tasks_of_its_game_and_variant():
         benchmark("mine.safetensors", tasks=["solo"])
     policy = load_agent("champion-v2", "parks").policy_for(make_game("parks", mode="coop"))
     assert names(benchmark(Trained("team", policy), share=FEW)) == ["coop", "coop-stranger"]
+
+
+def test_each_task_goes_to_the_first_agent_that_can_play_it():
+    save_policy(Path("mine.safetensors"))
+    data = json.loads(potions(f"mine.safetensors random --share {FEW} --json").stdout)
+    assert [task["agent"] for task in data["tasks"]] == ["mine.safetensors"] * 2 + ["random"] * 8
+    assert (data["agent"], data["skipped"]) == ("mine.safetensors + random", {})
+    card = benchmark(["mine.safetensors", "random"], tasks=POISON, share=FEW)
+    assert card.tasks[2].agent == "random"
+
+
+def test_a_scorecard_says_what_played_and_what_its_training_took():
+    def played(agent):
+        (task,) = benchmark(agent, tasks=["poison-4"], share=FEW).tasks
+        return task.checksum, task.budget
+
+    run = shutil.copytree(SAMPLES / "run-v3", Path("run"))
+    *_, last = csv.DictReader((run / "metrics.csv").read_text().splitlines())
+    checksum = load_agent(run, "poison").checksum
+    budget = {"decisions": int(last["steps"]), "seconds": round(float(last["seconds"]))}
+    assert played("run") == played("master:1:run") == (checksum, budget)
+    assert played(shutil.copy(run / "policy.safetensors", ".")) == (checksum, None)
+    plan = json.loads((run / "settings.json").read_text())
+    plan["settings"]["start_from"] = "champion"
+    (run / "settings.json").write_text(json.dumps(plan))
+    assert (played("run"), played("greedy")) == ((checksum, None), (None, None))
 
 
 @pytest.mark.slow
@@ -221,6 +253,8 @@ def test_a_file_in_workers_scores_as_its_function_does_here():
         ("greedy --task sole", "a task must be one of poison-4, "),
         ("greedy --task solo=easy --task solo=hard", "two agents"),
         ("greedy --task solo=", "solo: there is no agent"),
+        ("gredy greedy", "Did you mean greedy?"),
+        ("greedy random", "no task has random as the first agent that can play it"),
         ("gredy", "Did you mean greedy?"),
         ("greedy --share 0", "share must be a number from 0.001 to 1"),
         ("greedy --on-error skip", "on_error must be one of"),

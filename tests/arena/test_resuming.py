@@ -154,6 +154,5 @@ def test_a_resumed_team_keeps_the_animals_that_it_healed():
     options = {"games": 2048, "mode": "coop"}
     assert tournament("parks", ["greedy"], out="out", on_progress=stop, **options).games == 1024
     resumed = tournament("parks", ["greedy"], out="out", resume=True, **options)
-    assert resumed.by_game().healed.equals(
-        tournament("parks", ["greedy"], **options).by_game().healed
-    )
+    assert resumed.by_game().equals(tournament("parks", ["greedy"], **options).by_game())
+    assert resumed.leaderboard[0].healed > 0

@@ -186,7 +186,9 @@ def test_the_sample_of_the_format_can_be_repeated_from_what_it_says():
     expected = rounded(SAMPLE.read_text())
     for line in expected["leaderboard"]:
         line |= {"faults": 0, "first_fault": None}
-    added = {"version": 3, "anchor": None, "set_aside": rounded("{}")}
+    for line in (*expected["leaderboard"], *expected["differences"]):
+        line |= {"healed": None, "healed_ci": None}
+    added = {"version": 4, "anchor": None, "set_aside": rounded("{}")}
     assert rounded(fresh) == expected | added
 
 

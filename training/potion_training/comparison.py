@@ -16,6 +16,7 @@ from potion_agents.arena.contest import scores_are_wins
 from potion_agents.arena.evaluation import evaluate
 from potion_agents.arena.figures import HEALED_RANGE, gap_range
 from potion_agents.arena.intervals import mean_interval
+from potion_agents.arena.storage.saving import SETTINGS_FILE, folders_with
 from potion_agents.loading import AgentSpec, load_agent
 from potion_agents.neural.network import Network
 from potion_agents.neural.policy import Policy, load_policy, policy_in
@@ -82,9 +83,9 @@ def compare(
 ) -> Comparison:
     """Measure each run's final policy on the same deals, and give means and intervals across seeds.
 
-    A folder of seeds stands for its runs. They are grouped by their settings, code and history,
-    or as a dict names them. `against` fills the other seats: by default `greedy`, or in a team the
-    policy itself.
+    A folder of seeds, or a sweep's, stands for its runs. They are grouped by their settings, code
+    and history, or as a dict names them. `against` fills the other seats: by default `greedy`, or
+    in a team the policy itself.
     """
     whole(seed, "seed", 0, MAX_SEED)
     if isinstance(runs, Mapping):
@@ -120,7 +121,8 @@ def compare(
 
 def _read_all(folders: StrPath | Sequence[StrPath]) -> list[_Run]:
     listed = [folders] if isinstance(folders, str | os.PathLike) else folders
-    found = [run for folder in listed for run in runs_in(Path(folder).expanduser())]
+    paths = [Path(folder).expanduser() for folder in listed]
+    found = [run for path in paths for run in folders_with(SETTINGS_FILE, path) or [path]]
     whole(len(found), "the number of runs", 1, MAX_RUNS)
     return [_read(folder) for folder in found]
 

@@ -17,6 +17,7 @@ from potion_agents.arena.stopping import results_attached, uninterrupted
 from potion_agents.arena.storage import saving
 from potion_agents.loading import Against, AgentSpec
 from potion_agents.neural.master import Master
+from potion_agents.neural.policy import Policy
 from potion_agents.neural.trained import Trained
 from potion_agents.reports.console import describe_game, progress_bar
 from potion_agents.reports.standings import Report, Sheet, cells, with_faults
@@ -168,10 +169,15 @@ def _line_ups(
     return [(name, [own, *rest]) for name, rest in others.items()]
 
 
+def policy_of(agent: Agent) -> Policy | None:
+    """A user's trained policy, if the agent plays by one."""
+    network = agent.network if isinstance(agent, Master) else agent
+    return network.policy if isinstance(network, Trained) else None
+
+
 def own_options(agent: Agent, game: Game, given: dict[str, Any]) -> dict[str, Any]:
     """Those given, and a trained agent's own that go with them: one seat doesn't with co-op."""
-    network = agent.network if isinstance(agent, Master) else agent
-    options, stored = dict(given), network.policy.options if isinstance(network, Trained) else {}
+    options, stored = dict(given), policy.options if (policy := policy_of(agent)) else {}
     for name in sorted(stored, key=lambda name: name != game.variant_option):
         with suppress(ValueError):
             game.check_stored_options({name: stored[name]})

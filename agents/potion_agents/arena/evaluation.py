@@ -86,6 +86,7 @@ class Trial:
         self._executor, self._game = executor, game
         self._contest = Contest(game, entrants, schedule, seed, keeps_moves, label)
         self.identities = identities({str(at): each for at, each in enumerate(entrants)})
+        self.agent = entrants[0]
         self.names: Sequence[str] = [entrant.name for entrant in entrants]
         self.chunks: list[Played] = []
 

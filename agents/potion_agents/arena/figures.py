@@ -1,6 +1,6 @@
 """One entrant's score, margin, win rate and animals healed, with their intervals."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from potion_agents.arena.contest import Played, scores_are_wins
 from potion_agents.arena.intervals import mean_interval, share_interval, with_mean
@@ -24,15 +24,12 @@ class Samples(NamedTuple):
     def of(cls, game: Game, played: Played, place: int) -> "Samples":
         """The entrant in this place must have equally many seats in each deal."""
         seats = played.chairs == place
-
-        def means(results: Array) -> Array:
-            return results[seats].reshape(len(seats), -1).mean(1, float)
-
-        scores, wins, margins = map(
-            means, (played.scores, played.wins, game.margins(played.scores))
-        )
-        healed = None if played.healed is None else means(played.healed)
-        return cls(scores, wins, margins, healed, played.faults.get(place))
+        results = played.scores, played.wins, game.margins(played.scores), played.healed
+        means: list[Any] = [
+            None if each is None else each[seats].reshape(len(seats), -1).mean(1, float)
+            for each in results
+        ]
+        return cls._make([*means, played.faults.get(place)])
 
     def summary(self, game: Game, games: int, ceiling: float = 1) -> Evaluation:
         """`ceiling` is the highest win rate that the entrant could have."""

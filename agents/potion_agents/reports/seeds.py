@@ -95,7 +95,7 @@ class Comparison:
         from potion_agents.reports.plots import curves_with_bands
 
         groups = {f"{each.name} (n={len(each.seeds)})": each for each in self.groups}
-        panels = {
+        panels: dict[str, dict[str, Curve | None]] = {
             self.measure: {name: each.curve for name, each in groups.items()},
             "healed": {name: each.healed_curve for name, each in groups.items()},
         }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from potion_agents.reports.console import (
     describe_game,
@@ -11,16 +11,7 @@ from potion_agents.reports.console import (
     printable,
     with_interval,
 )
-from potion_agents.reports.tables import (
-    CrossPlay,
-    Difference,
-    Evaluation,
-    Faults,
-    Standing,
-    Tables,
-    figure_of,
-    tally_of,
-)
+from potion_agents.reports.tables import Evaluation, Faults, Tables, figure_of, tally_of
 from potion_envs.game import Game
 
 _FIELD_NOTE = "Ratings depend on the field. To compare across tournaments, use potions benchmark."
@@ -62,11 +53,8 @@ def faults_in_words(faults: Faults) -> str:
 
 def cells(game: Game, result: Evaluation) -> list[str]:
     """The win rate, the score or the animals healed and, if there are opponents, the margin."""
-    return [
-        _wins(result),
-        plus_minus(*figure_of(result, tally_of(result)), "z.2f"),
-        *[plus_minus(result.margin, result.margin_ci, "+z.2f")] * game.has_opponents,
-    ]
+    margin = [_figure(result, "margin", "+")] * game.has_opponents
+    return [_wins(result), _figure(result, tally_of(result)), *margin]
 
 
 def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
@@ -75,7 +63,10 @@ def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
     title = f"{describe_game(game)}: {extent}, with 95% intervals"
     tally = tally_of(tables.leaderboard[0])
     headings = ["agent", *["rating"] * game.has_opponents, "win rate", tally]
-    rows = [_line(game, *each) for each in enumerate(tables.leaderboard, 1)]
+    rows = []
+    for place, line in enumerate(tables.leaderboard, 1):
+        rating = [with_interval(line.rating or 0, line.rating_ci, "z.0f")] if line.rating_ci else []
+        rows.append([f"{place}. {line.agent}", *rating, _wins(line), _figure(line, tally)])
     notes = [_FIELD_NOTE, *[_SEATS_NOTE] * (len(names) < game.players)] * game.has_opponents
     yield with_faults(Sheet(title, headings, rows, "\n".join(notes)), tables.leaderboard)
     if ahead := {(pair.agent, pair.opponent): f"{pair.ahead:.1%}" for pair in tables.head_to_head}:
@@ -84,17 +75,15 @@ def sheets_of(game: Game, tables: Tables, extent: str) -> Iterator[Sheet]:
         rows = [[name, *(f"{seat.by_agent[name]:.1%}" for seat in seats)] for name in names]
         rows.append(["all", *(f"{seat.win_rate:.1%}" for seat in seats)])
         yield Sheet("Win rate by seat", ["agent", *(f"seat {seat.seat}" for seat in seats)], rows)
-    elif rows := [_difference(pair) for pair in tables.differences]:
+    elif pairs := {f"{pair.agent} - {pair.other}": pair for pair in tables.differences}:
+        rows = [[name, _wins(pair, "+"), _figure(pair, tally, "+")] for name, pair in pairs.items()]
         yield Sheet("Differences on the same deals", ["agents", "win rate", tally], rows)
     if teams := {(team.agent, team.partner): _wins(team) for team in tables.cross_play}:
         title = "Cross-play: wins with the row in one seat and the column in the rest"
         yield _matrix(title, names, teams)
     if tables.cross_play and (game.has_opponents or tally == "healed"):
-        name, style = ("margin", "+z.2f") if game.has_opponents else (tally, "z.2f")
-        shown = {
-            (cell.agent, cell.partner): plus_minus(*figure_of(cell, name), style)
-            for cell in tables.cross_play
-        }
+        figure = ("margin", "+") if game.has_opponents else (tally,)
+        shown = {(cell.agent, cell.partner): _figure(cell, *figure) for cell in tables.cross_play}
         what = "the row's margin" if game.has_opponents else "the animals healed"
         yield _matrix(f"Cross-play: {what} there", names, shown)
 
@@ -107,13 +96,12 @@ def with_faults(sheet: Sheet, results: Sequence[Evaluation]) -> Sheet:
     return sheet._replace(headings=[*sheet.headings, "faults"], rows=rows)
 
 
-def _wins(result: Evaluation | CrossPlay) -> str:
-    return with_interval(result.win_rate, result.win_rate_ci, ".1%")
+def _wins(line: Any, sign: str = "") -> str:
+    return with_interval(line.win_rate, line.win_rate_ci, f"{sign}.1%")
 
 
-def _line(game: Game, place: int, line: Standing) -> list[str]:
-    rating = [with_interval(line.rating or 0, line.rating_ci, "z.0f")] if line.rating_ci else []
-    return [f"{place}. {line.agent}", *rating, *cells(game, line)[:2]]
+def _figure(line: Any, name: str, sign: str = "") -> str:
+    return plus_minus(*figure_of(line, name), f"{sign}z.2f")
 
 
 def _matrix(title: str, names: list[str], by_pair: dict[tuple[str, str], str]) -> Sheet:
@@ -122,11 +110,3 @@ def _matrix(title: str, names: list[str], by_pair: dict[tuple[str, str], str]) -
         for place, name in enumerate(names, 1)
     ]
     return Sheet(title, ["agent", *(f"{place}." for place in range(1, len(names) + 1))], rows)
-
-
-def _difference(pair: Difference) -> list[str]:
-    return [
-        f"{pair.agent} - {pair.other}",
-        with_interval(pair.win_rate, pair.win_rate_ci, "+.1%"),
-        plus_minus(*figure_of(pair, tally_of(pair)), "+z.2f"),
-    ]

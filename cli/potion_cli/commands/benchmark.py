@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from potion_agents.reports.console import progress_bar
-from potion_cli.commands.arguments import AgentName, AsJson, BotFlags, Jobs, PlotFolder, Resume
+from potion_cli.commands.arguments import AGENT_KINDS, AsJson, BotFlags, Jobs, PlotFolder, Resume
 from potion_cli.commands.reporting import reporting, resumable, show
 from potion_envs.flags import with_flags
 from potion_envs.util.checks import InputError
@@ -13,7 +13,7 @@ from potion_envs.util.checks import InputError
 
 @with_flags
 def benchmark_command(
-    agent: AgentName,
+    agents: Annotated[list[str], typer.Argument(metavar="AGENT...", help=f"{AGENT_KINDS}.")],
     task: Annotated[
         list[str] | None,
         typer.Option(
@@ -32,7 +32,10 @@ def benchmark_command(
     *,
     bots: BotFlags,
 ) -> None:
-    """Score an agent on the frozen suite v1, where random is 0 and champion-v2 is 100."""
+    """Score an agent on the frozen suite v1, where random is 0 and champion-v2 is 100.
+
+    Of several agents, the first that can play a task does.
+    """
     from potion_agents import benchmark
 
     names = [each.partition("=")[0] for each in task or []]
@@ -41,7 +44,7 @@ def benchmark_command(
         raise InputError("--task gives one task two agents")
     with resumable(out), reporting(as_json), progress_bar("games") as bar:
         scorecard = benchmark(
-            agent,
+            agents,
             tasks=names if len(names) > len(own) else None,
             agents=own,
             share=share,

@@ -34,6 +34,7 @@ _ADDED = (
 )
 RESULTS_FILE = "results.json"
 SCORECARD_FILE = "scorecard.json"
+SETTINGS_FILE = "settings.json"  # of a training run
 GAMES_FILE = "games.csv"
 RECORDS_FOLDER = "records"
 DECISIONS_FOLDER = "decisions"
@@ -143,6 +144,14 @@ def _described(path: Path) -> str:
 def save_games(folder: Path, results: str, game: Game, line_ups: Iterable[LineUp]) -> None:
     write_atomically(folder / RESULTS_FILE, results + "\n")
     write_atomically(folder / GAMES_FILE, games_csv(game, line_ups))
+
+
+def folders_with(name: str, folder: Path) -> list[Path]:
+    """This folder if it has that file, or else those that do, one or two levels inside it."""
+    if (folder / name).exists():
+        return [folder]
+    found = (file.parent for depth in (1, 2) for file in folder.glob("*/" * depth + name))
+    return sorted(found, key=lambda each: (each.parent, len(each.name), each.name))
 
 
 def can_plot() -> bool:

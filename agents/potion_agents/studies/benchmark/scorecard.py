@@ -2,19 +2,27 @@
 
 import json
 import math
+import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
+from typing import Any
+
+from msgspec import convert
 
 from potion_agents.arena.storage.saving import SCORECARD_FILE, can_plot
 from potion_agents.reports.console import plus_minus, print_table, printable
 from potion_agents.reports.standings import faults_in_words
 from potion_agents.reports.tables import Fault, Faults, Interval
 from potion_agents.studies.benchmark.suite import SUITE, TASKS
-from potion_envs.util.files import write_atomically
+from potion_envs.util.checks import InputError, keyed, listed, one_of
+from potion_envs.util.files import read_limited, write_atomically
+from potion_envs.util.formats import check_version
 
-FORMAT, FORMAT_VERSION = "scorecard", 1
-_SCALE = "random is 0 and champion-v2 is 100, with 95% intervals"
+FORMAT, FORMAT_VERSION = "scorecard", 2
+MAX_BYTES = 2**24
+SCALE = "random is 0 and champion-v2 is 100, with 95% intervals"
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,10 @@ class TaskScore:
     win_rate: float
     faults: int
     first_fault: Fault | None = None
+    # Version 1 has none of these.
+    checksum: str | None = None
+    budget: dict[str, float] | None = None  # the `decisions` and `seconds` of its training
+    by_deal: list[float] | None = None  # the measure
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,7 @@ class Scorecard:
     tasks: list[TaskScore]
     skipped: dict[str, str]  # why the agent cannot play these tasks
     suite: str = SUITE
+    release: str | None = None
 
     @property
     def partial(self) -> bool:
@@ -48,21 +61,17 @@ class Scorecard:
 
     @property
     def score(self) -> float | None:
-        """Only a complete set of tasks has one."""
-        return fmean(task.score for task in self.tasks) if len(self.tasks) == len(TASKS) else None
+        return overall(self.tasks)[0]
 
     @property
     def score_ci(self) -> Interval | None:
-        """Each task has a seed of its own, so their errors add in squares."""
-        if self.score is None:
-            return None
-        reach = math.hypot(*(task.score_ci[1] - task.score for task in self.tasks)) / len(TASKS)
-        return self.score - reach, self.score + reach
+        return overall(self.tasks)[1]
 
     def to_json(self) -> str:
         head = {"format": FORMAT, "version": FORMAT_VERSION, "suite": self.suite}
         whole = {"score": self.score, "score_ci": self.score_ci, "partial": self.partial}
-        return json.dumps(head | whole | asdict(self), indent=2, allow_nan=False)
+        text = json.dumps(head | whole | asdict(self), indent=2, allow_nan=False)
+        return re.sub(r"(?<=\d,)\n +(?=[-\d])", " ", text)  # a list of numbers takes one line
 
     def print(self) -> None:
         """The table, as `potions benchmark` prints it."""
@@ -77,7 +86,7 @@ class Scorecard:
             ]
             for task in self.tasks
         ]
-        print_table(f"{self._title}\n{_SCALE}", headings, rows)
+        print_table(f"{self._title}\n{SCALE}", headings, rows)
         for task in self.tasks:
             if task.first_fault:
                 faults = Faults(task.agent, task.faults, task.first_fault)
@@ -98,7 +107,7 @@ class Scorecard:
             lines = [(self._label(each), each.score, each.score_ci, False) for each in self.tasks]
             if self.score is not None and self.score_ci is not None:
                 lines.append(("the suite", self.score, self.score_ci, True))
-            figure = forest({printable(self._title): lines}, _SCALE)
+            figure = forest({printable(self._title): lines}, SCALE)
             write_atomically(folder / "scorecard.png", png(figure))
 
     def _label(self, task: TaskScore) -> str:
@@ -108,3 +117,28 @@ class Scorecard:
     def _title(self) -> str:
         extent = f", partial: the first {100 * self.share:g}% of the deals" * self.partial
         return f"{self.agent} on suite {self.suite}{extent}"
+
+
+def read_scorecard(file: Path) -> Scorecard:
+    content = read_limited(file, MAX_BYTES, "the scorecard")
+    try:
+        data = keyed(json.loads(content), "it", ("format", "version"))
+        one_of(data["format"], "its format", [FORMAT])
+        check_version(data["version"], FORMAT_VERSION)
+        card = convert(data, Scorecard)
+        one_of(card.suite, "its suite", [SUITE])
+        for task in listed(card.tasks, "its tasks", 1, len(TASKS)):
+            one_of(task.name, "a task", list(TASKS))
+        card.to_json()  # refuses numbers that aren't finite
+    except (ValueError, RecursionError, OverflowError) as error:
+        raise InputError(f"the scorecard {file} is refused: {error}") from None
+    return card
+
+
+def overall(tasks: Sequence[Any]) -> tuple[float, Interval] | tuple[None, None]:
+    """Only a complete set has a score. Each task has its own seed, so errors add in squares."""
+    if len(tasks) < len(TASKS):
+        return None, None
+    score = fmean(task.score for task in tasks)
+    reach = math.hypot(*(task.score_ci[1] - task.score for task in tasks)) / len(TASKS)
+    return score, (score - reach, score + reach)

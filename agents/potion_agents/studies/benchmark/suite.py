@@ -56,7 +56,7 @@ class Task:
         deals, seats = max(2, round(share * self.deals)), self.rules.players
         return deals * seats if self.rules.has_opponents else deals + -deals % seats
 
-    def scaled(self, mean: float) -> float:
+    def scaled(self, mean: Any) -> Any:
         zero, hundred = self.anchors
         return 100 * ((mean - zero) / (hundred - zero))
 
