@@ -248,4 +248,4 @@ def test_runs_that_cannot_be_compared_are_refused(study, tmp_path):
     with pytest.raises(ValueError, match="different games"):
         compare([study[0], train("parks", out=tmp_path / "parks", **TINY | {"steps": 1})])
     with pytest.raises(ValueError, match="does not exist"):
-        compare([tmp_path])
+        compare([tmp_path / "nothing"])
