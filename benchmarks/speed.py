@@ -14,7 +14,7 @@ from potion_envs.batch import Batch
 GAMES = {"Poison": poison_v0, "Parks & Potions": parks_v0}
 BATCH = 1024
 SIZES = (1, 16, 256, BATCH, 4096, 65_536)
-THREADED_BATCH = 16_384
+THREADED_BATCH = 8192
 HEARTS, CONNECT_FOUR = "OpenSpiel hearts", "PettingZoo connect_four"
 
 

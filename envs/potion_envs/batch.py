@@ -1,9 +1,7 @@
 """Many games stepped at once."""
 
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +23,7 @@ from potion_envs.game import Game
 from potion_envs.refusals import checked_buffers, checked_rows, illegal_move, one_each
 from potion_envs.util.checks import InputError, one_of, seed_key, whole
 from potion_envs.util.recycling import Recycler
+from potion_envs.util.threads import in_threads
 from potion_envs.views import view_of
 
 MAX_GAMES = 2**20
@@ -229,7 +228,7 @@ class Batch:
     def random_actions(self) -> Array:
         """A uniformly random legal move in each game, fixed by the seed and the position."""
         moves = np.empty(len(self.states), np.int64)
-        draw_random_moves(self._base_states, self._streams, self._key(), moves)
+        self._in_slices(draw_random_moves, self._base_states, self._streams, self._key(), moves)
         return moves
 
     def noise(self, rows: Array, seeds: Array) -> Array:
@@ -272,7 +271,9 @@ class Batch:
         active = self.selection(where)
         if not self._options.renumber_by:
             active = active & ~self._base_states["over"]
-        index = first_illegal(self._base_states, moves, active)
+        index = max(self._in_slices(first_illegal, self._base_states, moves, active))
+        if index != NOBODY:  # counted within its slice
+            index = first_illegal(self._base_states, moves, active)
         if index != NOBODY and self._options.forfeits:
             unknown = np.flatnonzero(active & ((moves < 0) | (moves >= len(self.moves))))
             index = unknown[0] if len(unknown) else NOBODY
@@ -300,20 +301,18 @@ class Batch:
         return Step(*self.game.observation_buffers(0), *outcome)._asdict()
 
     def _move(self, kernel: Callable[..., None], arrays: Sequence[Array], outcome: Outcome) -> None:
-        def work(rows: slice) -> None:
-            own = (array[rows] for array in (self.states, *arrays))
-            kernel(*own, *self._options, *(array[rows] for array in outcome))
-
-        if len(self._slices) == 1:
-            kernel(self.states, *arrays, *self._options, *outcome)
-        else:
-            first, *others = self._slices
-            jobs = [_pool(os.getpid(), len(others)).submit(work, rows) for rows in others]
-            work(first)
-            for job in jobs:
-                job.result()
+        self._in_slices(kernel, self.states, *arrays, *self._options, *outcome)
         if self._memories:
             self.forget(np.flatnonzero(outcome.done))
+
+    def _in_slices(self, kernel: Callable[..., Any], *arguments: Any) -> list[Any]:
+        """Every pass over the states is split alike, so that none has to change cores."""
+        if len(self._slices) == 1:
+            return [kernel(*arguments)]
+        own = [
+            [a[at] if isinstance(a, np.ndarray) else a for a in arguments] for at in self._slices
+        ]
+        return in_threads(kernel, own)
 
 
 def reward_rules(games: Sequence[Game], reward: str, on_illegal: str) -> tuple[int, bool, float]:
@@ -331,9 +330,3 @@ def batch_of(game: Game, states: Array, reward: str = "score") -> Batch:
 @lru_cache(maxsize=16)  # making one takes a twentieth of a champion's move from a view
 def _empty_batch(game: Game, size: int, reward: str) -> Batch:
     return Batch(game, size, seed=0, reward=reward, restart=False)
-
-
-@cache
-def _pool(process: int, threads: int) -> ThreadPoolExecutor:
-    """One pool for each process, because threads don't survive a fork."""
-    return ThreadPoolExecutor(threads)

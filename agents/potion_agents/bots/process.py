@@ -68,7 +68,7 @@ class Process:
         """What the task returns or raises. It may be silent for `patience` seconds at a time."""
         arrays: list[Any] = []  # they go into the pipe without being copied first
         request = pickle.dumps(task, 5, buffer_callback=arrays.append)
-        ending, heard = [], time.monotonic()
+        ending, heard = list[Any](), time.monotonic()
 
         def exchange() -> None:
             nonlocal heard
