@@ -12,3 +12,5 @@ nb_execution_mode = "off"  # they are stored with their outputs
 default_role = "code"
 html_theme = "furo"
 html_show_copyright = False
+html_static_path = ["_static"]
+html_css_files = ["tables.css"]
