@@ -88,7 +88,7 @@ def _table(sheet: Sheet) -> str:
 
 
 def _image(file: Path) -> str:
-    """Within the page, which can then be passed on alone."""
+    """An inline image, so that the page can be shared as one file."""
     data = base64.b64encode(file.read_bytes()).decode()
     return f'<img alt="{escape(file.stem)}, as a plot" src="data:image/png;base64,{data}">'
 

@@ -34,7 +34,7 @@ def listen(port: int, host: str = LOOPBACK) -> socket.socket:
 
 
 def local_hosts(port: int) -> list[str]:
-    """A browser leaves HTTP's own port unsaid."""
+    """The Host headers to accept. Browsers omit port 80."""
     return [f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost", "[::1]")]
 
 
@@ -64,7 +64,7 @@ class Guard:
             app = JSONResponse({"error": "the Host header names another machine or port"}, 403)
         elif origin not in (None, f"http://{host}", *self._origins) and "*" not in self._origins:
             app = JSONResponse({"error": "the page's Origin is not allowed here"}, 403)
-        with suppress(CancelledError):  # a server that stops would print it as our fault
+        with suppress(CancelledError):  # a stopping server would log it as a bug
             await app(scope, receive, send)
 
 

@@ -46,7 +46,7 @@ class _NotReset(RuntimeError, AttributeError):
 
 
 class _SetByReset:
-    """Stands in for an attribute until `reset` gives the env its own."""
+    """A placeholder that raises if the attribute is read before `reset`."""
 
     def __get__(self, env: Any, owner: type) -> Any:
         raise _NotReset("call reset() first")
@@ -140,14 +140,14 @@ class Env(AECEnv):
         self._start_from(states)
 
     def load(self, states: Array) -> None:
-        """Go on from a state whose earlier moves are unknown."""
+        """Continue from a state whose earlier moves are unknown."""
         self._drop_history(int(states["seed"][0]))
         self._start_from(states)
 
     def clone(self, seat: str | int | None = None, seed: int | None = None) -> "Env":
         """A copy of the game. Without a seat it is exact, and shares the future deals and rolls.
 
-        With one, all that the seat cannot know is drawn afresh from the seed, future chance too.
+        With a seat, future chance and all else that it cannot know are resampled from `seed`.
         """
         if seat is None and seed is not None:
             raise InputError("an exact clone takes no seed: give the seat to redraw it for")
@@ -217,7 +217,7 @@ class Env(AECEnv):
         return None if self._states is None else str(self.picture(self.agent_selection))
 
     def state(self) -> Array:
-        """Every seat's observation, end to end: for a central critic, never for a player."""
+        """All seats' observations, concatenated: for a central critic, never for a player."""
         return np.concatenate([self.observe(a)["observation"] for a in self.possible_agents])
 
     def render(self) -> str | Array | None:
@@ -230,7 +230,7 @@ class Env(AECEnv):
         """There is nothing to release."""
 
     def _make_buffers(self) -> None:
-        """Kept, because making them would cost more than a move does."""
+        """Buffers are reused, because allocating them would cost more than a move."""
         self._paid = np.zeros(self.game.players, _FLOAT32)
         self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)
 
@@ -250,7 +250,7 @@ class Env(AECEnv):
         return whole(agent, "the seat", 0, self.game.players - 1)
 
     def _play(self, states: Array, move: int) -> int:
-        """The seat that is on turn next, or EVENTFUL."""
+        """Play the move, and return the next seat on turn, or EVENTFUL."""
         turn = REFUSED
         if 0 <= move < len(self.moves):
             turn = self.game.kernels.move_one(states, move, *self._reward_rules, self._paid)

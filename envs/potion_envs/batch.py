@@ -43,9 +43,9 @@ class Step(NamedTuple):
 
 
 class Batch:
-    """Place `i` plays the seed's games number `i`, `i + size`, `i + 2 * size` and so on.
+    """Many games at once. Row `i` plays the seed's games `i`, `i + size`, `i + 2 * size`...
 
-    Several `Game`s of one kind, such as one for each table size, take the places in turn.
+    Given several `Game`s of one kind, such as one for each table size, rows cycle through them.
     """
 
     def __init__(
@@ -69,9 +69,9 @@ class Batch:
         self._set_size(size, threads)
         self._options = StepOptions(*rules, self.size if restart else 0)
         self._states: Array | None = None
-        # What agents remember of the game in a place, by place and then by agent and seat.
+        # Agents' memories, by row and then by agent and seat.
         self._memories: dict[int, dict[tuple[object, int], dict[Any, Any]]] = {}
-        # Copies of one game differ only in this, which their players' noise depends on.
+        # Gives each copy of a game its own random numbers for agents.
         self._streams = np.zeros(self.size, np.int64)
 
     def __len__(self) -> int:
@@ -103,16 +103,16 @@ class Batch:
 
     @property
     def over(self) -> Array:
-        """Whether each game has ended. Only a batch that doesn't restart them has any."""
+        """Whether each game has ended. Always false in a batch that restarts its games."""
         return self.states["over"].copy()
 
     @property
     def table_sizes(self) -> Array:
-        """The number of players in each place."""
+        """The number of players in each game."""
         return np.resize([game.players for game in self._games], self.size)
 
     def load(self, states: Array) -> None:
-        """Go on from these states."""
+        """Continue from these states."""
         self._set_states(states)
         self._memories, self._streams = {}, np.zeros(len(states), np.int64)
 
@@ -134,7 +134,7 @@ class Batch:
         return twin
 
     def redraw(self, seed: int | None = None, *, seat: int | None = None) -> None:
-        """Draw afresh all that a seat cannot know, future chance too, differently in each game.
+        """Resample all that a seat cannot know, including future chance, separately in each game.
 
         By default the seat is the one on turn in each game. The seed becomes the batch's.
         """
@@ -144,18 +144,18 @@ class Batch:
         self._seed, self._memories = seed_key(seed), {}
         self._streams.fill(0)  # each game is about to get a number of its own
         for each in np.unique(seats).tolist():
-            # All the games, so that what one is dealt depends on its place alone.
+            # Sample for all the games, so that a game's result depends only on its row.
             drawn, theirs = copied(self.states), seats == each
             determinize(self.game, drawn, each, self._seed)
             as_bytes(self.states)[theirs] = as_bytes(drawn)[theirs]
 
     def memory(self, agent: object, row: int) -> dict[Any, Any]:
-        """A dict that lasts as long as the game in this place, for an agent in the seat on turn."""
+        """An agent's memory for the seat on turn in this row. It lasts for one game."""
         seat = int(self._base_states["turn"][row])
         return self._memories.setdefault(row, {}).setdefault((agent, seat), {})
 
     def forget(self, rows: Array) -> None:
-        """Drop the memories of these places, where new games begin."""
+        """Drop the memories of these rows, where new games begin."""
         for row in rows.tolist():
             self._memories.pop(row, None)
 
@@ -167,7 +167,7 @@ class Batch:
         return Step(*self.observe(), *self.no_outcome())
 
     def begin(self, numbers: ArrayLike) -> None:
-        """Set up the seed's games of these numbers, one in each place."""
+        """Deal the seed's games with these numbers, one in each row."""
         states = np.zeros(self.size, self.game.dtype)
         for place, game in enumerate(self._games):
             states[place :: len(self._games)] = game.blank()
@@ -181,7 +181,7 @@ class Batch:
     ) -> Step:
         """Make a move in each game, or in those where `where` is true.
 
-        The arrays are fresh, unless `out` gives ones to fill, such as an earlier step's.
+        Returns new arrays, unless `out` gives arrays to fill, such as an earlier step's.
         """
         moves, active = self._checked(actions, where)
         if out is None:
@@ -207,7 +207,7 @@ class Batch:
         return self.game.observe(self.states, chosen, ON_TURN)
 
     def state(self) -> Array:
-        """Every seat's observation, end to end: for a central critic, never for a player."""
+        """All seats' observations, concatenated: for a central critic, never for a player."""
         seen = np.zeros((self.size, self.players, self.layout.size), np.float32)
         for seat in range(self.players):
             rows = np.flatnonzero(self.table_sizes > seat)
@@ -215,7 +215,7 @@ class Batch:
         return seen.reshape(self.size, -1)
 
     def plays(self) -> Array:
-        """The views' `plays`, as (games, most plays, 2): seats and actions, and then -1s."""
+        """The round's plays, shaped (games, most plays, 2): seat and action, padded with -1."""
         return self.game.plays(self.states)
 
     def view(self, index: int, seat: int | None = None) -> View:
@@ -316,14 +316,14 @@ class Batch:
 
 
 def reward_rules(games: Sequence[Game], reward: str, on_illegal: str) -> tuple[int, bool, float]:
-    """As the kernels take them: the reward, whether an illegal move forfeits, and its return."""
+    """The kernels' arguments: the reward, whether illegal moves forfeit, a forfeit's return."""
     kind = one_of(reward, "reward", REWARDS)
     forfeits = bool(one_of(on_illegal, "on_illegal", ("raise", "forfeit")))
     return kind, forfeits, min(game.forfeit_return(reward) for game in games) if forfeits else 0.0
 
 
 def batch_of(game: Game, states: Array, reward: str = "score") -> Batch:
-    """A batch of these very states, in which a finished game stays over."""
+    """A batch over these states, in which a finished game stays over."""
     return _empty_batch(game, len(states), reward)._copy_with(states)
 
 

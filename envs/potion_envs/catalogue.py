@@ -95,7 +95,7 @@ def game_from_json(env_id: Any, options: Any) -> "Game":
 
 
 def reset_options(env_id: str, options: Any, *own_keys: str) -> dict[str, Any]:
-    """The known keys of `reset(options=)`. One that is nothing like ours may be a wrapper's."""
+    """The known keys of `reset(options=)`. Unrelated keys only warn, as wrappers may use them."""
     given = {} if options is None else keyed(options, "options", ())
     known = (*own_keys, *GAMES[env_id].set_up_keys)
     for key in given:

@@ -1,4 +1,4 @@
-"""The ways into a game that a module such as `poison_v0` offers."""
+"""The functions that a module such as `poison_v0` exports."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -73,7 +73,7 @@ def factories(env_id: str, module: str) -> Factories:
         render_mode: str | None = None,
         max_cycles: int | None = None,
     ) -> Env:
-        """An environment in mid-game that agrees with a view, with all it hides drawn afresh."""
+        """A mid-game environment that is consistent with a view. Hidden parts are sampled."""
         position = _read(view, env_id)
         made = Env(position.game, reward, on_illegal, render_mode, max_cycles)
         made.load(position.sample(seed))
@@ -88,7 +88,7 @@ def factories(env_id: str, module: str) -> Factories:
         on_illegal: str = "raise",
         threads: int = 1,
     ) -> Batch:
-        """Many games that agree with a view, each with its own draw. A finished one stays over."""
+        """Many games sampled to be consistent with a view. Finished games don't restart."""
         position, seed = _read(view, env_id), seed_key(seed) % 2**64
         choices: dict[str, Any] = {"reward": reward, "on_illegal": on_illegal, "threads": threads}
         made = Batch(position.game, size, seed=seed, restart=False, **choices)

@@ -30,7 +30,7 @@ class Game(ABC):
     kernels: ClassVar[Kernels]
     option_schemas: ClassVar[Mapping[str, Schema]]
     view_schema: ClassVar[Schema]  # of the game's own keys
-    # No rule reads these after a redraw, but what is left in them would tell the true game.
+    # Fields to clear in a redraw: no rule reads them, but they would reveal the true game.
     scratch_fields: ClassVar[tuple[str, ...]]
     # The options that depart from the rulebook. `options` holds them only where they are chosen.
     house_rules: ClassVar[tuple[str, ...]] = ()
@@ -79,7 +79,7 @@ class Game(ABC):
         return {name: options[name] for name in cls.house_rules if name in options}
 
     def unseen_rules(self, trained: Mapping[str, Any]) -> list[str]:
-        """What to say of an agent trained with other options. Empty options are unknown ones."""
+        """Warnings for an agent trained with other options. Empty options mean unknown."""
         variant, unseen = trained.get(self.variant_option, self.variant), []
         if variant != self.variant:
             unseen.append(
@@ -94,13 +94,13 @@ class Game(ABC):
         ]
 
     def unseen_by(self, trained_on: Sequence[Mapping[str, Any]]) -> list[str]:
-        """The same for an agent that met several kinds of game, going by the nearest of them."""
+        """`unseen_rules` for an agent trained on several games, judged by the closest one."""
         if all(map(self.unseen_rules, trained_on)):
             return min(map(self.unseen_rules, trained_on), key=len)
         return []
 
     def drawn(self, seed: int, numbers: Iterable[int]) -> "list[Game]":
-        """What a `Batch` takes to play the seed's deals of these numbers, one in each place.
+        """The game, or games, with which a `Batch` plays the seed's deals of these numbers.
 
         Options that stand for a range of games give one game for each number.
         """
@@ -144,7 +144,7 @@ class Game(ABC):
 
     @property
     def display(self) -> "Display":
-        """Text, pictures and words. Imported this late, an edit to them recompiles nothing."""
+        """Text, pictures and words. Imported lazily, so that editing them recompiles nothing."""
         return pkgutil.resolve_name(f"potion_envs.{self.name}.display:DISPLAY")
 
     def text(self, view: View, /) -> str:

@@ -12,7 +12,7 @@ def throwaways(batch: Batch, row: int) -> list[int]:
 
 
 def warned_choices(batch: Batch, view: View) -> list[Choice]:
-    """For this view of a batch's only game, with a question before each move that loses."""
+    """The choices in a one-game batch, with a question before each that loses the challenge."""
     display, tried = batch.game.display, _tried(batch, 0)
     choices, title = display.choices(view), display.challenge(view)
     for place, choice in enumerate(choices):
@@ -29,6 +29,6 @@ def _tried(batch: Batch, row: int) -> dict[str, View]:
     if view["over"] or not display.challenge(view) or display.is_lost(view):
         return {}
     tried = batch.copy([row] * len(view["legal"]))
-    tried.redraw(0)  # so that nothing hidden has a say
+    tried.redraw(0)  # so that hidden information cannot affect the result
     tried.advance([batch.moves.index(move) for move in view["legal"]])
     return {move: tried.view(place) for place, move in enumerate(view["legal"])}

@@ -68,7 +68,7 @@ class Parallel(ParallelEnv):
         )
 
     def clone(self, seat: str | int | None = None, seed: int | None = None) -> "Parallel":
-        """A copy of the game: exact, or with all that a seat cannot know drawn from the seed."""
+        """A copy of the game. Given a seat, all that it cannot know is resampled from `seed`."""
         twin = copy.copy(self)
         twin._env, twin.agents = self._env.clone(seat, seed), list(self.agents)
         return twin

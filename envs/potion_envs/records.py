@@ -50,7 +50,7 @@ class Record:
 
     `number` is which of the seed's games this is, and `players` names whoever sat in each seat.
     `set_up` is what `reset(options=)` chose. `forfeit` is an illegal move that followed `moves`.
-    `replaced` numbers, from 1, the random moves that were played for a bot after its faults.
+    `replaced` lists the moves, counted from 1, that were played at random after a bot's fault.
     """
 
     game: Game
@@ -85,7 +85,7 @@ class Record:
         return (view_of(self.game, states[0], seat) for states in states_of(self))
 
     def save(self, path: StrPath) -> None:
-        """Write the record as JSON, once it has been found to replay."""
+        """Check that the record replays, and write it as JSON."""
         write_atomically(path, bytes(self))
 
     def __bytes__(self) -> bytes:
@@ -113,7 +113,7 @@ def record_of(
     players: Sequence[str] | None,
     set_up: dict[str, Any] | None = None,
 ) -> Record:
-    """The record of the game that these actions, if they are known, brought to this state."""
+    """The record of the game that led to this state. Its actions must be known."""
     if actions is None:
         raise InputError(
             "this game cannot be recorded, as its earlier moves are unknown: "

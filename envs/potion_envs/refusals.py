@@ -23,7 +23,7 @@ def one_each(values: ArrayLike, size: int, kinds: str, name: str, items: str) ->
 
 
 def illegal_move(game: Game, state: Any, move: int) -> str:
-    """Why a move is refused, and which are not."""
+    """The error for an illegal move, which lists the legal ones."""
     if not 0 <= move < len(game.moves):
         return f"action {move} is out of range: actions run from 0 to {len(game.moves) - 1}"
     legal = ", ".join(game.legal_names(state)) or "none, as the game is over"
@@ -31,7 +31,7 @@ def illegal_move(game: Game, state: Any, move: int) -> str:
 
 
 def checked_rows(rows: Any, size: int) -> Array:
-    """Places of a batch, given as their numbers or as a flag for each."""
+    """Rows of a batch, given as indices or as a flag for each."""
     array = np.asarray(rows)
     if array.dtype.kind == "b" and array.shape == (size,):
         array = np.flatnonzero(array)
@@ -45,7 +45,7 @@ def checked_rows(rows: Any, size: int) -> Array:
 
 
 def checked_buffers(out: Any, models: Mapping[str, Array], size: int) -> Sequence[Array]:
-    """Compiled code writes into them unchecked. Each must be like its model, with `size` rows."""
+    """Check each buffer against its model and `size`, as compiled code writes to it unchecked."""
     for (name, model), array in zip(models.items(), listed(out, "out", len(models)), strict=True):
         shape, kind = (size, *model.shape[1:]), model.dtype
         if not (

@@ -44,7 +44,7 @@ class _Seed(NamedTuple):
 
 
 class Tree:
-    """This serves any game. A subclass can spell its chance out, and recall more briefly."""
+    """Works for any game. A subclass can list its chance outcomes, and shorten its histories."""
 
     chance_outcomes = _BYTE
     has_recall_tensor = False

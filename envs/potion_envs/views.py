@@ -67,7 +67,7 @@ def view_schema(name: str) -> Schema:
 
 
 class Position(NamedTuple):
-    """What a view stands for."""
+    """A checked view, from which full games can be sampled."""
 
     game: Game
     seat: int
@@ -94,7 +94,7 @@ def read_view(view: Mapping[str, Any]) -> Position:
 
 @lru_cache(maxsize=8)
 def _game_of(packed: bytes) -> tuple[Game, Array]:
-    """Remembered, as checking a whole card set takes many times as long as a view."""
+    """Cached, because checking a card set takes far longer than checking a view."""
     game = game_from_json(*with_integers(marshal.loads(packed)))
     return game, game.blank()
 
@@ -128,7 +128,7 @@ def _restore_shared(game: Game, state: Any, view: Fields) -> None:
 
 
 def _check_agreement(given: Any, expected: Any, name: str = "") -> None:
-    """Keys that follow from the others may be left out, but not be wrong."""
+    """Derived keys are optional, but must be right if present."""
     if isinstance(expected, dict) and isinstance(given, Mapping):
         for key, own in expected.items():
             if key in given and not (type(given[key]) is type(own) and given[key] == own):

@@ -24,7 +24,7 @@ class Objective:
 
 @dataclass(frozen=True)
 class Training:
-    """What a policy was trained towards, and on. Files of version 1 don't say."""
+    """A policy's training reward and games. Version 1 files don't record them."""
 
     objective: Objective
     mix: tuple[dict[str, Any], ...] = ()  # the options of its games, if it had a mix of them
@@ -34,7 +34,7 @@ class TrainingReward:
     """What a game adds to its reward. Each method gives a number for each state."""
 
     def usual_objective(self, options: Mapping[str, Any]) -> Objective:
-        """For a policy whose file names none: what the first release paid by default."""
+        """The objective to assume if a policy's file names none: release 0.1's default."""
         return Objective("margin")
 
     def point_scale(self, states: Array) -> Array:
@@ -52,7 +52,7 @@ class TrainingReward:
         return np.zeros(len(states))
 
     def charges(self, states: Array) -> Array:
-        """Every seat pays each rise in this, and gets nothing back when it falls."""
+        """A cost for every seat, charged when it rises and never refunded."""
         return np.zeros(len(states))
 
     def is_fined(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:

@@ -9,7 +9,7 @@ from potion_envs.util.checks import InputError
 
 
 class NoPlaysError(InputError):
-    """The view is at fault, and not the agent that it was given to."""
+    """The view lacks the plays. This is the caller's fault, not the agent's."""
 
 
 def plays_from_mover(batch: Batch, rows: Array) -> Array:

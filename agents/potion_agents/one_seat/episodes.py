@@ -21,7 +21,7 @@ from potion_envs.views import view_of
 
 
 class Episodes:
-    """A finished game stays on the table, to be observed, until the next step replaces it."""
+    """A finished game can still be observed until the next step replaces it."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class Episodes:
             raise ResetNeeded("call reset() first")
 
     def options_of_reset(self, options: Any, *own_keys: str) -> dict[str, Any]:
-        """The env's own keys. To ignore a chosen set-up would be to play another game."""
+        """The env's own keys. A chosen set-up is refused: ignoring it would deal another game."""
         known = reset_options(self.game.env_id, options, *own_keys)
         for key in known:
             if key not in own_keys:
@@ -112,7 +112,7 @@ class Episodes:
         return observations, masks
 
     def results(self) -> dict[str, Array]:
-        """How each game ended for the learner. They mean nothing until it is over."""
+        """Each game's result for the learner. Valid only once the game is over."""
         won = self.states["won"]
         sharers = np.maximum(1, won.sum(axis=1)) if self.game.has_opponents else 1
         return {

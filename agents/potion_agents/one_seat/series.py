@@ -1,4 +1,4 @@
-"""Where the chance in each place of a Gymnasium env comes from: deals, seats and agents' moves."""
+"""The randomness in each row of a Gymnasium env: deals, seats and agents' moves."""
 
 from collections.abc import Sequence
 from typing import Any, cast

@@ -20,11 +20,11 @@ def _rolls_and_healings(states: Array) -> Array:
 def _knows_value(
     trained_on: Sequence[dict[str, Any]], training: Training | None, states: Array
 ) -> Array:
-    """A value trained for points, for co-op or for one challenge says nothing of the others."""
+    """Whether the value head fits. Points, co-op and each challenge need their own training."""
     known = np.zeros(len(states), np.bool_)
     aims = {(each.get("mode"), each.get("challenge")) for each in trained_on if each}
     for mode, challenge in aims:
-        # The first release paid for the score, whatever the challenge.
+        # Policies from release 0.1 were trained on the score, whatever the challenge.
         is_paid = challenge in CHALLENGES and training is not None
         same_challenge = states["challenge"] == (CHALLENGES.index(challenge) if is_paid else NONE)
         known |= same_challenge & ((states["mode"] == COOP) == (mode == "coop"))

@@ -13,7 +13,7 @@ from potion_envs.parks.state import COOP, NONE
 
 _WIN = 10.0
 _PER_HEALED, _PER_CRITICAL = 1.0, 2.0
-# Without a rising price, handing a gift back and forth is nearly as good as not.
+# Without a rising price, handing a gift back and forth would cost almost nothing.
 _PER_GIFT_SQUARED = 0.15
 _WHOLE_CHALLENGE = 10.0
 _SCORE_IN_A_CHALLENGE = 0.1

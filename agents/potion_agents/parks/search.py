@@ -70,7 +70,7 @@ def _tomorrow_is_over(game: Park, start: Park) -> bool:
 
 @jit
 def _expected_points(game: Park, seat: Seat) -> float:
-    """Less the animals of the days to come, which are alike for every move and seat."""
+    """Expected points, without future days' animals, which are equal for all moves and seats."""
     days = days_to_come(game)
     extracts = seat.kit.extracts + _EXTRACTS_A_DAY * days
     points = seat.animal_points + extracts * (

@@ -17,7 +17,7 @@ def _turns_round_the_table(states: Array) -> Array:
 def _knows_value(
     trained_on: Sequence[dict[str, Any]], training: Training | None, states: Array
 ) -> Array:
-    """Another trainer's model has no options, and doesn't say what its value stands for."""
+    """Whether the value head fits. A model from another trainer doesn't say, so it never does."""
     return np.full(len(states), any(trained_on))
 
 

@@ -65,7 +65,7 @@ class _Decision:
             self._samples = end
 
     def race(self) -> int:
-        """The best move, by successive halving: half the moves go on to twice the samples."""
+        """The best move by successive halving: each time, the better half get twice the samples."""
         moves = self.legal[self._biases[self.legal] > -np.inf]
         if len(moves) == 1:
             return int(moves[0])

@@ -23,7 +23,7 @@ def declarations(game: Game, manifest: Mapping[str, Any]) -> str:
 
 
 def _type_of(schema: Schema) -> str:
-    """The schema is of views that come in. One that goes out is never cut short as those may be."""
+    """The TypeScript type. The schema allows partial views, but exported views are complete."""
     match schema:
         case {"enum": words}:
             return _union(words)

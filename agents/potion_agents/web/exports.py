@@ -149,7 +149,7 @@ def _likeliest_move(mask: Array, logits: Array) -> int:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _array_at(typing_context: Any, address: Any, length: Any, dtype: Any) -> Any:
-    """Like `numba.carray`, whose code is ready-made for this machine's size of pointer."""
+    """Replaces `numba.carray`, which is precompiled for the host's pointer size."""
     kind = types.Array(dtype.dtype, 1, "C")
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

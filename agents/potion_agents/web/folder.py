@@ -23,7 +23,7 @@ from potion_envs.util.formats import check_version, has_format
 
 MANIFEST = "manifest.json"
 _EDITABLE = ("index.js", "index.d.ts", "index.html", "package.json")
-# Version 1 listed no checksums. These are of all that it ever wrote as those files.
+# Version 1 manifests have no checksums. These cover every editable file that it wrote.
 _VERSION_1 = ("01523988", "44993e53", "4dae745e", "b83fbbfe", "a3cc250c", "0a0bbde6")
 
 
@@ -93,7 +93,7 @@ def _files(game: Game, manifest: dict[str, Any], data: bytes, show: Progress) ->
         return "\n".join(each.with_suffix(suffix).read_text("utf-8") for each in sources)
 
     engine, module = engine_of(type(game), show), joined(".js")
-    # The code carries this mark itself, as neither a bundle nor a compiled module can be summed.
+    # The mark is in the code itself, as a bundle or a compiled module cannot be checksummed.
     build = _checksum(engine + module.encode())
     section = bytes([0, len(build) + 1, len(build)]) + build.encode()  # custom, and only a name
     files = {
@@ -118,5 +118,5 @@ def _changed(folder: Path, files: Mapping[str, bytes]) -> list[str]:
 
 
 def _checksum(content: bytes) -> str:
-    """CRC-32, which the module has for its saves. A page without HTTPS is given no SHA."""
+    """CRC-32, which the module already has. Browsers offer SHA only over HTTPS."""
     return f"{zlib.crc32(content):08x}"

@@ -34,7 +34,7 @@ def benchmark_command(
 ) -> None:
     """Score an agent on the frozen suite v1, where random is 0 and champion-v2 is 100.
 
-    Of several agents, the first that can play a task does.
+    Given several agents, each task goes to the first one that can play it.
     """
     from potion_agents import benchmark
 

@@ -31,7 +31,7 @@ def compare_command(
     out: PlotFolder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Measure runs' final policies across seeds, or set scorecards beside the first."""
+    """Compare runs' final policies across seeds, or compare scorecards with the first one."""
     from potion_agents.arena.storage.saving import SCORECARD_FILE, SETTINGS_FILE, folders_with
     from potion_agents.studies.benchmark.comparison import CardComparison
     from potion_agents.studies.benchmark.scorecard import read_scorecard

@@ -48,7 +48,7 @@ def export_command(
     *,
     flags: GameFlags,
 ) -> None:
-    """Take opponents out of Python: a policy as ONNX, or agents and their game as WebAssembly.
+    """Export a policy as ONNX, or agents and their game as WebAssembly.
 
     With --web, a run or a policy file brings its own game options, which the flags override.
     """
@@ -110,7 +110,7 @@ def _check_target(target: Path, force: bool) -> None:
 def _find_policy(
     name: str, game: str | None, options: dict[str, Any]
 ) -> "tuple[Policy, Game | None]":
-    """With a champion comes the game that picked it."""
+    """The policy. For a champion, also the game that selected its weights."""
     from potion_agents.loading import BUILT_IN
     from potion_agents.neural.policy import load_policy
     from potion_agents.neural.trained import CHAMPION_FOLDERS, Champion

@@ -50,7 +50,7 @@ def reporting(
 
 @contextmanager
 def resumable(out: Path | None) -> Iterator[None]:
-    """Say how to go on, if the block leaves an unfinished run."""
+    """Print how to resume, if the block leaves an unfinished run."""
     from potion_agents.arena.storage.journal import JOURNAL_FILE
 
     def size() -> int:

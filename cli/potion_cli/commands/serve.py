@@ -47,7 +47,7 @@ def serve_command(
 
     games = game_names() if game is None else [name_of(env_id_of(game))]
     origins = [_checked_origin(each) for each in origin or []]
-    # The products are small, so more threads would only wait for each other.
+    # The matrix products are small, so more threads would only wait for each other.
     with listen(port, host) as listener, threadpool_limits(1):
         with warnings.catch_warnings(action="ignore"):
             roster = Roster(games, agent or [])

@@ -90,7 +90,7 @@ def tournament_command(
 
 
 def _named(texts: list[str]) -> dict[str, str]:
-    """A name that is given must be free. An agent without one goes by its own."""
+    """Explicit names must be unique. Other agents are named after what was typed."""
     from potion_agents.arena.entrants import distinct
     from potion_agents.loading import named
 

@@ -84,7 +84,7 @@ class Roster:
 
 
 def _load_entries(name: str, spec: str, games: Sequence[str]) -> dict[str, Entry]:
-    """For each game in which the agent answers an opening, which also warms it up."""
+    """An entry for each game that the agent can play. The trial move also warms it up."""
     entries, faults = {}, []
     lock = nullcontext() if spec in BUILT_IN else threading.Lock()
     for game in games:
@@ -102,7 +102,7 @@ def _load_entries(name: str, spec: str, games: Sequence[str]) -> dict[str, Entry
 
 
 def _specs(named: Sequence[str]) -> Mapping[str, str]:
-    """The user's come first, so that a mistake in one is found at once."""
+    """The user's agents load first, so that mistakes are found at once."""
     specs: dict[str, str] = {}
     for text in named:
         name, _, spec = text.partition("=")

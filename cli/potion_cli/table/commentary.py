@@ -13,7 +13,7 @@ from potion_envs.views import view_of
 class Frame(NamedTuple):
     view: View
     lines: list[str]
-    moves: int = 0  # those told so far: a count of all would tell how many were made in secret
+    moves: int = 0  # only those shown: a full count would reveal the secret ones
     marks: Sequence[str] = ()  # the spots of the picture that show what happened
     closes: bool = False  # it shows a round's final table
     compared: Sequence[Sequence[str]] = ()  # in a review: the spots of a move, and of a better one
@@ -35,7 +35,7 @@ class Commentary:
         self._states = copied(start)
         self._public = self._view(None)
         self._held_back: list[str] = []
-        self._secret_moves = self.moves = 0  # the latter counts those that the seat knows of
+        self._secret_moves = self.moves = 0  # the second counts moves that the seat knows of
         self.frames = [Frame(self._view(self._viewer), ["The game is set up."])]
 
     def tell(self, move: str, states: Array) -> bool:

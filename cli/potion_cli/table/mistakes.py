@@ -43,7 +43,7 @@ def _reader(record: Record, found: Review) -> int | None:
 
 
 def _mistakes(record: Record, found: Review) -> dict[int, tuple[Frame, str]]:
-    """By the number in the record, the costliest first: the table chosen from, and a note.
+    """Each mistake's table and note, by its number in the record, costliest first.
 
     The frame has the number that the seat's own replay gives the move.
     """

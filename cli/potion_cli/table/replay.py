@@ -1,4 +1,4 @@
-"""A record as a run of frames, and those as one HTML page."""
+"""Turns a record into frames, and frames into one HTML page."""
 
 import base64
 import json
@@ -32,7 +32,7 @@ class Replay(NamedTuple):
 
 
 def replay_of(record: Record, seat: int | None = None, *, you: bool = False) -> Replay:
-    """Through one seat's eyes. By default it follows the mover, unless some moves are secret."""
+    """The replay as one seat saw it. The default follows the mover, unless moves can be secret."""
     game = record.game
     if seat is not None:
         whole(seat, "the seat", 0, game.players - 1)

@@ -11,7 +11,7 @@ from potion_cli.table.session import Session
 
 
 class BackgroundReview(threading.Thread):
-    """A daemon, so that Ctrl-C doesn't wait for it. If it ends without a `page`, it failed."""
+    """A daemon thread, so that Ctrl-C doesn't wait for it. Ending without a `page` is failure."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(daemon=True)

@@ -31,7 +31,7 @@ def free_name(file: Path) -> Path:
 class Session:
     """All but `seed` and `record` is safe to show to the person.
 
-    `earlier` is a game to go on with. If its file is `save_to`, `stored` is what that held.
+    `earlier` is a game to resume. If it came from `save_to`, `stored` is that file's content.
     """
 
     def __init__(
@@ -64,7 +64,7 @@ class Session:
         self._commentary = Commentary(game, self._batch.states, seat, you=True)
         self._unfinished: tuple[Batch, Commentary, int] | None = None  # what `cancel` restores
         for move in self._start.moves:
-            self._agents_move()  # so that its generator and memory stand where they stood
+            self._agents_move()  # to restore its generator and memory
             self._step(move)
         # The frames before this one came before the person's last move.
         self.first_new_frame = len(self.frames) if self._moves else 0
@@ -142,7 +142,7 @@ class Session:
             self.unsaved = f"The game is not saved: {self.save_to} cannot be written ({cause})."
 
     def _write(self) -> None:
-        """A file that another process has changed is left to it."""
+        """Never overwrite a file that another process has changed."""
         if self.save_to is None:
             return
         file, content = self.save_to, bytes(self.record)

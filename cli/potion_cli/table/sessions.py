@@ -1,4 +1,4 @@
-"""How a session comes from another game: a saved one goes on, or a new one follows the last."""
+"""Starts a session from a saved game, or from the previous game's options."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -59,7 +59,7 @@ def resumed(
 
 
 def where_saved(session: Session, web: bool = False) -> str:
-    """The game's file, if it has one, and the command to go on, with what a record cannot say."""
+    """The game's file, if any, and the command that resumes it, with any flags that it needs."""
     if session.save_to is None or session.unsaved:
         return ""
     against = [] if _are_built_in(session.against) else session.against
@@ -114,7 +114,7 @@ class Sessions:
         return [session for session in self.played if session.game.name == name]
 
     def _modes(self, name: str) -> dict[str, Mapping[str, Any]]:
-        """The usual ones, and any other that has been played."""
+        """The standard modes, and any other that has been played."""
         modes = dict(make_game(name).display.modes)
         for game in (session.game for session in self._played(name)):
             if not any(_fits(game, options) for options in modes.values()):

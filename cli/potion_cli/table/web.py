@@ -101,7 +101,7 @@ class _Table:
         return {str(n): s for n, s in enumerate(self._sessions.played, 1) if s.view["over"]}
 
     async def state(self, request: Request) -> Response:
-        """A reload shows the opening moves again, or a round's end that is still news."""
+        """After a reload, show the opening moves again, or a round's end not yet dismissed."""
         session = self._sessions.current
         news = range(session.first_new_frame, len(session.frames))
         shown = (n for n in news if not session.decisions or session.frames[n].pauses)

@@ -1,4 +1,4 @@
-"""How a game is shown to people. All of it is made from views, so none of it can tell a secret."""
+"""How a game is shown to people. Everything is made from views, so it leaks nothing hidden."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,7 +24,7 @@ class Choice(NamedTuple):
     question: str = ""  # to ask first, if the move is likely to be a slip
 
     def warning(self, effect: str) -> "Choice":
-        """With what the move brings that its name doesn't say."""
+        """This choice, with a consequence added to its words and a question to confirm it."""
         question = f"{self.words}? It {effect}."
         return self._replace(words=f"{self.words} ({effect})", question=question)
 
@@ -48,7 +48,7 @@ class Display(NamedTuple):
     scoring: Callable[[View], list[str]]
     # The ways to play that a menu offers, each with its options.
     modes: Mapping[str, Mapping[str, Any]]
-    # None if moves are made openly. Otherwise they stay secret for as long as this is the same.
+    # None if moves are public. Otherwise moves stay secret until this value changes.
     secret_stage: Callable[[View], Hashable | None] | None = None
     # From the state before a move and a view after it: if a round ended, its final table.
     closing: Callable[[Array, str, View], View | None] | None = None

@@ -1,1 +1,1 @@
-"""What compiled code stands on."""
+"""Support for compiled code."""

@@ -1,4 +1,4 @@
-"""Chance without a stream: every draw is a hash of a key and of what the draw is for."""
+"""Stateless randomness: each draw is a hash of a key and the draw's purpose."""
 
 import numpy as np
 

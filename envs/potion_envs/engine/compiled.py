@@ -48,13 +48,13 @@ def inline(function: Function) -> Function:
 
 
 def unaliased(function: Function) -> Function:
-    """Like `jit`, where no two arguments share memory, so a store never spoils what was loaded."""
+    """Like `jit`, for arguments that share no memory, so loads can be reused after stores."""
     return cast(Function, register_jitable(pipeline_class=UnaliasedCompiler, **_OPTIONS)(function))
 
 
 def kernel(function: Function) -> Function:
     """Compile a function on its first call from Python, and keep the result on disk."""
-    # Numba's cache notices edits in the function's own file only, but it files by name.
+    # Numba sees edits only in the function's own file, so put a hash in the cached name.
     function.__qualname__ += "_" + fingerprint(function)
     dispatcher = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no cache folder is writable

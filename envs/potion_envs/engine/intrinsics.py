@@ -1,4 +1,4 @@
-"""Things that the processor can do and that Numba has no words for."""
+"""Processor operations that Numba doesn't expose."""
 
 from typing import Any
 

@@ -54,7 +54,7 @@ class Kernels(NamedTuple):
 
 @inline
 def noise_for(game: BaseState, seed: int) -> int:
-    """A player's key for one decision. It owes nothing to the deal or to the batch's size."""
+    """An agent's random key for one decision, independent of the deal and the batch's size."""
     return derive(derive(derive(seed, _NOISE), game.number), game.decisions)
 
 

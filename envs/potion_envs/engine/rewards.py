@@ -21,7 +21,7 @@ def win_share(game: BaseState, seat: int) -> float:
 
 @inline
 def _return_at(game: BaseState, scores: Array, seat: int, reward: int) -> float:
-    """What a seat has been paid in all when the scores stand like this."""
+    """A seat's total reward so far, at these scores."""
     if reward == WIN:
         return 0.0
     if reward == SCORE or not game.has_opponents:

@@ -12,7 +12,7 @@ from potion_envs.util.checks import number, whole
 
 
 class ISMCTS:
-    """Random rollouts to the game's end, for the margin. `uct_c` is in points."""
+    """IS-MCTS that maximises the margin, with random rollouts. `uct_c` is in points."""
 
     def __init__(self, simulations: int = 100, uct_c: float = 5.0) -> None:
         self.simulations = whole(simulations, "simulations", 2, 1_000_000)

@@ -128,7 +128,7 @@ class SpielGame(pyspiel.Game):
         super().__init__(_type_of(rules.name, utility), info, written)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """OpenSpiel's own way loses the Python half of a game."""
+        """OpenSpiel's own pickling loses a game's Python attributes."""
         return SpielGame, (self.tree.game, self.reward, self.get_parameters())
 
     def new_initial_state(self) -> State:
@@ -138,7 +138,7 @@ class SpielGame(pyspiel.Game):
         return self.tree.most_chance_nodes
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> _Observer | None:
-        """None, as OpenSpiel expects, unless it is of all that one player knows."""
+        """An observer of all that one player knows. Other kinds get None, as OpenSpiel expects."""
         if params:
             raise InputError(f"observations take no parameters, not {params}")
         wanted = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
@@ -147,7 +147,7 @@ class SpielGame(pyspiel.Game):
 
 
 def _utilities(rules: Game, reward: str) -> tuple[Any, float | None, float, float]:
-    """Their kind, their sum if it is constant, and their bounds."""
+    """The kind of utility, its sum if constant, and its bounds."""
     low, high = (0, 1) if reward == "win" else rules.score_range
     if not rules.has_opponents:
         return _Type.Utility.IDENTICAL, None, low, high
@@ -190,7 +190,7 @@ def register_games() -> None:
 
 
 def _loader(name: str) -> type[SpielGame]:
-    """OpenSpiel lets go of this after Python has shut down, which would crash with a function."""
+    """Not a function: OpenSpiel frees this after Python exits, and a function would crash."""
 
     class Loaded(SpielGame):
         def __init__(self, parameters: Mapping[str, Any] | None = None) -> None:
@@ -218,7 +218,7 @@ def _option(parameter: Any) -> Any:
 def state_from_view(
     view: Mapping[str, Any], seed: int | None = None, *, reward: str = _USUAL_REWARD
 ) -> State:
-    """An OpenSpiel state that agrees with a view, with all that it hides drawn from the seed."""
+    """An OpenSpiel state that is consistent with a view. Hidden parts are sampled from `seed`."""
     position = read_view(view)
     named = {key: value for key, value in position.game.options.items() if value is not None}
     game = SpielGame(position.game, reward, named | {"reward": reward})

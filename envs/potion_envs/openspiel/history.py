@@ -1,4 +1,4 @@
-"""A node of a game's tree with the way to it. It never changes, so clones share it."""
+"""A node of a game's tree, with its path from the root. Immutable, so clones share it."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -14,7 +14,7 @@ from potion_envs.views import view_of
 
 # OpenSpiel's numbers for who is on turn.
 CHANCE, TERMINAL = -1, -4
-# A solver walks a short game's tree again and again, so that many of its nodes are kept.
+# Solvers walk a small tree many times, so up to this many nodes are cached.
 _SHORT_GAME, _KEPT_NODES = 8, 50_000
 
 
@@ -49,7 +49,7 @@ class History:
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without the way here, which is too deep for pickle."""
+        """Leave out the path from the root, which is too deep for pickle."""
         pasts = {seat: self._past(seat) for seat in range(self.tree.game.players)}
         return vars(self) | {
             "_parent": None,
@@ -91,7 +91,7 @@ class History:
         return self._information_states[seat]
 
     def resampled(self, seat: int, key: int) -> "History":
-        """The seat keeps its memories. The others' begin here, as theirs would tell the truth."""
+        """The seat keeps its history. The others' restart here, or they would leak the truth."""
         if self.states is None:
             raise InputError("a chance node cannot be resampled")
         states = copied(self.states)

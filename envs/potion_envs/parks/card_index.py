@@ -73,7 +73,7 @@ class CardIndex:
 
 @cache
 def richest_index() -> CardIndex:
-    """Of a set that no other outscores."""
+    """The index of a set with the highest possible scores."""
     animal = Card("Animal", "animal", "biome", MAX_POINTS, True, ())
     experiment = Card("Experiment", "experiment", None, MAX_POINTS, False, ())
     return CardIndex(CardSet((animal, experiment) * (MAX_CARDS // 2), ()))

@@ -87,7 +87,7 @@ class Poison(Game):
 
     @property
     def table_sizes(self) -> range:
-        """Two are a house rule, so they count only where they were asked for."""
+        """Two players are a house rule, so that size is listed only if it was chosen."""
         most = TWO_PLAYERS if self._edition == MINI else min(MAX_PLAYERS, sum(self._deck))
         return range(min(self.players, MIN_PLAYERS), most + 1)
 

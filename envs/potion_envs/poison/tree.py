@@ -20,7 +20,7 @@ _COUNTS = POISON_CARDS + 1  # an outcome is a kind of card * _COUNTS + the copie
 
 
 class _Deal(NamedTuple):
-    """How many copies of a kind a seat is dealt. Card by card, a hand would come in many ways."""
+    """Deals all of a kind's copies to a seat at once, so that each hand has only one path."""
 
     game: Game
     states: Array  # a new round, whose hands are yet to be replaced

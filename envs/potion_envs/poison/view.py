@@ -118,7 +118,7 @@ def _counts(names: Any, key: str, *size: int) -> list[int]:
 
 
 def _restore_cauldrons(state: Any, view: Fields) -> list[int]:
-    """The cards that they hold."""
+    """Restore the cauldrons, and return the cards in them."""
     limit, taken, cards = int(state["cauldrons"]["limit"][0]), set[int](), []
     has_own_colours, cauldrons = int(state["edition"]) != CLASSIC, []
     for place, given in enumerate(view.nested_list("cauldrons", CAULDRONS)):

@@ -16,7 +16,7 @@ def option(
 
 
 def kind_of(option: "Field[Any]") -> Any:
-    """What an option is where only a switch, a number, text or a list of texts can be given."""
+    """An option's type as a flag: a switch, a number, text or a list of texts."""
     if option.type == Sequence[str]:
         return list[str]
     kinds = (option.type, *get_args(option.type))

@@ -5,7 +5,7 @@ from typing import TextIO
 
 
 def encodable(text: str, stream: TextIO | None, ornaments: Iterable[str] = ()) -> str:
-    """What the stream cannot take is spelt as an escape or, if it is an ornament, left out."""
+    """Escape characters that the stream cannot encode, or drop them if they are decorative."""
     encoding = getattr(stream, "encoding", None) or "utf-8"
     for ornament in ornaments:
         if not ornament.encode(encoding, "ignore"):

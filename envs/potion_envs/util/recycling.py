@@ -1,4 +1,4 @@
-"""New arrays in the memory of dead ones."""
+"""Reuses the memory of large arrays that are no longer referenced."""
 
 import math
 import weakref
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-# The system takes larger blocks back at once, and mapping them again costs more than a step.
+# Larger blocks are unmapped when freed, and mapping them again costs more than a step.
 _FEWEST_BYTES = 2**22
 
 

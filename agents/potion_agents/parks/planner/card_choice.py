@@ -99,7 +99,7 @@ def _urgent_on_same_day(game: Park, card: int) -> int:
 
 @jit
 def _average_card_value(game: Park, context: Context) -> float:
-    """Of the deck's average card, as the tally gives it."""
+    """The value of the deck's average card, estimated from the tally."""
     tally, seat = game.tally, game.seats[game.turn]
     worth = tally.experiment_value * context.final_extracts
     worth += tally.extracts * context.final_experiment_value
@@ -111,7 +111,7 @@ def _average_card_value(game: Park, context: Context) -> float:
 
 @jit
 def _draw_value(game: Park, units: UnitValues, context: Context, slot: int) -> float:
-    """Of a card drawn into that slot. A challenge weighs each card that could be on top."""
+    """The value of drawing into that slot. In a challenge, each possible top card is weighed."""
     if game.challenge == NONE:
         return _average_card_value(game, context)
     first = min(wide(game.known_bottom), game.deck_size - 1)
@@ -124,7 +124,7 @@ def _draw_value(game: Park, units: UnitValues, context: Context, slot: int) -> f
 
 @jit
 def _merit(game: Park, units: UnitValues, context: Context, move: int, blind: float) -> float:
-    """Against drawing blind, or against ending the turn."""
+    """A move's value relative to drawing blind, or to ending the turn."""
     seat = game.seats[game.turn]
     hand = seat.hand
     if move in (DONE, DRAW, CLEAR_FIELD):

@@ -79,7 +79,7 @@ def chance_from_risk(risk: float) -> float:
 
 @inline
 def chance(hardness: Hardness, lacking: int, bottles: int, per_take: float) -> float:
-    """Of gathering what is lacking today, when bottled extracts stand in for the hardest."""
+    """The chance of gathering what is lacking today. Extracts replace the hardest potions."""
     if bottles >= lacking:
         return 1.0
     left = hardness.whole

@@ -168,5 +168,5 @@ def team_goals(game: Park, seat: int) -> Goals:
 
 @jit
 def _rank(goal: Goal) -> float:
-    """By worth above all, and then by cheapness."""
+    """Rank by worth, and then by cheapness."""
     return (goal.worth + goal.extracts) / (goal.cost.size + weights.RANK_SIZE_OFFSET)

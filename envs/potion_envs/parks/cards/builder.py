@@ -54,7 +54,7 @@ def tidy(cell: str) -> str:
 
 
 class Faults(list[str]):
-    """Gathered, so that one message lists them all."""
+    """Collects errors, so that one message lists them all."""
 
     @contextmanager
     def noted(self, place: str = "") -> Iterator[None]:
@@ -96,7 +96,7 @@ class CardSetBuilder:
         self._groups[group].append(checked)
 
     def finish(self, usual: CardSet | None = None) -> CardSet:
-        """The `usual` set lends its dice to one that has none."""
+        """Build the set. If it has no dice, take those of `usual`."""
         self.faults.refuse()
         cards = tuple(Card(**fields) for fields in self._groups["cards"])
         dice = tuple(die["potions"] for die in self._groups["dice"])
@@ -161,7 +161,7 @@ class CardSetBuilder:
 
 
 def _is_misread(text: str, other: str) -> bool:
-    """Whether this is what the other becomes in UTF-8, in a file that is not read as UTF-8."""
+    """Whether this is the other text's UTF-8, decoded with the wrong encoding."""
     for written, read in product(("cp1252", "mac-roman"), repeat=2):
         meant = other.encode(read, "backslashreplace").decode(written, "replace")
         if tidy(meant.encode().decode(read, "replace")).casefold() == text.casefold():

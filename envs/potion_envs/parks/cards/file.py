@@ -103,7 +103,7 @@ def _read(data: bytes | str, usual: CardSet | None = None) -> CardFile:
 
 
 def _fields(row: Row, costs: Costs, faults: Faults) -> dict[str, Any]:
-    """Those that can be read. In a row of no copies, the rest is not looked at."""
+    """The row's readable fields. A row with no copies is not read further."""
     fields: dict[str, Any] = {}
     for column, read in _READERS.items():
         with faults.noted(row.place(column)):

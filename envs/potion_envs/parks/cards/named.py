@@ -39,7 +39,7 @@ def number_of(name: str) -> int:
 
 
 def drawn_names(name: str, seed: int, deals: Iterable[int]) -> list[str]:
-    """A range's set for each deal. They follow each other, so none repeats until all have come."""
+    """A range's set for each deal. Sets are taken in order, so all are used before any repeats."""
     numbers = RANGES[name]
     start = int(Random(int(seed) % 2**64).random() * len(numbers))
     return [f"{GENERATED}{numbers[(start + int(deal)) % len(numbers)]}" for deal in deals]

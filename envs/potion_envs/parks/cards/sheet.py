@@ -196,7 +196,7 @@ def _is_header(cells: Sequence[str], header: Header) -> bool:
 
 
 def _is_commented_out(row: Row, rows: Sequence[Row]) -> bool:
-    """By a mark before its first cell or its name. `#12 Chipmunk` is a name, and `#12` an id."""
+    """Whether a mark precedes its first cell or name. `#12 Chipmunk` is a name, `#12` an id."""
     first, cell = next((at, cell) for at, cell in enumerate(row.cells) if cell)
     name, columns = row.cell("name"), row.header.columns
     if _SURE_COMMENT.match(cell) or (_COMMENT.match(name) and not name[1:2].isdigit()):

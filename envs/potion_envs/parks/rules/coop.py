@@ -94,7 +94,7 @@ def _turn_critical(game: Park, animal: int) -> None:
 
 @jit
 def critical_loss(game: Park) -> int:
-    """Two CRITICAL in a biome lose, as do one in each and one with no remedy. Which, or NONE."""
+    """The reason for a loss, or NONE: two CRITICAL in a biome, one in each, or no remedy."""
     for place in range(game.critical_count):
         for earlier in range(place):
             if game.cards[game.critical[place]].biome == game.cards[game.critical[earlier]].biome:

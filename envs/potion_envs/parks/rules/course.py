@@ -197,7 +197,7 @@ def finish(game: Park) -> None:
 
 @jit
 def redraw(game: Park, seat: int) -> None:
-    """Determinize for a seat. Whoever has chosen in secret has the choice still to make."""
+    """Determinize for a seat. Rivals' secret choices are undone, so they choose again."""
     game.script_length = 0
     reshuffle_unseen(game)
     if not is_simultaneous(game):

@@ -92,7 +92,7 @@ def no_cards(slots: Array) -> bool:
 
 @jit
 def reshuffle_unseen(game: Park) -> None:
-    """Give the unseen cards an order that owes nothing to the one they had."""
+    """Shuffle the unseen cards, independently of their previous order."""
     _reshuffle(game.deck, wide(game.known_bottom), wide(game.deck_size), derive(game.key, FOR_DECK))
     if game.mode != COOP:
         return

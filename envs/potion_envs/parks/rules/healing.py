@@ -52,7 +52,7 @@ def cost_in_hand(game: Park) -> Cost:
 
 @jit
 def list_payments(game: Park) -> None:
-    """A potion may be named if some full payment holds it with those already named."""
+    """A potion may be named if it and those already named are part of some full payment."""
     cost, potions = cost_in_hand(game), game.seats[game.turn].kit.potions
     for colour in range(COLOUR_COUNT):
         if count(potions, colour):

@@ -78,7 +78,7 @@ def can_pay(potions: int, cost: Cost) -> bool:
 
 @jit
 def usable(potions: int, cost: Cost) -> int:
-    """Of each colour, as many as any payment could use. There is no choice if that is the cost."""
+    """The most of each colour that a payment could use. If that is the cost, there is no choice."""
     most = 0
     for colour in range(COLOUR_COUNT):
         if count(potions, colour):

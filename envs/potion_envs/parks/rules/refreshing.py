@@ -95,7 +95,7 @@ def _clear_field(game: Park) -> None:
 
 @jit
 def skip_full_hands(game: Park) -> bool:
-    """Co-op asks nobody who can take nothing. Say whether that leaves nobody."""
+    """Co-op skips players who can take nothing. Say whether everyone was skipped."""
     while empty_slot(game.seats[game.turn]) == NONE or no_cards(game.field):
         if end_turn(game):
             return True

@@ -83,7 +83,7 @@ def _colours(potions: int) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def _bonuses(animals: tuple[int, ...]) -> tuple[int, int]:
-    """For sets and for biomes."""
+    """The seat's set bonus and biome bonus."""
     both: Any = SimpleNamespace(biomes=len(animals), animals=animals)
     return set_bonus(both, both), BIOME_BONUS * fewest_animals(both, both, NONE)
 

@@ -27,7 +27,7 @@ class Condition(NamedTuple):
 
 
 def conditions(view: View) -> list[Condition]:
-    """Those of the game's challenge, or of an ordinary solo win."""
+    """The conditions of the game's challenge, or of an ordinary solo win."""
     challenge = view["options"]["challenge"]
     if challenge is None:
         return [_count(view["scores"][0], solo.EASY_POINTS, "points")]
@@ -56,7 +56,7 @@ def progress(view: View, brief: bool = False) -> str:
 
 
 def result(view: View) -> str:
-    """Of a finished game, with the conditions that failed."""
+    """A finished game's result, with the conditions that failed."""
     failed = [each.words for each in conditions(view) if not each.met]
     return f"{standing(view)}: {in_a_row(failed)}." if failed else f"{standing(view)}."
 
@@ -72,7 +72,7 @@ def _of_challenge(view: View, number: int) -> list[Condition]:
 
 
 def _one_of_level(view: View, level: int) -> Condition:
-    """Its ways are the level's challenges that can still be met."""
+    """The condition of meeting any of the level's challenges that are still possible."""
     numbers = range(level * _PER_LEVEL, (level + 1) * _PER_LEVEL)
     each = {solo.CHALLENGES[number]: _of_challenge(view, number) for number in numbers}
     alive = {name: parts for name, parts in each.items() if not any(c.lost for c in parts)}

@@ -50,7 +50,7 @@ def payable(view: View) -> list[str]:
 
 
 def remark(view: View, card: View, owner: int | None) -> str:
-    """What a click on the card should be told, if it makes no move."""
+    """The message for a click on the card that makes no move."""
     if lacks := lacking(view, card, owner):
         return f"{card['name']} lacks {in_a_row([signed(symbol) for symbol in lacks])}."
     if lacks is None and view["coop"] and view["phase"] == "heal" and view["legal"]:
