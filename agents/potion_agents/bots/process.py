@@ -13,7 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.pool import ExceptionWithTraceback  # type: ignore[attr-defined]
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 _POLL_SECONDS = 0.1
 _EXIT_SECONDS = 1  # for a child that is no longer needed to flush its files
@@ -53,7 +53,7 @@ class Process:
             import fcntl
 
             with suppress(OSError):  # a batch then passes at once, which saves a sixth of the time
-                fcntl.fcntl(self._child.stdin, fcntl.F_SETPIPE_SZ, 2**20)
+                fcntl.fcntl(cast(Any, self._child.stdin), fcntl.F_SETPIPE_SZ, 2**20)
 
     def __del__(self) -> None:
         with suppress(OSError, AttributeError), self._child.stdout:
