@@ -24,7 +24,7 @@ def load(name: str, code: Any, seed: int, _: Any) -> tuple[Traits, Any]:
     global _strategy
     _seed_globals(seed)
     given = pickle.loads(code) if isinstance(code, bytes) else code.load()
-    if hasattr(given, "reseed"):  # one of our agents, whose `act` takes a batch
+    if (ours := sys.modules.get("potion_agents.agent")) and isinstance(given, ours.Agent):
         given = _as_function(given)
     _strategy = Strategy(name, given, seed, _seed_globals)
     return _strategy.traits, None if isinstance(code, bytes) else code.sources
@@ -74,6 +74,8 @@ def _seed_globals(noise: int) -> None:
 
 
 def _as_function(agent: Any) -> Callable[..., str]:
+    """One of our agents, whose own `act` takes a batch."""
+
     def choose(view: Any, rng: np.random.Generator, memory: dict[Any, Any]) -> str:
         agent.reseed(rng.integers(2**63))
         return agent.choose(view, memory)
