@@ -5,7 +5,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
 
-.PHONY: install train check test lint docs wheel bench interop interop-web notebooks
+.PHONY: install train check test test-long lint docs wheel bench interop interop-web notebooks
 
 install: .venv/installed-dev
 
@@ -32,11 +32,15 @@ train: .venv/installed-train
 
 check: lint
 	$(BIN)/python -m tests.warm_up
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup -m "not slow"
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup -m "not slow and not long"
 
 test: lint
 	$(BIN)/python -m tests.warm_up
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup -m "not long"
+
+test-long: install
+	$(BIN)/python -m tests.warm_up
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadgroup -m long
 
 lint: install
 	$(BIN)/ruff check

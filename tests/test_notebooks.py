@@ -67,6 +67,7 @@ def test_the_notebooks_are_found():
     assert [path.name[:2] for path in NOTEBOOKS] == [f"0{number}" for number in range(1, 8)]
 
 
+@pytest.mark.long
 @each_notebook
 def test_a_notebook_runs_on_a_small_budget(path):
     notebook = executed(path, "small")

@@ -5,10 +5,12 @@ from importlib import import_module
 
 import jinja2
 
+from potion_agents.agent import batch_on_turn
 from potion_envs.catalogue import game_from_json
 from potion_envs.drawing.display import addressed, counted
 from potion_envs.engine.structs import View
 from potion_envs.game import Game
+from potion_envs.losing import warned_choices
 from potion_envs.util.checks import Fields, InputError, string
 
 _TEMPLATES = jinja2.Environment(
@@ -43,9 +45,12 @@ def prompt(view: View) -> str:
     """
     game = _game_of(view)
     display, view = game.display, addressed(view, view["seat"])
+    has_challenge = display.challenge(view)  # only then are the moves tried, which needs kernels
+    choices = warned_choices(batch_on_turn(view), view) if has_challenge else display.choices(view)
     text = _TEMPLATES.get_template(f"{game.name}/prompt.jinja").render(
         view=view,
         game=game,
+        choices=choices,
         table=re.sub(r"(?<=\S)  +", "; ", display.text(view, None)),
         counted=counted,
         module=lambda name: import_module(f"potion_envs.{game.name}.{name}"),

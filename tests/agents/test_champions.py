@@ -60,14 +60,14 @@ def test_solo_keeps_up_with_the_heuristic_on_unseen_cards():
     assert own > 0.95 * theirs
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("challenge", CHALLENGES)
 def test_each_challenge_is_played_for(challenge):
     floor = {"back-to-basics": 0.33, "biome-bias": 0.35, "habitat-hero": 0.85}.get(challenge, 0.45)
     assert evaluate("champion", "parks", games=150, challenge=challenge).win_rate > floor
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("players", range(2, 6))
 @pytest.mark.parametrize("mode", ["base", "draft"])
 def test_parks_outscores_the_heuristic(mode, players):
@@ -75,14 +75,14 @@ def test_parks_outscores_the_heuristic(mode, players):
     assert result.margin > 0
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("players", range(2, 6))
 def test_a_team_of_champions_mostly_wins(players):
     result = evaluate("champion", "parks", "champion", games=120, mode="coop", players=players)
     assert result.win_rate > 0.8
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("seated", "floor"), [("champion", 0.72), ("heuristic", 0.58)])
 def test_two_champions_do_well_on_hard_with_their_like_and_with_a_stranger(seated, floor):
     result = evaluate(seated, "parks", "champion", games=600, mode="coop", cards="hard")
@@ -105,7 +105,7 @@ def share_of_gifts_returned(name):
     return returned / len(gifts)
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_few_gifts_are_handed_straight_back():
     assert share_of_gifts_returned("champion") < 0.02
     assert share_of_gifts_returned("champion-v2") > 0.05

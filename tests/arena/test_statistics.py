@@ -10,7 +10,7 @@ from tests.arena.simulation import DEALS, head_to_head_trials, rating_trials, wi
 REQUIRED = 0.93
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("field", ["even", "lopsided", "a lopsided ladder"])
 def test_rating_intervals_cover_the_truth(field):
     covered, reach = rating_trials(field, trials=100, replicates=79)

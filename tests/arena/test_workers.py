@@ -156,7 +156,7 @@ def last_lines_of_the_drivers_log():
     return "\n".join(max(logs).read_text().splitlines()[-20:])
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_ray_cluster_gives_the_same_results_though_a_worker_is_killed(agents, cluster, tmp_path):
     expected = tournament("poison", agents, games=150, **SHORT).to_json()
     assert cluster.startswith("127.0.0.1:")

@@ -64,7 +64,7 @@ def test_each_cause_of_faults_leads_to_a_replay_and_back(page, tmp_path):  # noq
     causes = page.locator("p", has_text="had 8 moves replaced")
     assert ["KeyError" in text for text in causes.all_inner_texts()] == [False, True]
     causes.last.locator("a").click()
-    page.wait_for_selector("svg")
+    page.wait_for_selector("svg:visible")
     assert "a rather long name for a bot" in page.inner_text("#players")
     page.click("#next")
     assert "drawn at random" in page.inner_text("#lines")

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import httpx
 import pytest
@@ -46,15 +47,14 @@ def stalling(view):
     return view["legal"][0]
 
 
-def failing(view):
-    assert not view.get("plays"), "a secret of the server's"
-    return view["legal"][0]
-
-
 @cache
 def roster():
-    bots = [f"{bot}={__name__}:{bot}" for bot in ("stalling", "failing")]
-    return Roster(["poison", "parks"], [f"mine={POLICY}", *bots])
+    def load(name, game):  # as an object, `stalling` shares this process's events
+        return load_agent(stalling if name == "stalling" else name, game)
+
+    bots = "stalling=stalling", "failing=tests.cli.serving_bot:failing"
+    with patch("potion_cli.service.roster.load_agent", load):
+        return Roster(["poison", "parks"], [f"mine={POLICY}", *bots])
 
 
 @pytest.fixture(scope="module")

@@ -156,6 +156,7 @@ def click(page, selector):
     page.mouse.click(*page.evaluate(middle, selector))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "options"),
     [

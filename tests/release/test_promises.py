@@ -33,7 +33,7 @@ def test_a_saved_self_play_model_plays_and_trains_on(release):
     assert model.learn(120).rollout_buffer.dones.any(axis=0).all()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @every_release
 def test_a_copy_of_a_training_script_trains(release, tmp_path):
     flags = "--steps 256 --batch-games 16 --rollout 16 --eval-games 8 --rounds 1 --out run"

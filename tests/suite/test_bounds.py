@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.xdist_group("processes")  # groups start first, and this is the longest test
 def test_games_and_mutated_views_with_bounds_checks_on():
     """The switch is read when code is compiled, so it needs a process of its own."""

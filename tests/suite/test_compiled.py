@@ -84,7 +84,7 @@ def test_code_is_compiled_again_when_anything_that_it_uses_changes_and_only_then
     assert run(package, NUMBA_BOUNDSCHECK="1") == "5 compiled"
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_second_process_compiles_nothing_of_the_real_games():
     program = """
 from potion_agents import evaluate

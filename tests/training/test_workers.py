@@ -65,6 +65,7 @@ def test_workers_keep_the_same_weights_on_different_games(local_run):
     assert not workers_alive()
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="names the loopback interface")
 def test_two_nodes_under_torchrun_repeat_the_local_run(local_run, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:
