@@ -79,23 +79,23 @@ def test_a_killed_run_keeps_its_games_and_faults():
     Path("bot.py").write_text(
         BOT.format(failure="budget.rename('hangs'), time.sleep(99)", slips=0.1)
     )
-    words = "tournament poison bot.py greedy --rounds 1 --games 80 --on-error random"
+    words = "tournament poison bot.py greedy --rounds 1 --games 260 --on-error random"
     whole, all_calls = potions(f"{words} --out whole"), calls_since_asked()
-    Path("budget").write_text("1700")
+    Path("budget").write_text("6450")
     with subprocess.Popen([sys.executable, "-m", "potion_cli", *words.split(), "--out=out"]) as run:
         while run.poll() is None and not Path("hangs").exists():
             time.sleep(0.05)
         run.kill()
     with Path("out/progress.jsonl").open("a") as journal:
-        journal.write('\n{"contest": "2", "start": 32, "sco')
+        journal.write('\n{"contest": "2", "start": 128, "sco')
     calls_since_asked()
     assert potions(f"{words} --out out --resume --jobs 2").stdout == whole.stdout
     assert contents("out") == contents("whole")
-    assert calls_since_asked() == all_calls - 64 * 25
+    assert calls_since_asked() == all_calls - 256 * 25
 
 
 def test_a_slow_bot_loses_only_the_deal_in_play(monkeypatch):
-    monkeypatch.setattr(executor, "_SLOW_GAME_SECONDS", 0)
+    monkeypatch.setattr(executor, "_CHUNK_SECONDS", 0)
     Path("budget").write_text(str(10 * 50 - 3))
     with pytest.raises(AgentError) as caught:
         tournament("poison", ["bot.py", "greedy"], games=20, **SHORT)

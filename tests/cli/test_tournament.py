@@ -108,7 +108,7 @@ pathlib.Path("pid").write_text(str(os.getpid()))
 calls = itertools.count()
 
 def choose(view):
-    if next(calls) == 64 * 50 + 3:  # in the third chunk
+    if next(calls) == 256 * 50 + 3:  # in the third chunk
         re.match("(a*)*b", "a" * 99)  # in C, where no other thread gets a turn
     return view["legal"][0]
 """
@@ -118,10 +118,10 @@ def choose(view):
 def test_a_bot_that_hangs_is_stopped_and_named_and_the_finished_deals_are_saved(tmp_path):
     (tmp_path / "bot.py").write_text(HANGING_BOT)
     run = potions("poison bot.py --rounds 1 --move-timeout 1 --out out --decisions --json")
-    assert (run.exit_code, json.loads(run.stdout)["deals"]) == (2, 64)
-    assert "bot.py passed the time limit of 1 s for a move\nThat was in deal 67." in run.stderr
+    assert (run.exit_code, json.loads(run.stdout)["deals"]) == (2, 256)
+    assert "bot.py passed the time limit of 1 s for a move\nThat was in deal 259." in run.stderr
     assert (tmp_path / "out" / "results.json").read_text() == run.stdout
-    assert pq.read_table(tmp_path / "out" / "decisions").num_rows == 64 * 50
+    assert pq.read_table(tmp_path / "out" / "decisions").num_rows == 256 * 50
     assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
 
 

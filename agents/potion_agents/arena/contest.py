@@ -119,7 +119,7 @@ class Contest:
     plays_on: bool = False  # after a bot's fault, with a random move
 
     def chunk_sizes(self, concurrency: int) -> tuple[int, int]:
-        """The deals to play at once while games are slow, and otherwise.
+        """The fewest and the most deals to play at once.
 
         A bot that is asked about whole batches may answer by their make-up, so they never vary.
         """
@@ -240,5 +240,5 @@ def _games_at_once(agent: Agent) -> int:
     if isinstance(agent, Master):
         return 64
     if isinstance(agent, Bot):
-        return 1024 if agent.takes_batches else 64
+        return 1024 if agent.takes_batches else 256
     return 4

@@ -90,25 +90,27 @@ class Bot(Agent):
         self, batch: Batch, rows: Array, noise: Array, memories: list[Any] | None = None
     ) -> Iterator[tuple[list[int], Answer]]:
         """For each call: its games' actions, with NO_MOVE for any that failed, and the answer."""
-        traits = self.strategy.traits
+        traits, new_seat = self.strategy.traits, self.strategy.new_seat
         if memories is None and (traits.per_seat or "memory" in traits.wants):
             # They are the strategy's, as the arena plays copies of a bot.
             memories = [batch.memory(self.strategy, row) for row in rows.tolist()]
         if self.takes_batches:
             yield self._ask_for_all(batch, rows, int(noise[0]), memories)
             return
-        calls: list[Call] = []
-        for at, (row, key) in enumerate(zip(rows.tolist(), noise.tolist(), strict=True)):
-            memory = memories[at] if memories else {}
-            seat = (
-                (memory.pop(_SEAT, None) or self.strategy.new_seat()) if traits.per_seat else None
-            )
+        legal, seats = [], []
+
+        def call(at: int) -> Call:
+            view, memory = batch.view(int(rows[at])), memories[at] if memories else {}
+            legal.append(tuple(view["legal"]))  # the bot may change its view
+            seats.append((memory.pop(_SEAT, None) or new_seat()) if traits.per_seat else None)
             keywords = {"memory": memory} if "memory" in traits.wants else {}
-            calls.append(("choose", (batch.view(row),), keywords, key, seat))
-        legal = [tuple(view["legal"]) for _, (view,), *_ in calls]  # the bot may change its view
-        for at, answer in enumerate(self.strategy.answers(calls, self.limits)):
+            return "choose", (view,), keywords, int(noise[at]), seats[at]
+
+        # One view at a time: many at once would set off the garbage collector again and again.
+        answers = self.strategy.answers(map(call, range(len(rows))), self.limits)
+        for at, answer in enumerate(answers):
             if traits.per_seat and memories:
-                memories[at][_SEAT] = calls[at][4]
+                memories[at][_SEAT] = seats[at]
             if not answer.fault and answer.value not in legal[at]:
                 answer = _illegal(reprlib.repr(answer.value))
             yield [NO_MOVE if answer.fault else batch.moves.index(answer.value)], answer

@@ -1,6 +1,7 @@
 """What runs in a bot's own process. It is sent views or observations, and never a game's state."""
 
 import io
+import marshal
 import pickle
 import random
 import sys
@@ -49,8 +50,13 @@ def answer(
     for memory in (each for call in calls for each in memories_of(call) if _PACKED in each):
         memory.update(pickle.loads(memory.pop(_PACKED)))
     _strategy.seconds = 0
-    _strategy.answer_each(calls, limits, on_answer)
+    _strategy.answer_each((with_arguments(c, marshal.loads) for c in calls), limits, on_answer)
     return _strategy.seconds
+
+
+def with_arguments(call: Call, coded: Callable[[Any], Any]) -> Call:
+    """A view travels as bytes, and is unpacked only for its own call."""
+    return call if call[0] == "act" else (call[0], coded(call[1]), *call[2:])
 
 
 def memories_of(call: Call) -> list[dict[Any, Any]]:

@@ -1,8 +1,9 @@
 """A bot in a process of its own, which is started again whenever it has hung or died."""
 
+import marshal
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -70,7 +71,8 @@ class Host:
     def new_seat(self) -> "Seat":
         return Seat()
 
-    def answers(self, calls: Sequence[Call], limits: Limits) -> Iterator[Answer]:
+    def answers(self, given: Iterable[Call], limits: Limits) -> Iterator[Answer]:
+        calls = [child.with_arguments(call, marshal.dumps) for call in given]
         found: dict[int, Answer] = {}
         for place in range(len(calls)):
             if place not in found:
@@ -90,9 +92,8 @@ class Host:
         messages: list[Any] = []
         try:
             patience = own.move_timeout and own.move_timeout + _GRACE_SECONDS
-            self.seconds += process.run(
-                partial(child.answer, sent, own, finished), patience, messages
-            )
+            task = partial(child.answer, sent, own, finished)
+            self.seconds += process.run(task, patience, messages)
         except Ended as end:
             stall = too_slow(own) if end.was_late else Answer(None, ENDED, "ended")
             unanswered = set(range(len(calls))) - {place for place, *_ in messages}

@@ -6,7 +6,7 @@ import os
 import reprlib
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -85,13 +85,13 @@ class Strategy:
     def new_seat(self) -> Any:
         return []
 
-    def answers(self, calls: Sequence[Call], limits: Limits) -> Iterator[Answer]:
+    def answers(self, calls: Iterable[Call], limits: Limits) -> Iterator[Answer]:
         """In order, and as far as the first fault unless the run plays on."""
         found: dict[int, Answer] = {}
         self.answer_each(calls, limits, found.__setitem__)
-        return (found[place] for place in range(len(calls)))
+        return (found[place] for place in range(len(found)))
 
-    def answer_each(self, calls: Sequence[Call], limits: Limits, on_answer: OnAnswer) -> None:
+    def answer_each(self, calls: Iterable[Call], limits: Limits, on_answer: OnAnswer) -> None:
         waiting = iter(enumerate(calls))
 
         def finish(place: int, began: float, answer: Answer) -> None:

@@ -28,7 +28,7 @@ from potion_envs.util.checks import InputError, flag, number, one_of, whole
 MAX_JOBS, MAX_CONCURRENCY = 256, 1024
 TIMEOUTS = 0.001, 86_400
 _CHUNKS_AHEAD = 4  # for each worker, so that one slow chunk leaves nobody idle
-_SLOW_GAME_SECONDS = 0.05
+_CHUNK_SECONDS = 3  # of the bots' thinking, which is the most that a kill should lose
 
 OnProgress = Callable[[int, int], None]  # games played, and games in all
 
@@ -110,15 +110,19 @@ class Executor(ExitStack):
                     start += len(stored[start].chairs)
                 elif start < deals and len(under_way) < room:
                     stop = min(
-                        start - start % size + size, deals, *(n for n in stored if n > start)
+                        start + size,
+                        start - start % large + large,
+                        deals,
+                        *(n for n in stored if n > start),
                     )
                     under_way.append(submit(range(start, stop)))
                     under_way[-1].add_done_callback(partial(self._keep, contest, start))
                     start = stop
                 elif wait([under_way[0]], 0.1).done:  # on Windows, a longer wait is deaf to Ctrl-C
                     yield (played := under_way.popleft().result())
-                    is_slow = played.seconds > _SLOW_GAME_SECONDS * played.chairs[..., 0].size
-                    size, room = small if is_slow or not played.seconds else large, ahead
+                    if played.seconds:
+                        fitting = int(len(played.chairs) * _CHUNK_SECONDS / played.seconds)
+                        size, room = min(max(small, fitting), large), ahead
         finally:
             if under_way and self._workers:  # they would hold up the next contest
                 self._workers.close()
