@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,6 +65,7 @@ class Batch:
         self.players = self.game.players
         self.moves = self.game.moves
         self.layout = self.game.layout
+        self.reward = reward
         self._seed = None if seed is None else seed_key(seed)
         rules = reward_rules(self._games, reward, on_illegal)
         self._set_size(size, threads)
@@ -132,6 +134,20 @@ class Batch:
         if len(self._games) > 1:
             twin._games = [self._games[place] for place in (chosen % len(self._games)).tolist()]
         return twin
+
+    def put(self, rows: ArrayLike, other: "Batch") -> None:
+        """Write another batch's games over these rows, in order: the inverse of `copy(rows)`."""
+        chosen = checked_rows(rows, self.size)
+        if not isinstance(other, Batch) or not len(chosen) == len(np.unique(chosen)) == other.size:
+            raise InputError("put takes a batch, and a different row for each of its games")
+        pairs = zip((chosen % len(self._games)).tolist(), cycle(other._games))
+        if any(self._games[place].options != game.options for place, game in set(pairs)):
+            raise InputError("a game can only be put over one with the same options")
+        if self._options.renumber_by and other.over.any():
+            raise InputError("a finished game can't be put into a batch that restarts its games")
+        as_bytes(self.states)[chosen] = as_bytes(other.states)
+        self._streams[chosen] = other._streams
+        self.forget(chosen)
 
     def redraw(self, seed: int | None = None, *, seat: int | None = None) -> None:
         """Resample all that a seat cannot know, including future chance, separately in each game.

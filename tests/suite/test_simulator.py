@@ -274,3 +274,49 @@ def test_a_network_assesses_a_batch_as_it_does_views(module):
 def test_the_example_of_information_set_mcts_beats_the_heuristic():
     result = evaluate(ROOT / "examples/ismcts.py", "poison", "heuristic", games=12, rounds=1)
     assert result.margin > 1  # docs/search.md has a longer measurement
+
+
+@every_variant
+def test_put_is_the_inverse_of_copy(module, options):
+    start = module.batch(3, 0, **lively(module, options))
+    start.reset()
+    tree, direct = start.copy([0, 1, 2, 0]), start.copy([0, 1, 2, 0])
+    for _ in range(5):
+        nodes = tree.copy([3, 1])
+        nodes.advance(nodes.random_actions())
+        tree.put([3, 1], nodes)
+        direct.advance(direct.random_actions(), np.array([False, True, False, True]))
+    assert tree.states.tobytes() == direct.states.tobytes()
+    assert played_out(tree) == played_out(direct)
+
+
+def test_a_game_that_is_put_keeps_its_draws_and_no_memory():
+    batch = poison_v0.batch(2, 0)
+    batch.reset()
+    batch, repeats = batch.copy(), batch.copy([0, 0])
+    batch.memory("bot", 1)["seen"] = True
+    batch.put([1, 0], repeats)
+    assert batch.memory("bot", 1) == {}
+    assert played_out(batch)[0] == played_out(repeats)[0][::-1]
+
+
+def test_put_refuses_what_does_not_fit_and_changes_nothing():
+    batch, parks = Batch([make_game("poison", players=n) for n in (3, 4)], 4), parks_v0.batch(1)
+    batch.reset()
+    parks.reset()
+    before, finished = batch.states.tobytes(), batch.copy([0])
+    played_out(finished)
+    for rows, other, cause in [
+        ([0, 2], batch.copy([0]), "a different row for each"),
+        ([0, 0], batch.copy([0, 2]), "a different row for each"),
+        ([0], batch.states[:1], "takes a batch"),
+        ([4], batch.copy([0]), "numbers from 0 to 3"),
+        ([0, 2], batch.copy([2, 1]), "the same options"),
+        ([0], parks, "the same options"),
+        ([0], finished, "a finished game"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            batch.put(rows, other)
+    assert batch.states.tobytes() == before
+    batch.put([3, 0], batch.copy([1, 2]))
+    assert batch.view(3) == batch.view(1)
