@@ -33,3 +33,4 @@ class Lookahead:
     slack: float  # points by which a move may trail after one sampled game, beyond the noise
     win_points: float  # for beating opponents, where the game's end is in sight
     has_challenges: bool = False  # then each move is first tried for whether it loses one
+    memoise: bool = True  # whether positions recur often enough to pay for looking them up

@@ -1,4 +1,4 @@
-"""A network for search, which remembers its results: rollouts meet many positions twice."""
+"""A network for search, which can remember its results where rollouts meet positions twice."""
 
 import numpy as np
 
@@ -14,24 +14,25 @@ _MOST_KNOWN = 500_000
 
 
 class Evaluator:
-    def __init__(self, policy: Policy) -> None:
-        self._policy = policy
+    def __init__(self, policy: Policy, memoise: bool = True) -> None:
+        self._policy, self._memoise = policy, memoise
         self._inputs = policy.network.inputs if isinstance(policy.network, Network) else None
         self._known: dict[int, tuple[int, float]] = {}
-
-    def logits(self, batch: Batch, rows: Array) -> Array:
-        """For the seats on turn, with -inf for illegal moves."""
-        return self._policy.assess(*self._policy.inputs(batch, rows))[0]
 
     def moves_and_values(self, batch: Batch, rows: Array) -> tuple[Array, Array]:
         """The likeliest move of each seat on turn, and the training reward that it expects."""
         if len(self._known) > _MOST_KNOWN:
             self._known.clear()
+        find = self._look_up if self._memoise else self._assess
         found: list[tuple[int, float]] = []
         for start in range(0, len(rows), _ROWS_AT_ONCE):
-            found += self._look_up(*self._policy.inputs(batch, rows[start : start + _ROWS_AT_ONCE]))
+            found += find(*self._policy.inputs(batch, rows[start : start + _ROWS_AT_ONCE]))
         both = np.array(found).reshape(-1, 2)
         return both[:, 0].astype(np.int64), both[:, 1]
+
+    def _assess(self, *inputs: Array) -> list[tuple[int, float]]:
+        logits, values = self._policy.assess(*inputs)
+        return list(zip(logits.argmax(axis=1).tolist(), values.tolist(), strict=True))
 
     def _look_up(self, observations: Array, masks: Array, *plays: Array) -> list[tuple[int, float]]:
         hashes, bits = np.empty(len(masks), np.int64), observations.view(np.uint32)
@@ -42,10 +43,7 @@ class Evaluator:
         keys, known = hashes.tolist(), self._known
         if new := {key: row for row, key in enumerate(keys) if key not in known}:
             rows = list(new.values())
-            logits, values = self._policy.assess(
-                *(each[rows] for each in (observations, masks, *plays))
-            )
-            results = zip(logits.argmax(axis=1).tolist(), values.tolist(), strict=True)
+            results = self._assess(*(each[rows] for each in (observations, masks, *plays)))
             known.update(zip(new, results, strict=True))
         return [known[key] for key in keys]
 

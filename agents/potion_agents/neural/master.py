@@ -10,7 +10,7 @@ import numpy as np
 from potion_agents.agent import Agent
 from potion_agents.catalogue import strategies_of
 from potion_agents.neural.rollouts import Rollouts
-from potion_agents.neural.trained import NetworkAgent
+from potion_agents.neural.trained import NetworkAgent, softmax
 from potion_envs.batch import ONLY_ROW, Batch
 from potion_envs.engine.structs import Array
 from potion_envs.util.checks import whole
@@ -19,6 +19,12 @@ MAX_BUDGET = 10_000
 _DECISIONS_AT_ONCE = 256
 _ERRORS_BEHIND = 2.0  # a move that trails by more standard errors, and the slack, drops out
 _FEWEST_FOR_A_ROUND, _FEWEST_FOR_VALUES = 3, 16  # sampled games
+
+
+class Found(NamedTuple):
+    actions: Array  # (games,)
+    policy: Array  # (games, moves)
+    values: Array  # (games,), of those actions
 
 
 class MoveValue(NamedTuple):
@@ -48,14 +54,24 @@ class Master(Agent):
         return self.network.checksum
 
     def pick(self, batch: Batch, rows: Array, noise: Array) -> Array:
-        moves = batch.states["legal"][rows, 0].astype(np.int64)
-        has_choice, sizes = batch.states["legal_count"][rows] > 1, batch.states["players"][rows]
+        has_choice = batch.states["legal_count"][rows] > 1
+        found = self.search(batch, rows[has_choice], noise[has_choice], with_values=False)
+        return np.where(has_choice, found.actions[rows], batch.states["legal"][rows, 0])
+
+    def search(self, batch: Batch, rows: Array, noise: Array, with_values: bool = True) -> Found:
+        """The other rows get zeros."""
+        actions, values = np.zeros(batch.size, np.int64), np.zeros(batch.size)
+        policy, sizes = np.zeros((batch.size, len(batch.moves))), batch.states["players"][rows]
         for size in np.unique(sizes):
-            alike = np.flatnonzero(has_choice & (sizes == size))
-            for start in range(0, len(alike), _DECISIONS_AT_ONCE):
-                some = alike[start : start + _DECISIONS_AT_ONCE]
-                moves[some] = best_moves(self.rollouts(batch, rows[some], noise[some]))
-        return moves
+            alike = np.flatnonzero(sizes == size)
+            for some in np.split(alike, range(_DECISIONS_AT_ONCE, len(alike), _DECISIONS_AT_ONCE)):
+                own, rollouts = rows[some], self.rollouts(batch, rows[some], noise[some])
+                actions[own], policy[own] = race(rollouts)
+                if with_values:  # in fresh games, as those that chose a move flatter it
+                    used = rollouts.lookahead.budget
+                    fresh = range(used, used + 1 + used // 4)
+                    values[own] = rollouts.returns(np.arange(len(own)), actions[own], fresh).mean(1)
+        return Found(actions, policy, values)
 
     def values(self, view: Mapping[str, Any]) -> dict[str, MoveValue]:
         """The points that each legal move is still expected to bring. None drops out early."""
@@ -74,13 +90,15 @@ class Master(Agent):
         return Rollouts(self.network.policy_to_play(batch.game), batch, rows, noise, lookahead)
 
 
-def best_moves(rollouts: Rollouts) -> Array:
+def race(rollouts: Rollouts) -> tuple[Array, Array]:
     """Successive halving, by mean return plus a little of the log-probability.
 
-    It uses the sampled games that are numbered below the budget.
+    It uses the sampled games that are numbered below the budget, and gives the winning moves and
+    a policy, in which the moves that it tried share out the probability that they had.
     """
     lookahead = rollouts.lookahead
     log_priors = rollouts.logits - rollouts.logits.max(axis=1, keepdims=True)
+    policy = softmax(log_priors, 1.0)
     # Each decision's candidates, with the best so far first.
     moves = np.argsort(-log_priors, axis=1, kind="stable")[:, : lookahead.rounds[0].moves]
     log_priors = np.take_along_axis(log_priors, moves, axis=1)
@@ -99,12 +117,15 @@ def best_moves(rollouts: Rollouts) -> Array:
         returns[decisions, places, samples.start : played] = fresh
         prior_weight = lookahead.prior_weight + lookahead.prior_weight_at_first / played
         merits = returns[..., :played] + prior_weight * log_priors[..., None]
+        standing = np.where(racing, merits.mean(axis=2), -np.inf)
+        shares, tried = softmax(standing, prior_weight), (decisions, moves[decisions, places])
+        policy[tried] = shares[decisions, places] * np.bincount(decisions, policy[tried])[decisions]
         racing = _still_in_the_race(merits, returns[..., :played], racing, lookahead.slack)
-        order = np.argsort(np.where(racing, -merits.mean(axis=2), np.inf), kind="stable")
+        order = np.argsort(np.where(racing, -standing, np.inf), kind="stable")
         by_merit = np.arange(len(moves))[:, None], order
         moves, racing = moves[by_merit], racing[by_merit]
         log_priors, returns = log_priors[by_merit], returns[by_merit]
-    return moves[:, 0]
+    return moves[:, 0], policy
 
 
 def _still_in_the_race(merits: Array, returns: Array, racing: Array, slack: float) -> Array:

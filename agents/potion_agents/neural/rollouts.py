@@ -28,9 +28,9 @@ class Rollouts:
         self.lookahead = lookahead
         self._game, self._objective = batch.game, policy.objective
         self._states, self._noise = copied(batch.states, rows), noise
-        self._network = Evaluator(policy)
+        self._network = Evaluator(policy, lookahead.memoise)
         self._knows_value = lookahead.knows_value(policy.trained_on, policy.training, self._states)
-        self.logits = self._network.logits(batch, rows)
+        self.logits = policy.assess(*policy.inputs(batch, rows))[0]
         for place, row in enumerate(rows.tolist() if lookahead.has_challenges else ()):
             self.logits[place, throwaways(batch, row)] -= _SHUNNED
         # The game's own points in one of a return.

@@ -50,7 +50,7 @@ class NetworkAgent(Agent):
         logits = np.concatenate([self._assess(batch, rows[at : at + _CHUNK])[0] for at in chunks])
         if self.temperature == 0:
             return logits.argmax(axis=1)
-        cumulative = _softmax(logits, self.temperature).cumsum(axis=1)
+        cumulative = softmax(logits, self.temperature).cumsum(axis=1)
         target = (noise % 2**48) / 2**48 * cumulative[:, -1]
         return (cumulative <= target[:, None]).sum(axis=1)
 
@@ -65,14 +65,14 @@ class NetworkAgent(Agent):
         for start in range(0, len(running), _CHUNK):
             rows = running[start : start + _CHUNK]
             logits, values[rows] = self._assess(batch, rows)
-            probabilities[rows] = _softmax(logits, self.temperature or 1.0)
+            probabilities[rows] = softmax(logits, self.temperature or 1.0)
         return probabilities, values
 
     def probabilities(self, view: Mapping[str, Any]) -> dict[str, float]:
         """Each legal move's probability at the agent's temperature, or as trained if that is 0."""
         batch = self._batch_from(view)
         logits = self._assess(batch, ONLY_ROW)[0]
-        shares = _softmax(logits, self.temperature or 1.0)[0]
+        shares = softmax(logits, self.temperature or 1.0)[0]
         return {batch.moves[m]: float(shares[m]) for m in np.flatnonzero(logits[0] > -np.inf)}
 
     def value(self, view: Mapping[str, Any]) -> float:
@@ -118,7 +118,7 @@ def _shipped(folders: tuple[str, ...], env_id: str, names: tuple[str, ...]) -> P
     return _load_once(next(filter(Path.exists, files), files[-1]), env_id)
 
 
-def _softmax(logits: Array, temperature: float) -> Array:
+def softmax(logits: Array, temperature: float) -> Array:
     with np.errstate(over="ignore"):
         weights = np.exp((logits - logits.max(axis=1, keepdims=True)).astype(float) / temperature)
     return weights / weights.sum(axis=1, keepdims=True)

@@ -33,6 +33,7 @@ _USUAL = Lookahead(
     prior_weight_at_first=0.3,
     slack=0.5,
     win_points=10,
+    memoise=False,
 )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from potion_agents.agent import Agent
 from potion_agents.loading import load_agent
-from potion_agents.neural.master import Master, MoveValue, best_moves
+from potion_agents.neural.master import Master, MoveValue, race
 from potion_envs.batch import batch_of
 from potion_envs.copies import copied, joined
 from potion_envs.engine.structs import Array
@@ -111,7 +111,7 @@ def _weigh(master: Master, record: Record, decisions: list[_Decision]) -> Iterat
     numbers, seats, moves, states, noise = zip(*decisions, strict=True)
     batch = batch_of(record.game, joined(states))
     rollouts = master.rollouts(batch, np.arange(batch.size), np.array(noise))
-    pairs = np.column_stack([best_moves(rollouts), moves])
+    pairs = np.column_stack([race(rollouts)[0], moves])
     disputed = np.flatnonzero(pairs[:, 0] != pairs[:, 1])
     # Fresh games: those that chose the best move flatter it.
     budget = rollouts.lookahead.budget
