@@ -1,6 +1,7 @@
 """Deep Monte-Carlo for self-play, whole in one file, on Potion Zoo's public batch API.
 
-python training/dmc.py --game poison --minutes 2
+python training/dmc.py --game poison --minutes 2 --out runs/dmc
+potions eval poison runs/dmc/bot.py
 python training/dmc.py --game parks --players 1
 
 This is DouZero's method: play whole games by the best Q-value, with a little exploration, and fit
@@ -8,13 +9,16 @@ each move's Q-value to the return that followed it. There is no policy network a
 bootstrapping. Nothing imports this file, so change it freely.
 """
 
+import shutil
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 import typer
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from potion_agents import evaluate
@@ -23,6 +27,7 @@ from potion_training.console import friendly
 from potion_training.flags import option, with_flags
 
 GAMES = {"poison": (poison_v0, "margin"), "parks": (parks_v0, "score")}
+MODEL = "model.safetensors"
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Args:
     game: str = option("poison or parks.", "poison")
     players: int = option("Seats at the table.", 4)
     seed: int = option("Seed of the deals, weights and exploration.", 0)
-    minutes: float = option("Train for this long.", 2.0)
+    minutes: float = option("Train for this much CPU time.", 2.0)
     steps: int | None = option("Train for this many decisions instead, which repeats exactly.")
     num_envs: int = option("Whole games played between updates.", 64)
     minibatch: int = option("Samples in a gradient step.", 256)
@@ -44,6 +49,7 @@ class Args:
     reward_scale: float = option("Keeps returns near 1.", 0.2)
     width: int = option("Units in each hidden layer.", 128)
     eval_games: int = option("Games against greedy at the end.", 2000)
+    out: Path | None = option("Save the model in this new folder. The arena plays its bot.py.")
 
 
 class Agent(nn.Module):
@@ -51,6 +57,7 @@ class Agent(nn.Module):
 
     def __init__(self, inputs: int, moves: int, width: int) -> None:
         super().__init__()
+        self.register_buffer("sizes", torch.tensor([inputs, moves, width]))
         self.trunk = nn.Sequential(
             nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU()
         )
@@ -123,6 +130,18 @@ def update(agent: Agent, optimizer: Any, rollout: dict[str, Tensor], args: Args)
             optimizer.step()
 
 
+class Saved(Agent):
+    """The agent in a folder from `--out`. By default it is the folder that this file is in."""
+
+    def __init__(self, folder: Path | str = Path(__file__).parent) -> None:
+        weights = load_file(Path(folder, MODEL))
+        super().__init__(*weights["sizes"].tolist())
+        self.load_state_dict(weights)
+
+
+choose = Saved  # the name that the arena looks for in a file
+
+
 def train(args: Args) -> Agent:
     if args.game not in GAMES:
         raise ValueError(f"the game must be {' or '.join(GAMES)}, not {args.game!r}")
@@ -133,16 +152,23 @@ def train(args: Args) -> Agent:
     agent = Agent(batch.layout.size, len(batch.moves), args.width)
     optimizer = torch.optim.Adam(agent.parameters(), args.learning_rate, fused=True)
     step, rng = batch.reset(), np.random.default_rng(args.seed)
-    started, decisions, progress = time.perf_counter(), 0, 0.0
+    if args.out:
+        args.out.mkdir(parents=True, exist_ok=True)
+        if any(args.out.iterdir()):
+            raise ValueError(f"{args.out} is in use: choose a new or empty folder")
+    started, decisions, progress = time.process_time(), 0, 0.0
     while progress < 1:
         optimizer.param_groups[0]["lr"] = args.learning_rate * (1 - progress)
         rollout, step = collect(agent, batch, step, rng, args)
         update(agent, optimizer, rollout, args)
         decisions += len(rollout["actions"])
-        minutes, before = (time.perf_counter() - started) / 60, progress
+        minutes, before = (time.process_time() - started) / 60, progress
         progress = decisions / args.steps if args.steps else minutes / args.minutes
         if int(10 * progress) > int(10 * before):
             print(f"{min(progress, 1):4.0%}  {decisions:,} decisions", flush=True)
+    if args.out:
+        save_file(agent.state_dict(), args.out / MODEL)
+        shutil.copyfile(__file__, args.out / "bot.py")  # so that it plays after this file changes
     return agent
 
 

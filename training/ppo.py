@@ -1,19 +1,23 @@
 """Masked PPO for self-play, whole in one file, on Potion Zoo's public batch API.
 
-python training/ppo.py --game poison --minutes 2
+python training/ppo.py --game poison --minutes 2 --out runs/ppo
+potions eval poison runs/ppo/bot.py
 python training/ppo.py --game parks --central-critic
 
 It differs from single-agent PPO in one place: `advantages_by_seat`. Nothing imports this file, so
 change it freely. `potions train` is the trainer with checkpoints, leagues and workers.
 """
 
+import shutil
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 import typer
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from potion_agents import evaluate
@@ -22,6 +26,7 @@ from potion_training.console import friendly
 from potion_training.flags import option, with_flags
 
 GAMES = {"poison": (poison_v0, "margin"), "parks": (parks_v0, "score")}
+MODEL = "model.safetensors"
 ILLEGAL_LOGIT = -1e9
 
 
@@ -32,7 +37,7 @@ class Args:
     game: str = option("poison or parks.", "poison")
     players: int = option("Seats at the table.", 4)
     seed: int = option("Seed of the deals, weights and sampling.", 0)
-    minutes: float = option("Train for this long.", 2.0)
+    minutes: float = option("Train for this much CPU time.", 2.0)
     steps: int | None = option("Train for this many decisions instead, which repeats exactly.")
     central_critic: bool = option("Let the critic see what every seat sees.", False)
     num_envs: int = option("Games played at once.", 256)
@@ -49,6 +54,7 @@ class Args:
     reward_scale: float = option("Keeps returns near 1.", 0.2)
     width: int = option("Units in each hidden layer.", 128)
     eval_games: int = option("Games against greedy at the end.", 2000)
+    out: Path | None = option("Save the model in this new folder. The arena plays its bot.py.")
 
 
 def mlp(inputs: int, width: int, outputs: int, output_gain: float) -> nn.Module:
@@ -64,6 +70,7 @@ class Agent(nn.Module):
 
     def __init__(self, inputs: int, critic_inputs: int, moves: int, width: int) -> None:
         super().__init__()
+        self.register_buffer("sizes", torch.tensor([inputs, critic_inputs, moves, width]))
         self.actor = mlp(inputs, width, moves, 0.01)
         self.critic = mlp(critic_inputs, width, 1, 1.0)
 
@@ -169,6 +176,18 @@ def update(agent: Agent, optimizer: Any, rollout: dict[str, Tensor], args: Args)
             optimizer.step()
 
 
+class Saved(Agent):
+    """The agent in a folder from `--out`. By default it is the folder that this file is in."""
+
+    def __init__(self, folder: Path | str = Path(__file__).parent) -> None:
+        weights = load_file(Path(folder, MODEL))
+        super().__init__(*weights["sizes"].tolist())
+        self.load_state_dict(weights)
+
+
+choose = Saved  # the name that the arena looks for in a file
+
+
 def train(args: Args) -> Agent:
     if args.game not in GAMES:
         raise ValueError(f"the game must be {' or '.join(GAMES)}, not {args.game!r}")
@@ -180,16 +199,23 @@ def train(args: Args) -> Agent:
     critic_size = critic_inputs(batch, step, args.central_critic).shape[1]
     agent = Agent(batch.layout.size, critic_size, len(batch.moves), args.width)
     optimizer = torch.optim.Adam(agent.parameters(), args.learning_rate, eps=1e-5, fused=True)
-    started, decisions, progress = time.perf_counter(), 0, 0.0
+    if args.out:
+        args.out.mkdir(parents=True, exist_ok=True)
+        if any(args.out.iterdir()):
+            raise ValueError(f"{args.out} is in use: choose a new or empty folder")
+    started, decisions, progress = time.process_time(), 0, 0.0
     while progress < 1:
         optimizer.param_groups[0]["lr"] = args.learning_rate * (1 - progress)
         rollout, step = collect(agent, batch, step, args)
         update(agent, optimizer, rollout, args)
         decisions += args.num_envs * args.num_steps
-        minutes, before = (time.perf_counter() - started) / 60, progress
+        minutes, before = (time.process_time() - started) / 60, progress
         progress = decisions / args.steps if args.steps else minutes / args.minutes
         if int(10 * progress) > int(10 * before):
             print(f"{min(progress, 1):4.0%}  {decisions:,} decisions", flush=True)
+    if args.out:
+        save_file(agent.state_dict(), args.out / MODEL)
+        shutil.copyfile(__file__, args.out / "bot.py")  # so that it plays after this file changes
     return agent
 
 

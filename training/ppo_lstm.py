@@ -1,19 +1,23 @@
 """Masked recurrent PPO for self-play, whole in one file, on Potion Zoo's public batch API.
 
-python training/ppo_lstm.py --game poison --minutes 2
+python training/ppo_lstm.py --game poison --minutes 2 --out runs/ppo_lstm
+potions eval poison runs/ppo_lstm/bot.py
 python training/ppo_lstm.py --game parks --players 1
 
 It is `ppo.py` with an LSTM, whose state each seat keeps to itself: see `Agent.forward`. Nothing
 imports this file, so change it freely.
 """
 
+import shutil
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 import typer
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from potion_agents import evaluate
@@ -22,6 +26,7 @@ from potion_training.console import friendly
 from potion_training.flags import option, with_flags
 
 GAMES = {"poison": (poison_v0, "margin"), "parks": (parks_v0, "score")}
+MODEL = "model.safetensors"
 ILLEGAL_LOGIT = -1e9
 
 Rollout = dict[str, Tensor]  # each is (steps, games, ...)
@@ -34,7 +39,7 @@ class Args:
     game: str = option("poison or parks.", "poison")
     players: int = option("Seats at the table.", 4)
     seed: int = option("Seed of the deals, weights and sampling.", 0)
-    minutes: float = option("Train for this long.", 2.0)
+    minutes: float = option("Train for this much CPU time.", 2.0)
     steps: int | None = option("Train for this many decisions instead, which repeats exactly.")
     num_envs: int = option("Games played at once.", 256)
     num_steps: int = option("Decisions from each game between updates.", 32)
@@ -51,6 +56,7 @@ class Args:
     width: int = option("Units in each hidden layer.", 128)
     lstm_width: int = option("Units in the LSTM.", 64)
     eval_games: int = option("Games against greedy at the end.", 2000)
+    out: Path | None = option("Save the model in this new folder. The arena plays its bot.py.")
 
 
 def linear(inputs: int, outputs: int, gain: float = 2**0.5) -> nn.Module:
@@ -65,6 +71,7 @@ class Agent(nn.Module):
 
     def __init__(self, inputs: int, moves: int, width: int, lstm_width: int) -> None:
         super().__init__()
+        self.register_buffer("sizes", torch.tensor([inputs, moves, width, lstm_width]))
         both, self.state_size = width + lstm_width, 2 * lstm_width
         self.encoder = nn.Sequential(linear(inputs, width), nn.ReLU())
         self.lstm = nn.LSTMCell(width, lstm_width)
@@ -182,6 +189,18 @@ def update(agent: Agent, optimizer: Any, rollout: Rollout, states: Tensor, args:
             optimizer.step()
 
 
+class Saved(Agent):
+    """The agent in a folder from `--out`. By default it is the folder that this file is in."""
+
+    def __init__(self, folder: Path | str = Path(__file__).parent) -> None:
+        weights = load_file(Path(folder, MODEL))
+        super().__init__(*weights["sizes"].tolist())
+        self.load_state_dict(weights)
+
+
+choose = Saved  # the name that the arena looks for in a file
+
+
 def train(args: Args) -> Agent:
     if args.game not in GAMES:
         raise ValueError(f"the game must be {' or '.join(GAMES)}, not {args.game!r}")
@@ -192,16 +211,23 @@ def train(args: Args) -> Agent:
     agent = Agent(batch.layout.size, len(batch.moves), args.width, args.lstm_width)
     optimizer = torch.optim.Adam(agent.parameters(), args.learning_rate, eps=1e-5, fused=True)
     step, states = batch.reset(), torch.zeros(args.num_envs, args.players, agent.state_size)
-    started, decisions, progress = time.perf_counter(), 0, 0.0
+    if args.out:
+        args.out.mkdir(parents=True, exist_ok=True)
+        if any(args.out.iterdir()):
+            raise ValueError(f"{args.out} is in use: choose a new or empty folder")
+    started, decisions, progress = time.process_time(), 0, 0.0
     while progress < 1:
         optimizer.param_groups[0]["lr"] = args.learning_rate * (1 - progress)
         rollout, step, next_states = collect(agent, batch, step, states, args)
         update(agent, optimizer, rollout, states, args)
         states, decisions = next_states, decisions + args.num_envs * args.num_steps
-        minutes, before = (time.perf_counter() - started) / 60, progress
+        minutes, before = (time.process_time() - started) / 60, progress
         progress = decisions / args.steps if args.steps else minutes / args.minutes
         if int(10 * progress) > int(10 * before):
             print(f"{min(progress, 1):4.0%}  {decisions:,} decisions", flush=True)
+    if args.out:
+        save_file(agent.state_dict(), args.out / MODEL)
+        shutil.copyfile(__file__, args.out / "bot.py")  # so that it plays after this file changes
     return agent
 
 

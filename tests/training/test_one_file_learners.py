@@ -1,15 +1,17 @@
-"""`ppo_lstm.py` and `dmc.py`. `ppo.py` is tested with the scripts."""
+"""The one-file learners. What is particular to `ppo.py` is tested with the scripts."""
 
 import runpy
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
 import typer
+from safetensors import SafetensorError
 from typer.testing import CliRunner
 
-from potion_agents import evaluate, load_agent
+from potion_agents import evaluate, load_agent, search_batch
 from potion_envs import parks_v0, poison_v0
 from potion_training.sb3.returns import per_seat_advantages
 from tests.training.runs import ROOT
@@ -135,6 +137,7 @@ def test_each_rollout_of_dmc_is_the_next_whole_games(dmc):
     [
         ("ppo_lstm.py", {"num_envs": 64, "num_steps": 8, "lstm_width": 16, "learning_rate": 5e-3}),
         ("dmc.py", {"num_envs": 16, "minibatch": 128, "epsilon": 0.3}),
+        ("expert_iteration.py", {"num_envs": 32, "updates": 8, "learning_rate": 5e-3}),
     ],
 )
 def test_it_learns(name, sizes):
@@ -146,15 +149,55 @@ def test_it_learns(name, sizes):
             games=100,
             players=1,
         )
-        for steps in (1, 30_000)
+        for steps in (1, 2_000 if name == "expert_iteration.py" else 30_000)
     )
     assert after.score_ci[0] > before.score_ci[1]
 
 
-@pytest.mark.parametrize("name", ["ppo_lstm.py", "dmc.py"])
+@pytest.mark.parametrize("name", ["ppo_lstm.py", "dmc.py", "expert_iteration.py"])
 def test_its_command_runs_in_parks_and_refuses_other_games(name):
     (app := typer.Typer()).command()(script(name).main)
     flags = "--game parks --players 2 --steps 1 --num-envs 2 --eval-games 2"
     assert "Wins against greedy" in CliRunner().invoke(app, flags).output
     refused = CliRunner().invoke(app, "--game chess")
     assert (refused.exit_code, "poison or parks" in refused.output) == (2, True)
+
+
+def test_expert_iteration_measures_a_team_in_coop():
+    (app := typer.Typer()).command()(script("expert_iteration.py").main)
+    flags = (
+        "--game parks --players 2 --mode coop --cards hard --steps 1 --num-envs 2 --eval-games 2"
+    )
+    assert "Wins as a team" in CliRunner().invoke(app, flags).output
+
+
+def test_a_teacher_takes_the_place_of_the_network():
+    expert, teacher = script("expert_iteration.py"), load_agent("champion", "poison")
+    batch = poison_v0.batch(4, 0)
+    batch.reset()
+    twin, agent = batch.copy(), expert.Agent(batch.layout.size, len(batch.moves), 8)
+    samples = expert.collect(agent, teacher, batch, expert.Args(unsearched=1))
+    found = search_batch(twin, teacher, budget=1)
+    twin.advance(found.actions)
+    twin.advance(teacher.act(twin))
+    assert samples["policy"].numpy() == pytest.approx(found.policy, abs=1e-6)
+    assert batch.observe()[0].tolist() == twin.observe()[0].tolist()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ppo.py", "ppo_lstm.py", "dmc.py", "expert_iteration.py"])
+def test_a_saved_model_plays_in_the_arena_as_the_trained_one_does(name, tmp_path):
+    learner, out = script(name), tmp_path / "new" / "run"
+    args = learner.Args(steps=1, num_envs=2, width=8, out=out)
+    trained = learner.train(args)
+    saved = trained, learner.Saved(out), str(out / "bot.py")
+    assert len({evaluate(each, "poison", games=8, rounds=1).score for each in saved}) == 1
+
+    model = (out / "model.safetensors").read_bytes()
+    with pytest.raises(ValueError, match="is in use"):
+        learner.train(replace(args, seed=1))
+    assert (out / "model.safetensors").read_bytes() == model
+
+    torch.save(trained.state_dict(), out / "model.safetensors")
+    with pytest.raises(SafetensorError):  # a pickle could run code
+        learner.Saved(out)
