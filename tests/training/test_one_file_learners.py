@@ -201,3 +201,27 @@ def test_a_saved_model_plays_in_the_arena_as_the_trained_one_does(name, tmp_path
     torch.save(trained.state_dict(), out / "model.safetensors")
     with pytest.raises(SafetensorError):  # a pickle could run code
         learner.Saved(out)
+
+
+def test_psro_solves_a_table_whose_equilibrium_is_known():
+    """Rock, paper and scissors, in which rock wins double, and a move that loses to all."""
+    table = np.array([[0, -1, 2, 1], [1, 0, -1, 1], [-2, 1, 0, 1], [-1, -1, -1, 0]])
+    assert script("psro.py").solve(table).tolist() == [0.25, 0.5, 0.25, 0]
+
+
+def test_psros_table_has_the_margin_of_each_row_among_each_column():
+    psro = script("psro.py")
+    table = psro.payoff_table(["random", "heuristic"], psro.Args(games=40), {"rounds": 1})
+    assert table[1, 0] > 0 == table[0, 0] == table[1, 1] > table[0, 1]
+
+
+@pytest.mark.slow
+def test_psro_prints_the_mixtures_that_it_saves(tmp_path):
+    psro = script("psro.py")
+    (app := typer.Typer()).command()(psro.main)
+    flags = "--edition mini --iterations 2 --steps 512 --batch-games 16 --games 8 --out"
+    words = [*flags.split(), str(tmp_path)]
+    _, printed = CliRunner().invoke(app, words).stdout.splitlines()
+    both = printed, psro.saved(tmp_path / "response-2")
+    assert len({evaluate(each, "poison", games=40, edition="mini").margin for each in both}) == 1
+    assert "is in use" in CliRunner().invoke(app, words).output
