@@ -201,7 +201,8 @@ def exists(name: str) -> bool:
 
 def named(text: str) -> tuple[str, str]:
     """The name and the agent in [NAME=]AGENT. A path, such as runs/rate=0.01, is its own name."""
-    is_path = exists(text) or exists(text.rpartition(":")[0]) or text.startswith(_PREFIXES)
+    paths = text, text.rpartition(":")[0], text.rpartition("@")[0]
+    is_path = any(map(exists, paths)) or text.startswith(_PREFIXES)
     name, _, agent = text.partition("=") if "=" in text and not is_path else (text, "", text)
     if text and not (name and agent):
         raise InputError(f"a named agent is NAME=AGENT, as in mine=my_bot.py, not {text!r}")

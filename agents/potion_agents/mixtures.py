@@ -1,7 +1,7 @@
 """An agent that is a different one of its members in each seat of each game."""
 
 import copy
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,10 @@ class Mixture(Agent):
         self, name: str, seed: int | None, members: Sequence[Agent], weights: Sequence[float]
     ) -> None:
         super().__init__(name, members[0].game, seed)
-        self.members, self.shares = members, np.divide(weights, sum(weights))
+        # An inner mixture's members become this one's, as with the same seed it would draw alike.
+        self.members: list[Agent] = [each for member in members for each in members_of(member)]
+        inner = (each.shares if isinstance(each, Mixture) else 1 for each in members)
+        self.shares: Array = np.hstack(list(map(np.multiply, inner, weights))) / sum(weights)
         self.is_slow_to_ask = any(member.is_slow_to_ask for member in members)
 
     @property
@@ -46,12 +49,9 @@ class Mixture(Agent):
         return member.choose(view, memory.setdefault("memory", {}))
 
 
-def members_of(agent: Agent) -> Iterator[Agent]:
+def members_of(agent: Agent) -> list[Agent]:
     """The agent itself or, in a mixture, all who may play for it."""
-    if not isinstance(agent, Mixture):
-        yield agent
-    for member in getattr(agent, "members", ()):
-        yield from members_of(member)
+    return agent.members if isinstance(agent, Mixture) else [agent]
 
 
 def with_bots(agent: Agent, replaced: Callable[[Bot], Agent]) -> Agent:

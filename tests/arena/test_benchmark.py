@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from benchmarks import reference
-from potion_agents import AgentError, benchmark, evaluate, load_agent
+from potion_agents import AgentError, benchmark, evaluate, load_agent, mixture
 from potion_agents.neural.trained import Trained
 from potion_agents.studies.benchmark.scorecard import Scorecard
 from potion_agents.studies.benchmark.suite import TASKS, healed, margin, progress
@@ -173,6 +173,11 @@ def test_a_bot_for_one_game_skips_the_other(key, tasks):
     card = benchmark(lambda view: first_move(view | {key: view[key]}), share=FEW, on_error="random")
     assert (names(card), len(card.skipped)) == (tasks, len(TASKS) - len(tasks))
     assert all("first move of each task" in c and "KeyError" in c for c in card.skipped.values())
+
+
+def test_a_mixture_skips_the_game_that_a_member_cannot_play():
+    mixed = mixture({"random": 1, (lambda view: first_move(view | {"plays": view["plays"]})): 1})
+    assert names(benchmark(mixed, share=FEW)) == POISON
 
 
 def test_any_other_fault_stops_the_run_and_keeps_the_finished_tasks():

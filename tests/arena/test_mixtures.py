@@ -98,3 +98,21 @@ def test_code_is_known_wherever_it_hides():
     code = ["a.py", "a.py:b", "a.b:c", "exec:a", "mix:greedy=1,a.py=2", "mix:exec:a", "a.py@1"]
     safe = ["greedy", "master:9", "search:9", "mix:greedy=1,champion@1=2", "runs/a", "master:a.py"]
     assert [runs_code(name) for name in code + safe] == [True] * len(code) + [False] * len(safe)
+
+
+def test_a_mixture_within_a_mixture_has_a_draw_of_its_own():
+    drawn = []
+
+    def member(place):
+        return lambda view: drawn.append(place) or view["legal"][0]
+
+    inner = mixture({member(0): 1, member(1): 1})
+    batch = poison_v0.batch(400, seed=0, **SHORT)
+    batch.reset()
+    load_agent(mixture({inner: 1, member(2): 1}), "poison").act(batch)
+    assert np.bincount(drawn) == pytest.approx([100, 100, 200], abs=30)
+
+
+def test_a_path_with_an_equals_sign_may_have_a_temperature(tmp_path):
+    (run := tmp_path / "rate=0.01").mkdir()
+    assert named(f"{run}@0.5") == (f"{run}@0.5",) * 2

@@ -2,12 +2,15 @@
 
 import asyncio
 import copy
+import gc
 import json
 import os
 import random
 import shlex
+import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -175,6 +178,63 @@ def test_async_calls_overlap_up_to_the_limit_and_change_no_result(isolate):
     assert max(file.name for file in seen.iterdir()) == "3"
 
 
+def test_an_instance_keeps_its_own_generator_while_calls_overlap():
+    class Late:
+        def __init__(self, rng):
+            self.rng = rng
+
+        async def choose(self, view):
+            await asyncio.sleep(0)
+            return any_move(view, self.rng)
+
+    overlapping = evaluate(Late, "poison", games=8, concurrency=4, **SHORT)
+    assert overlapping == evaluate(any_move, "poison", games=8, **SHORT)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it sends a signal to a thread")
+def test_ctrl_c_cancels_an_async_bots_call_and_no_other_begins():
+    calls, cancelled = [], threading.Event()
+
+    async def choose(view):
+        calls.append(asyncio.get_running_loop())
+        if len(calls) == 1:
+            try:
+                await asyncio.sleep(0.1)
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+                await asyncio.sleep(3)
+            except asyncio.CancelledError:
+                cancelled.set()
+                raise
+        return view["legal"][0]
+
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(choose, "poison", games=16, concurrency=1, on_error="random", **SHORT)
+    assert cancelled.wait(5)
+    asyncio.run_coroutine_threadsafe(asyncio.sleep(0), calls[0]).result()
+    assert len(calls) == 1
+
+
+def test_an_exit_in_a_task_of_an_async_bot_is_a_fault():
+    name = bot(
+        "import asyncio, sys\n"
+        "async def ask(): sys.exit('no key')\n"
+        "async def choose(view): await asyncio.gather(ask())"
+    )
+    with pytest.raises(AgentError, match="SystemExit: no key"):
+        evaluate(name, "poison", games=4, move_timeout=3)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it counts file descriptors")
+def test_restarting_a_bot_leaves_no_pipes_open():
+    agent, open_files = load_agent(bot("import os\ndef choose(view): os._exit(0)"), "poison"), []
+    for _ in range(4):
+        with pytest.raises(ChildProcessError):
+            agent.choose(opening())
+        gc.collect()
+        open_files.append(psutil.Process().num_fds())
+    assert open_files[-1] <= open_files[0]
+
+
 def command(source):
     return f"exec:{shlex.join([sys.executable, bot(source, 'program.py')])}"
 
@@ -216,6 +276,30 @@ def test_a_programs_faults_are_a_bots(failure, raised, cause):
     program = command(PROGRAM.format(start=0, fails_at=2, failure=failure))
     with pytest.raises(raised, match=cause):
         evaluate(program, "poison", games=4, move_timeout=0.2, **SHORT)
+
+
+def test_a_program_that_never_answers_is_not_waited_for():
+    program = command("import sys, time\nsys.stdin.readline(), time.sleep(8)")
+    with pytest.raises(AgentError, match=r"no first answer in 1 s .* flush"):
+        evaluate(program, "poison", games=4, load_timeout=1, **SHORT)
+
+
+def test_a_program_may_finish_its_work_when_stdin_closes():
+    source = PROGRAM.format(start=0, fails_at=0, failure="pass")
+    evaluate(command(source + "time.sleep(0.2), open('log', 'w')"), "poison", games=4, **SHORT)
+    assert Path("log").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs executable scripts")
+@pytest.mark.parametrize("words", ["env/bin/run own", "{0}/env/bin/run own", "{0}/own", "./own"])
+def test_a_programs_checksum_is_of_its_own_file(words, tmp_path):
+    Path("env/bin").mkdir(parents=True)
+    sums = set()
+    for version in "12":
+        for name, comment in (("env/bin/run", ""), ("own", version)):
+            Path(bot(f"#!/bin/sh\ncat # {comment}\n", name)).chmod(0o700)
+        sums.add(load_agent(f"exec:{words.format(tmp_path)}", "poison").checksum)
+    assert len(sums) == 2
 
 
 @pytest.mark.parametrize("name", ["exec:", "exec:no-such-program x", "exec:'"])

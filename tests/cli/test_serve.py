@@ -384,3 +384,19 @@ def test_the_command_serves_the_manuals_examples_until_ctrl_c(tmp_path):
             assert server.wait(60) == 0
         finally:
             server.kill()
+
+
+@pytest.mark.slow
+def test_a_bot_that_ends_its_process_fails_that_game_or_move_alone(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import os\n"
+        "def choose(view):\n"
+        "    return view['legal'][0] if view.get('plays') == [] else os._exit(1)"
+    )
+    with patch("potion_cli.service.roster.BUILT_IN", ()):
+        served = Roster(["poison", "parks"], [f"mine={tmp_path / 'bot.py'}"])
+    assert served.listing() == {"mine": ["poison"]}
+    client = TestClient(make_app(served, local_hosts(8123), []), base_url=HOME)
+    failed = ask(client, "mine")
+    assert (failed.status_code, "the agent failed" in failed.json()["error"]) == (500, True)
+    assert ask(client, "mine", view=views_on_turn("poison-3")[0]).status_code == 200

@@ -107,7 +107,8 @@ def test_the_review_comes_only_after_the_game():
 
 def finished(client, session):
     while session.view["legal"]:
-        client.post("/move", json=first_move(session))
+        answer = client.post("/move", json=first_move(session))
+    return answer
 
 
 def test_a_review_tells_its_progress_is_made_once_and_outlasts_its_game(monkeypatch):
@@ -286,3 +287,16 @@ def test_the_command_serves_until_ctrl_c_which_waits_for_no_review(tmp_path):
     assert "The seed was 5." in farewell
     assert farewell.endswith("game-2.json --web\n")
     assert move["move"] in load_record(tmp_path / "game.json").moves
+
+
+@pytest.mark.slow
+def test_a_bot_that_ends_its_process_is_not_left_thinking(tmp_path, capsys):
+    (tmp_path / "bot.py").write_text(
+        "import os\n"
+        "def choose(view):\n"
+        "    return view['legal'][0] if len(view['plays']) < 4 else os._exit(1)"
+    )
+    session, client = table(against=str(tmp_path / "bot.py"))
+    answer = finished(client, session)
+    assert (answer.status_code, answer.json()["thinking"]) == (500, False)
+    assert "ended its process" in capsys.readouterr().err

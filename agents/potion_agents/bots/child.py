@@ -17,7 +17,7 @@ from potion_agents.bots.strategy import Answer, Call, Limits, Strategy, Traits
 _PACKED = "_packed"  # the key of a memory that only this process can read
 _PLAIN_MODULES = ("builtins", "collections", "numpy")
 _strategy: Strategy
-_seats: dict[int, list[Any]] = {}  # each holds an instance of the bot's class
+_seats: dict[int, list[Any]] = {}  # each holds an instance of the bot's class, and its generator
 
 
 def load(name: str, code: Any, seed: int, _: Any) -> tuple[Traits, Any]:

@@ -3,7 +3,7 @@
 import marshal
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from potion_agents.bots import child
 from potion_agents.bots.process import Ended, Process, Task
+from potion_agents.bots.program import Program
 from potion_agents.bots.strategy import Answer, Call, Limits, Traits, too_slow
 from potion_envs.util.checks import InputError
 
@@ -29,6 +30,7 @@ class Host:
         self.traits: Traits = traits
         self.finished: list[int] = []  # the seats that the process may forget
         self._process: Process | None = None
+        self._close: Callable[[], Any] = bool
         self._lock, self.seconds = threading.RLock(), 0.0
 
     def __reduce__(self) -> Any:
@@ -56,13 +58,13 @@ class Host:
             raise
         if sources is not None:
             self.code.sources = sources
+        self.close()  # or the last one's pipes would stay open
         self._process, self._is_new = process, True
-        weakref.finalize(self, process.close)
+        self._close = weakref.finalize(self, process.close)
         return process
 
     def close(self) -> None:
-        if self._process:
-            self._process.close()
+        self._close()
 
     def run(self, task: Task) -> Any:
         with self._lock:
@@ -85,7 +87,9 @@ class Host:
     def _ask(self, calls: list[Call], limits: Limits) -> dict[int, Answer]:
         """The answers up to the process's end, if it ends, which is then the next call's fault."""
         process, own = self.start(limits.load_timeout), limits
-        if self.traits.starts_late and self._is_new and limits.move_timeout:
+        is_loading = self._is_new and isinstance(self.code, Program)
+        if is_loading or (self._is_new and "games" in self.traits.wants and limits.move_timeout):
+            # A program has yet to start, and a bot that searches may have to compile the game.
             calls, own = calls[:1], limits._replace(move_timeout=limits.load_timeout)
         self._is_new, finished, self.finished = False, self.finished, []
         sent = [(*call[:4], call[4] and call[4].handed_to(self)) for call in calls]
@@ -96,6 +100,9 @@ class Host:
             self.seconds += process.run(task, patience, messages)
         except Ended as end:
             stall = too_slow(own) if end.was_late else Answer(None, ENDED, "ended")
+            if is_loading and end.was_late:
+                fault = f"gave no first answer in {own.move_timeout:g} s (--load-timeout)"
+                stall = stall._replace(fault=f"{fault}; does it flush its output?")
             unanswered = set(range(len(calls))) - {place for place, *_ in messages}
             messages += [(place, stall, []) for place in sorted(unanswered)[:1]]
         for place, _, memories in messages:

@@ -1,6 +1,7 @@
 """A bot in any language: `exec:COMMAND` starts a program, and trades lines of JSON with it."""
 
 import asyncio
+import atexit
 import json
 import os
 import shlex
@@ -10,7 +11,7 @@ import sys
 import threading
 from concurrent.futures import Future
 from hashlib import sha256
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,17 +26,14 @@ MAX_LINE_BYTES = 2**24
 class Program:
     """It runs in a bot's process, and ends that when the program ends."""
 
-    starts_late = True
-
     def __init__(self, command: str) -> None:
         try:
             self._words = (mslex.split if sys.platform == "win32" else shlex.split)(command)
         except ValueError as error:
             raise InputError(f"exec:{command} is not a command: {error}") from None
         # The checksum is of the first file that the command names, apart from an interpreter.
-        files = map(Path, filter(os.path.isfile, self._words))
-        own = (file for file in files if not (file.is_absolute() and os.access(file, os.X_OK)))
-        self.sources = {file.name: sha256(file.read_bytes()).digest() for file in islice(own, 1)}
+        files = sorted(map(Path, filter(os.path.isfile, self._words)), key=_may_be_interpreter)
+        self.sources = {file.name: sha256(file.read_bytes()).digest() for file in files[:1]}
 
     def load(self) -> Self:
         name, *arguments = self._words or [""]
@@ -49,6 +47,8 @@ class Program:
             raise InputError(f"the program {name!r} cannot be run: {error.strerror}") from None
         self._ids, self._waiting = count(), dict[Any, Future[Any]]()
         threading.Thread(target=self._listen, daemon=True).start()
+        atexit.register(self._program.wait)  # for as long as the parent lets this process live
+        atexit.register(self._program.stdin.close)
         return self
 
     async def choose(self, view: Any, rng: np.random.Generator, memory: dict[str, Any]) -> Any:
@@ -76,3 +76,8 @@ class Program:
                 sys.stderr.buffer.write(line)
                 sys.stderr.flush()
         os._exit(1)
+
+
+def _may_be_interpreter(file: Path) -> bool:
+    is_installed = file.is_absolute() or file.parent.name in ("bin", "Scripts")
+    return is_installed and os.access(file, os.X_OK)

@@ -7,7 +7,9 @@ import reprlib
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from contextlib import suppress
+from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +38,6 @@ class Traits(NamedTuple):
     wants: set[str]  # of what that method is offered
     per_seat: bool  # it is a class, with an instance for each seat of each game
     has_probabilities: bool
-    starts_late: bool  # its first answer may take as long as loading
 
 
 class Answer(NamedTuple):
@@ -50,7 +51,7 @@ class Answer(NamedTuple):
         return self.kind in ("late", "ended")
 
 
-# A method's name, its arguments and keywords, the noise, and what holds the seat's instance.
+# A method's name, its arguments and keywords, the noise, and the seat's [instance, rng].
 Call = tuple[str, tuple[Any, ...], dict[str, Any], int, Any]
 OnAnswer = Callable[[int, Answer], None]
 
@@ -62,13 +63,15 @@ class Strategy:
         self, name: str, given: Any, seed: int, on_noise: Callable[[int], None] | None = None
     ) -> None:
         self._rng, self._on_noise = np.random.default_rng(seed), on_noise
-        self._make, self.seconds = None, 0.0  # the latter is the time spent in calls
+        self._make: Callable[[np.random.Generator], Any] | None = None
+        self.seconds = 0.0  # spent in calls
         if inspect.isclass(given):
-            if (wants := _wanted(given, 0, ("rng",))) is None:
+            kind = given
+            if (takes := _wanted(kind, 0, ("rng",))) is None:
                 raise InputError(f"{name} needs arguments: make an instance of it, and pass that")
-            self._make = partial(given, **dict.fromkeys(wants, self._rng))
+            self._make = lambda rng: kind(**dict.fromkeys(takes, rng))
             try:
-                given = self._make()
+                given = self._make(self._rng)
             except (Exception, SystemExit) as error:
                 raise InputError(f"{name} failed to start: {describe_failure(error)}") from error
         method = (
@@ -79,8 +82,7 @@ class Strategy:
             raise InputError(f"{name} is not an agent: that is {_SHAPES}")
         self._target, self._is_async = given, inspect.iscoroutinefunction(function)
         per_seat = self._make is not None and method == "choose"
-        starts_late = "games" in wants or getattr(given, "starts_late", False)
-        self.traits = Traits(method, wants, per_seat, hasattr(given, "probabilities"), starts_late)
+        self.traits = Traits(method, wants, per_seat, hasattr(given, "probabilities"))
 
     def new_seat(self) -> Any:
         return []
@@ -92,22 +94,22 @@ class Strategy:
         return (found[place] for place in range(len(found)))
 
     def answer_each(self, calls: Iterable[Call], limits: Limits, on_answer: OnAnswer) -> None:
-        waiting = iter(enumerate(calls))
+        stopped = threading.Event()
+        waiting = takewhile(lambda _: not stopped.is_set(), enumerate(calls))
 
         def finish(place: int, began: float, answer: Answer) -> None:
             self.seconds += (seconds := time.monotonic() - began)
             if limits.move_timeout and seconds > limits.move_timeout:
                 answer = too_slow(limits)
             if answer.fault and not limits.plays_on:
-                for _ in waiting:  # the run is about to stop, so no further call is made
-                    pass
+                stopped.set()
             on_answer(place, answer)
 
         async def work() -> None:
             for place, call in waiting:
                 began = time.monotonic()
-                try:  # Calls overlap, so each has a generator of its own.
-                    value = self._begin(call, np.random.default_rng(0))
+                try:
+                    value = self._begin(call)
                     answer = _checked(call, await value if inspect.isawaitable(value) else value)
                 except BaseException as error:
                     answer = _raised(error)
@@ -117,27 +119,34 @@ class Strategy:
             await asyncio.gather(*(work() for _ in range(limits.concurrency)))
 
         if self._is_async:
-            return asyncio.run_coroutine_threadsafe(overlap(), _event_loop(os.getpid())).result()
+            running = asyncio.run_coroutine_threadsafe(overlap(), _event_loop(os.getpid()))
+            try:
+                return running.result()
+            finally:  # or after Ctrl-C the loop would go on with calls, which may cost money
+                stopped.set()
+                running.cancel()
         for place, call in waiting:
             began = time.monotonic()
             try:
-                answer = _checked(call, self._begin(call, self._rng))
+                answer = _checked(call, self._begin(call))
             except KeyboardInterrupt:
                 raise
             except BaseException as error:
                 answer = _raised(error)
             finish(place, began, answer)
 
-    def _begin(self, call: Call, rng: np.random.Generator) -> Any:
+    def _begin(self, call: Call) -> Any:
         method, arguments, keywords, noise, seat = call
         if self._on_noise:
             self._on_noise(noise)
-        # In place, so that a generator which a constructor kept is tied to the decision too.
-        for each in {rng, self._rng} if self._make or "rng" in self.traits.wants else ():
-            each.bit_generator.state = _FRESH | {"state": {"state": noise % 2**128, "inc": 1}}
+        target, rng = seat or (self._target, self._rng)
+        if seat == [] or (self._is_async and not self._make):
+            rng = np.random.default_rng(0)  # calls that overlap cannot share one
+        if self._make or "rng" in self.traits.wants:
+            # In place, so that a generator which a constructor kept is tied to the decision too.
+            rng.bit_generator.state = _FRESH | {"state": {"state": noise % 2**128, "inc": 1}}
         if self._make and seat == []:
-            seat.append(self._make())
-        target = seat[0] if seat else self._target
+            seat += (target := self._make(rng)), rng
         if method == self.traits.method and "rng" in self.traits.wants:
             keywords = keywords | {"rng": rng}
         return getattr(target, method, target)(*arguments, **keywords)
@@ -189,6 +198,13 @@ def _raised(error: BaseException) -> Answer:
 @cache
 def _event_loop(process: int) -> asyncio.AbstractEventLoop:
     """A bot's clients need one that lasts, and a notebook's own thread already runs another."""
+
+    def run() -> None:
+        while True:
+            # An exit in a task stops the loop, and then reaches the call that awaits the task.
+            with suppress(SystemExit, KeyboardInterrupt):
+                loop.run_forever()
+
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, daemon=True).start()
+    threading.Thread(target=run, daemon=True).start()
     return loop

@@ -71,7 +71,7 @@ def _answer(question: Question) -> Response:
         return JSONResponse(question.answer())
     except NoPlaysError as error:
         return JSONResponse({"error": str(error)}, 422)
-    except ValueError as error:
+    except (ValueError, ChildProcessError) as error:
         # It may name files and code, which are not the client's business.
         say(f"Error: {error}")
         return JSONResponse({"error": "the agent failed, and the service's log says why"}, 500)

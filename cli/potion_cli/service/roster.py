@@ -94,7 +94,7 @@ def _load_entries(name: str, spec: str, games: Sequence[str]) -> dict[str, Entry
             for view in _openings(game, every_mode=spec in BUILT_IN):
                 Question(entry, view, batch_on_turn(view), seed=0).answer()
             entries[game] = entry
-        except ValueError as error:
+        except (ValueError, ChildProcessError) as error:
             faults.append(str(error))
     if not entries:
         raise InputError(f"the agent {name} cannot be served: {faults[0]}")

@@ -140,7 +140,7 @@ def _ask_for_move(session: Session) -> str | None:
 def _show_hint(session: Session, choices: Sequence[Choice]) -> None:
     try:
         hint = session.hint()
-    except ValueError as error:
+    except (ValueError, ChildProcessError) as error:
         show(f"There is no hint: {error}")
     else:
         show(f"Hint: {choices.index(hint) + 1}. {hint.words}", palette=session.game.display.palette)

@@ -150,7 +150,7 @@ class _Table:
         try:
             self._failed = False
             return self.actions[path](session, asked)
-        except ValueError as error:
+        except (ValueError, ChildProcessError) as error:
             # An agent's error may quote its hand, so it is not for the page.
             say(f"Error: {error}")
             self._failed = True

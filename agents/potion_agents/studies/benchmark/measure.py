@@ -20,6 +20,7 @@ from potion_agents.arena.storage.saving import SETTINGS_FILE, claimed
 from potion_agents.bots.bot import AgentError, Bot
 from potion_agents.bots.host import ENDED
 from potion_agents.loading import AgentSpec, label_of
+from potion_agents.mixtures import members_of
 from potion_agents.neural.policy import BEST
 from potion_agents.studies.benchmark.scorecard import Scorecard, TaskScore
 from potion_agents.studies.benchmark.suite import SUITE, TASKS, Task
@@ -102,7 +103,8 @@ def _trials(
         try:
             player = executor.load(candidates[place], game, seed=0)
             if must_fit:
-                _check_plays_any(player, [task for task in TASKS.values() if task.game == game])
+                for member in members_of(player):
+                    _check_plays_any(member, [task for task in TASKS.values() if task.game == game])
             return player
         except ValueError as error:
             return error
