@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import httpx
 import pytest
@@ -30,6 +31,20 @@ def first_move(session):
     return {"decision": session.decisions, "move": session.view["legal"][0]}
 
 
+def moved(client, move):
+    """The answers to a move, and to asking for the others' moves, as the page does."""
+    answers = [client.post("/move", json=move)]
+    while (state := answers[-1].json())["thinking"]:
+        answers.append(client.post("/next", json={"decision": state["decision"]}))
+    return answers
+
+
+def reviewed(client, path="/review"):
+    while (answer := client.get(path)).status_code == 202:
+        time.sleep(0.01)
+    return answer
+
+
 @pytest.mark.parametrize(
     "headers",
     [
@@ -52,9 +67,7 @@ def test_a_move_that_is_sent_twice_is_made_once():
     move = first_move(session)
     once, twice = (client.post("/move", json=move, headers={"Origin": HOME}) for _ in range(2))
     assert (once.status_code, twice.status_code, session.decisions) == (200, 409, 1)
-    assert (
-        once.json()["picture"] == twice.json()["picture"] == client.get("/state").json()["picture"]
-    )
+    assert once.json()["table"] == twice.json()["table"] == client.get("/state").json()["table"]
 
 
 @pytest.mark.parametrize(
@@ -102,12 +115,12 @@ def test_the_review_comes_only_after_the_game():
     session, client = table(make_game("poison", edition="mini"))
     assert client.get("/review").status_code == 409
     finished(client, session)
-    assert '"mistakes":[' in client.get("/review").text
+    assert '"mistakes":[' in reviewed(client).text
 
 
 def finished(client, session):
     while session.view["legal"]:
-        answer = client.post("/move", json=first_move(session))
+        *_, answer = moved(client, first_move(session))
     return answer
 
 
@@ -124,16 +137,15 @@ def test_a_review_tells_its_progress_is_made_once_and_outlasts_its_game(monkeypa
     monkeypatch.setattr(reviewing, "review", slow_review)
     session, client = table(make_game("poison", edition="mini"))
     finished(client, session)
-    as_browser = {"Accept": "text/html"}
-    client.get("/review", headers=as_browser)
+    client.get("/review")
     assert begun.wait(60)
-    waiting = client.get("/review?game=1", headers=as_browser)
+    waiting = client.get("/review?game=1")
     assert (waiting.status_code, "1 of 3 weighed" in waiting.text) == (202, True)
     assert client.post("/new", json=NEW | {"decision": session.decisions}).json()["reviews"] == [
         "1"
     ]
     released.set()
-    assert "The agent slow" in client.get("/review?game=1").text == client.get("/review").text
+    assert "The agent slow" in reviewed(client, "/review?game=1").text == client.get("/review").text
     assert (len(asked), client.get("/review?game=2").status_code) == (1, 409)
 
 
@@ -142,28 +154,24 @@ def test_a_review_that_fails_says_so_and_is_tried_again(monkeypatch):
     session, client = table(make_game("poison", edition="mini"))
     finished(client, session)
     monkeypatch.setattr(reviewing, "review", lambda *_, **__: 1 / 0)
-    assert client.get("/review").status_code == 500
+    assert reviewed(client).status_code == 500
     monkeypatch.setattr(reviewing, "review", lambda *_, **__: Review("second", [0], []))
-    assert "The agent second" in client.get("/review").text
+    assert "The agent second" in reviewed(client).text
 
 
 @pytest.mark.parametrize(("name", "options"), [("poison", {"rounds": 1}), ("parks", {"days": 1})])
 def test_moves_asked_for_one_by_one_are_those_that_come_together(name, options):
-    (session, client), (other, stepwise) = (table(make_game(name, **options)) for _ in range(2))
+    (together, _), (session, client) = (table(make_game(name, **options)) for _ in range(2))
     for _ in range(5):
         move = first_move(session)
-        together = client.post("/move", json=move).json()
-        made = len(other.record.moves)
-        answers = [stepwise.post("/move", json=move | {"stepwise": True}).json()]
-        assert len(other.record.moves) == made + 1
-        while answers[-1]["thinking"]:
-            answers.append(stepwise.post("/next", json={"decision": other.decisions}).json())
+        together.play(move["move"])
+        answers = [answer.json() for answer in moved(client, move)]
         # One answer a frame, so their number doesn't tell how many moves were made in secret.
         assert [[step["lines"] for step in each["steps"]] for each in answers] == [
-            [step["lines"]] for step in together["steps"]
+            [list(frame.lines)] for frame in together.frames[together.first_new_frame :]
         ]
-        assert answers[-1]["picture"] == together["picture"]
-    assert stepwise.post("/next", json={"decision": other.decisions}).status_code == 409
+        assert session.view == together.view
+    assert client.post("/next", json={"decision": session.decisions}).status_code == 409
 
 
 @pytest.mark.parametrize(
@@ -206,9 +214,9 @@ def test_the_page_never_gets_the_seed():
     session, client = table()
     while session.view["legal"]:
         hint = client.post("/hint", json={"decision": session.decisions})
-        moved = client.post("/move", json={**first_move(session), "move": hint.json()["hint"]})
-        assert moved.status_code == 200
-        assert "987654321" not in hint.text + moved.text
+        for answer in (hint, *moved(client, first_move(session) | {"move": hint.json()["hint"]})):
+            assert answer.status_code == 200
+            assert "987654321" not in answer.text
 
 
 def test_the_page_is_the_same_whatever_the_others_chose_in_secret():
@@ -220,7 +228,7 @@ def test_the_page_is_the_same_whatever_the_others_chose_in_secret():
     pages, games = [], []
     for against in (bot(0), bot(-1)):
         session, client = table(game, against, seat=last)
-        pages.append([client.post("/move", json=first_move(session)).text])
+        pages.append([answer.text for answer in moved(client, first_move(session))])
         pages[-1].append(client.post("/hint", json={"decision": 1}).text)
         games.append(session.record.moves)
     assert len(games[0]) != len(games[1])
@@ -233,8 +241,7 @@ def test_an_agents_error_goes_to_the_terminal_alone(capsys):
         return view["legal"][0]
 
     session, client = table(against=bot)
-    while session.view["legal"]:
-        answer = client.post("/move", json=first_move(session))
+    answer = finished(client, session)
     assert answer.status_code == 500
     assert "AssertionError" in capsys.readouterr().err
     assert "AssertionError" not in answer.text
@@ -273,14 +280,12 @@ def test_the_command_serves_until_ctrl_c_which_waits_for_no_review(tmp_path):
                 state = client.get("/state").json()
                 while state["choices"]:
                     move = {"decision": state["decision"], "move": state["choices"][0]["move"]}
-                    state = client.post("/move", json=move).json()
+                    state = moved(client, move)[-1].json()
                 client.post("/new", json=NEW | {"decision": state["decision"], "against": "random"})
-                waiting = threading.Thread(target=client.get, args=("/review",))
-                waiting.start()
+                assert client.get("/review").status_code == 202
                 assert server.stdout.readline() == "reviewing\n"
                 server.send_signal(signal.SIGINT)
                 farewell = server.communicate(timeout=60)[0]
-                waiting.join()
         finally:
             server.kill()
     assert server.returncode == 0

@@ -1,6 +1,5 @@
 """The table in a browser: a server for one person's games, on this machine alone."""
 
-import asyncio
 import math
 import secrets
 import socket
@@ -50,12 +49,11 @@ def play_in_browser(sessions: Sessions, listener: socket.socket) -> None:
         show(where_saved(sessions.current, web=True))
         if sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        server = server_for(make_app(sessions, port, lambda: server.should_exit))
-        server.run([listener])
+        server_for(make_app(sessions, port)).run([listener])
 
 
-def make_app(sessions: Sessions, port: int, is_stopping: Callable[[], bool] = bool) -> Starlette:
-    table = _Table(sessions, is_stopping)
+def make_app(sessions: Sessions, port: int) -> Starlette:
+    table = _Table(sessions)
     routes = [
         *(Route(f"/{name}", _file) for name in _FILES),
         Route("/state", table.state),
@@ -74,8 +72,8 @@ async def _file(request: Request) -> Response:
 class _Table:
     """No handler waits while it works on the session, so moves cannot interleave."""
 
-    def __init__(self, sessions: Sessions, is_stopping: Callable[[], bool]) -> None:
-        self._sessions, self._is_stopping, self._run = sessions, is_stopping, secrets.token_hex(8)
+    def __init__(self, sessions: Sessions) -> None:
+        self._sessions, self._run = sessions, secrets.token_hex(8)
         self._reviews: dict[str, BackgroundReview] = {}
         self._failed = False  # whether an agent did, at the last action
         self.actions: dict[str, Callable[[Session, dict[str, Any]], Response]] = {
@@ -111,7 +109,7 @@ class _Table:
         return JSONResponse(self._sessions.menu(), headers=_HEADERS)
 
     async def review(self, request: Request) -> Response:
-        """A browser is shown the progress. Any other client waits for the page."""
+        """Until the review is ready, a page that shows the progress and reloads itself."""
         finished = self._finished
         number = request.query_params.get("game", max(finished, key=int, default=""))
         if number not in finished:
@@ -119,10 +117,8 @@ class _Table:
         if number not in self._reviews:
             self._reviews[number] = BackgroundReview(finished[number])
         work = self._reviews[number]
-        while work.is_alive():
-            if "text/html" in request.headers.get("accept", "") or self._is_stopping():
-                return HTMLResponse(work.progress_page(), 202, _HEADERS)
-            await asyncio.sleep(0.1)
+        if work.is_alive():
+            return HTMLResponse(work.progress_page(), 202, _HEADERS)
         if not work.page:
             self._reviews.pop(number, None)  # so that a reload tries again
             return PlainTextResponse(_FAILED, 500, _HEADERS)
@@ -159,8 +155,8 @@ class _Table:
     def _move(self, session: Session, asked: dict[str, Any]) -> Response:
         if asked.get("move") not in session.view["legal"]:
             return self._reply(400, "That is not one of your legal moves.")
-        # The page sends "stepwise", shows the move at once, and asks for the others' with /next.
-        session.play(asked["move"], 0 if asked.get("stepwise") else math.inf)
+        # The page shows the move at once, and asks for the others' with /next.
+        session.play(asked["move"], frames=0)
         return self._reply(200, since=session.first_new_frame)
 
     def _next(self, session: Session, asked: dict[str, Any]) -> Response:
@@ -215,7 +211,6 @@ def _state(session: Session, since: int | None, thinking: bool) -> dict[str, Any
     return {
         "title": session.game.title,
         "decision": session.decisions,
-        "picture": scene.svg(),
         "table": drawings.table(scene),
         "steps": steps,
         "drawings": drawings.all,

@@ -191,7 +191,7 @@ function pick(spot) {
 function play(choice) {
   lastClickMoved = true;
   if (choice.question) unpick();
-  confirmFirst(choice.question, () => ask("/move", { move: choice.move, stepwise: true }));
+  confirmFirst(choice.question, () => ask("/move", { move: choice.move }));
 }
 
 async function newGame() {
