@@ -6,7 +6,7 @@ import typer
 
 from potion_agents.reports.console import progress_bar
 from potion_cli.commands.arguments import AGENT_KINDS, AsJson, BotFlags, Jobs, PlotFolder, Resume
-from potion_cli.commands.reporting import reporting, resumable, show
+from potion_cli.commands.reporting import reporting, show
 from potion_envs.flags import with_flags
 from potion_envs.util.checks import InputError
 
@@ -42,7 +42,7 @@ def benchmark_command(
     own = dict(each.split("=", 1) for each in task or [] if "=" in each)
     if len(own) < sum("=" in each for each in task or []):
         raise InputError("--task gives one task two agents")
-    with resumable(out), reporting(as_json), progress_bar("games") as bar:
+    with reporting(as_json, out), progress_bar("games") as bar:
         scorecard = benchmark(
             agents,
             tasks=names if len(names) > len(own) else None,

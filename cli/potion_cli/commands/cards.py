@@ -74,12 +74,13 @@ def balance(
     flags: _TableFlags,
 ) -> None:
     """Measure what each card, each ability and going first are worth, and name the outliers."""
+    from potion_agents.arena.storage.saving import claimed
     from potion_agents.studies.balance.measure import card_balance
     from potion_agents.studies.balance.report import Balance
 
     if out is not None:
         require("study", "matplotlib")
-    with reporting(as_json, out, Balance.save) as report:
+    with claimed(out), reporting(as_json, out, Balance.save) as report:
         with progress_bar("games") as bar:
             found = card_balance(
                 file,

@@ -15,7 +15,7 @@ from potion_cli.commands.arguments import (
     Resume,
     Seed,
 )
-from potion_cli.commands.reporting import reporting, resumable
+from potion_cli.commands.reporting import reporting
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
 
@@ -51,6 +51,7 @@ def eval_command(
     """
     from potion_agents.arena.comparison import EvalTable, compare
     from potion_agents.arena.running.executor import Executor
+    from potion_agents.arena.storage.saving import claimed
     from potion_cli.index_page import save_index
 
     def save(table: EvalTable, folder: Path) -> None:
@@ -59,7 +60,7 @@ def eval_command(
 
     if records and out is None:
         raise InputError("--records needs --out, the folder to save them in")
-    with resumable(out), reporting(as_json, out, save, resume) as report:
+    with claimed(out, resume), reporting(as_json, out, save) as report:
         table = compare(
             agent,
             game,

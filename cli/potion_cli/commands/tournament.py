@@ -1,11 +1,10 @@
 """`potions tournament`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from potion_agents.arena.stopping import results_of
 from potion_agents.reports.console import INTERRUPTED, progress_bar, say
 from potion_cli.commands.arguments import (
     AGENT_KINDS,
@@ -17,12 +16,9 @@ from potion_cli.commands.arguments import (
     Resume,
     Seed,
 )
-from potion_cli.commands.reporting import resumable, show
+from potion_cli.commands.reporting import reporting
 from potion_envs.flags import GameFlags, given, with_flags
 from potion_envs.util.checks import InputError
-
-if TYPE_CHECKING:
-    from potion_agents.arena.results import Results
 
 
 @with_flags
@@ -57,13 +53,22 @@ def tournament_command(
     flags: GameFlags,
 ) -> None:
     """Rank any number of agents, with the seats rotated over shared deals."""
-    from potion_agents import tournament
+    from potion_agents.arena.results import Results
+    from potion_agents.arena.storage.saving import can_plot
+    from potion_agents.arena.tournament import tournament
+    from potion_cli.index_page import save_index
+
+    def add_page(results: Results, folder: Path) -> None:
+        line_ups = [(results.agents, results._played)]
+        save_index(folder, results._report(), results._game, results.seed, line_ups)
+        if not can_plot():
+            say("Plots need the 'study' extra.")
 
     if out is None and (records or decisions):
         wanted = "--records" if records else "--decisions"
         raise InputError(f"{wanted} needs --out, the folder to save them in")
-    try:
-        with resumable(out), progress_bar("games") as bar:
+    with reporting(as_json, out, add_page) as report:
+        with progress_bar("games") as bar:
             results = tournament(
                 game,
                 _named(agents),
@@ -80,13 +85,11 @@ def tournament_command(
                 on_progress=bar,
                 **vars(bots) | given(flags),
             )
-    except BaseException as stop:
-        if finished := results_of(stop):
-            _report(finished, as_json, out, getattr(stop, "__notes__", []))
-        raise
-    _report(results, as_json, out, [])
-    if results.interrupted:
-        raise typer.Exit(INTERRUPTED)
+        report(results)
+        for note in results._report().notes() if as_json else ():
+            say(note)
+        if results.interrupted:
+            raise typer.Exit(INTERRUPTED)
 
 
 def _named(texts: list[str]) -> dict[str, str]:
@@ -99,23 +102,3 @@ def _named(texts: list[str]) -> dict[str, str]:
         if name != text and names.count(name) > 1:
             raise InputError(f"{text} needs a name of its own, and {name} is taken")
     return dict(zip(distinct(names), agents, strict=True))
-
-
-def _report(results: "Results", as_json: bool, out: Path | None, notes: list[str]) -> None:
-    """`notes` say what was kept, if the saving was cut short."""
-    from potion_agents.arena.storage.saving import can_plot
-    from potion_cli.index_page import save_index
-
-    try:
-        show(results, as_json)
-        for note in results._report().notes() if as_json else ():
-            say(note)
-    finally:
-        if results.interrupted:
-            say(f"Stopped early: these are the results of the first {results.deals:,} deals.")
-        if notes:
-            say("\n".join(notes))
-        elif out is not None:
-            line_ups = [(results.agents, results._played)]
-            save_index(out, results._report(), results._game, results.seed, line_ups)
-            say(f"Saved in {out}" + ("" if can_plot() else ". Plots need the 'study' extra."))
