@@ -13,11 +13,7 @@ from potion_agents.arena.results import Results
 from potion_agents.arena.running.executor import Executor, OnProgress
 from potion_agents.arena.schedule import MAX_ENTRANTS, tournament_schedule
 from potion_agents.arena.standings import tabulate
-from potion_agents.arena.stopping import (
-    LOAD_TIMEOUT,
-    results_attached,
-    uninterrupted,
-)
+from potion_agents.arena.stopping import LOAD_TIMEOUT, results_attached, uninterrupted
 from potion_agents.arena.storage import saving
 from potion_agents.loading import AgentSpec
 from potion_envs.catalogue import make_game

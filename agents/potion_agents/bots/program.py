@@ -13,7 +13,7 @@ from concurrent.futures import Future
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import mslex
 import numpy as np
@@ -48,7 +48,7 @@ class Program:
         self._ids, self._waiting = count(), dict[Any, Future[Any]]()
         threading.Thread(target=self._listen, daemon=True).start()
         atexit.register(self._program.wait)  # for as long as the parent lets this process live
-        atexit.register(self._program.stdin.close)
+        atexit.register(cast(Any, self._program.stdin).close)
         return self
 
     async def choose(self, view: Any, rng: np.random.Generator, memory: dict[str, Any]) -> Any:
