@@ -43,12 +43,12 @@ def symmetric_start(arrays: Arrays, permutations: Sequence[Permutation]) -> Arra
 
 @contextmanager
 def tied_steps(optimiser: Optimizer, network: torch.nn.Module, sets: Arrays) -> Iterator[None]:
-    """Tied weights share their gradient, and their step too, as SOAP's would differ even so."""
+    """Tied weights share each gradient. SOAP's steps differ even so, and are evened out after."""
     ties = [_Tie(cast(DeepSets, network)[name], firsts) for name, firsts in sets.items()]
     with ExitStack() as stack:
         for tie in ties:
             stack.enter_context(optimiser.register_step_pre_hook(tie.share_gradient))
-            stack.enter_context(optimiser.register_step_post_hook(tie.share_step))
+            stack.callback(tie.share_steps)
         yield
 
 
@@ -56,20 +56,18 @@ class _Tie:
     def __init__(self, weights: Tensor, firsts: Array) -> None:
         self._weights, self._before = weights, weights.data.clone()
         self._firsts = torch.as_tensor(firsts, device=weights.device)
-        self._sizes = torch.bincount(self._firsts)[self._firsts]
+        self._sizes = torch.bincount(self._firsts)
 
     def share_gradient(self, *_: object) -> None:
         gradient = cast(Tensor, self._weights.grad)
         gradient.copy_(self._means(gradient))
 
-    def share_step(self, *_: object) -> None:
-        self._before += self._means(self._weights.data - self._before)
-        self._weights.data.copy_(self._before)
+    def share_steps(self) -> None:
+        self._weights.data.copy_(self._before + self._means(self._weights.data - self._before))
 
     def _means(self, tensor: Tensor) -> Tensor:
-        flat = tensor.flatten()
-        sums = torch.zeros_like(flat).index_add_(0, self._firsts, flat)
-        return (sums[self._firsts] / self._sizes).view_as(tensor)
+        sums = tensor.new_zeros(len(self._sizes)).scatter_add_(0, self._firsts, tensor.flatten())
+        return (sums / self._sizes).index_select(0, self._firsts).view_as(tensor)
 
 
 def _weight_permutations(arrays: Arrays, permutation: Permutation) -> Arrays:
