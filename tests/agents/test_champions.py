@@ -31,7 +31,7 @@ def test_together_they_are_at_most_15_mb_and_none_is_stored_twice():
 )
 def test_each_name_takes_its_own_weights(options, newest, second):
     game = make_game("parks", **options)
-    for name, stem in (("champion", newest), ("champion-v2", second)):
+    for name, stem in (("champion", newest), ("champion-v3", newest), ("champion-v2", second)):
         taken = load_agent(name, "parks").policy_for(game).network.arrays
         stored = load_policy(CHAMPIONS / f"{stem}.safetensors").network.arrays
         assert np.array_equal(taken["trunk.0.weight"], stored["trunk.0.weight"])
@@ -112,11 +112,16 @@ def test_few_gifts_are_handed_straight_back():
 
 
 @pytest.mark.parametrize(
-    ("version", "digest"), [("v1", "fec291c47224a69f97f18d4d"), ("v2", "d2fac9905e840feb5d71d7f7")]
+    ("version", "digest", "poison"),
+    [
+        ("v1", "fec291c47224a69f97f18d4d", "v1"),
+        ("v2", "d2fac9905e840feb5d71d7f7", "v2"),
+        ("v3", "8297ad6e3a5f3457ccb023fd", "v2"),
+    ],
 )
-def test_a_numbered_champion_keeps_its_releases_weights(version, digest):
-    files = sorted((CHAMPIONS / version).iterdir())
-    weights = b"".join(file.read_bytes() for file in files)
+def test_a_numbered_champion_keeps_its_releases_weights(version, digest, poison):
+    weights = b"".join(file.read_bytes() for file in sorted((CHAMPIONS / version).iterdir()))
     assert hashlib.sha256(weights).hexdigest().startswith(digest)
-    by_name, by_file = (load_agent(a, "poison") for a in (f"champion-{version}", files[-1]))
+    file = CHAMPIONS / poison / "poison-zaubertraenke.safetensors"
+    by_name, by_file = (load_agent(a, "poison") for a in (f"champion-{version}", file))
     assert evaluate(by_name, "poison", games=8) == evaluate(by_file, "poison", games=8)

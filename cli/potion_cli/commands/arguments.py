@@ -14,8 +14,9 @@ GAME_NAMES = " or ".join(game_names())
 
 AGENT_KINDS = (
     "random, greedy, heuristic, search, search:BUDGET, easy, medium, hard, champion, champion-v1, "
-    "champion-v2, master, master:BUDGET, master:RUN, a policy or ONNX file, a run folder, "
-    "my_bot.py:choose, package.module:name, exec:COMMAND, mix:AGENT=WEIGHT,... or TRAINED@0.5"
+    "champion-v2, champion-v3, master, master:BUDGET, master:RUN, a policy or ONNX file, "
+    "a run folder, my_bot.py:choose, package.module:name, exec:COMMAND, mix:AGENT=WEIGHT,... or "
+    "TRAINED@0.5"
 )
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"{GAME_NAMES}.")]
