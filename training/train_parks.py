@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from potion_training import Minibatch, Transition, ppo_loss
 from potion_training.command import FolderFlags, print_results, train_from_flags
 from potion_training.console import compile_notice, friendly
-from potion_training.flags import GameFlags, given, with_flags
+from potion_training.flags import GameFlags, with_flags
 from potion_training.settings import Settings
 
 # The game.
@@ -33,7 +33,7 @@ class Net(nn.Module):
         return self.policy(hidden), self.value(hidden)[:, 0]
 
 
-NETWORK = {"network": "deep-sets", "width": 128, "item_width": 64}
+NETWORK = {"network": "deep-sets", "width": None, "item_width": None}
 
 # The reward: a seat's points, as `shaping` passes them on. Co-op and challenges add their own.
 REWARD = {"reward": "score"}
@@ -49,20 +49,19 @@ def loss(batch: Minibatch) -> Tensor:
     return ppo_loss(batch)
 
 
-# The hyper-parameters. `--help` lists the rest, and what co-op and challenges change.
+# The hyper-parameters. None takes the default, which depends on the mode, the network and any
+# teacher. `--help` shows those, and lists the other settings.
 PPO = {
     "minutes": 5,
-    "batch_games": 512,
-    "rollout": 64,
-    "minibatch": 1024,
+    "batch_games": None,
+    "rollout": None,
+    "minibatch": None,
     "epochs": 1,
-    "learning_rate": 2e-3,
-    "entropy": 0.02,
-    "gae_lambda": 0.85,
+    "learning_rate": None,
+    "entropy": None,
+    "gae_lambda": None,
     "clip_range": 0.2,
 }
-# Co-op and challenges begin by imitating `heuristic`, and then need gentler steps.
-AFTER_IMITATING = {"learning_rate": 1.2e-3, "entropy": 0.003}
 
 # The evaluation: against the judge as it trains, and then against one agent or, for None, each
 # scripted baseline and opponent. Without a `judge` it is the agent of --against, or else greedy.
@@ -73,10 +72,7 @@ FINAL_OPPONENT, FINAL_GAMES = None, 1000
 @with_flags
 def main(options: GameFlags, folder: FolderFlags, settings: Settings) -> None:
     """Train a Parks & Potions agent: by default for five minutes, in the base game for three."""
-    game = {**GAME, **given(options)}
     own = {**GAME, **NETWORK, **REWARD, **PPO, **JUDGE}
-    if game["mode"] == "coop" or game["challenge"]:
-        own |= AFTER_IMITATING
     with friendly(), compile_notice():
         run = train_from_flags(
             "parks", options, folder, settings, shaping=shaping, loss=loss, **own

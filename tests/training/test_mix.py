@@ -15,7 +15,7 @@ from potion_envs import parks_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
 from potion_envs.parks.state import MODES
-from potion_training import ppo_loss, train
+from potion_training import ppo_loss, resume, train
 from potion_training.network.blueprint import extended
 from potion_training.ppo.league import League
 from potion_training.recipes.catalogue import recipe_for
@@ -27,7 +27,7 @@ from tests.training.runs import TINY
 
 
 def league_for(**options):
-    plan = make_plan("parks", TINY | options)
+    plan = make_plan("parks", TINY | {"stagger": 0} | options)
     return League(plan.settings, plan.mix, plan.recipe.value_unit, seed=0)
 
 
@@ -95,6 +95,53 @@ def test_a_policy_knows_its_mix_and_warns_only_outside_it(tmp_path):
         evaluate(tmp_path, "parks", mode="draft", games=3)
     with pytest.warns(UserWarning, match="solo"):
         evaluate(tmp_path, "parks", mode="solo", games=2)
+
+
+@pytest.mark.parametrize("mode", ["base", "coop"])
+@pytest.mark.parametrize(("chosen", "bonuses"), [(None, [0, 10]), (3, [3, 3])])
+def test_each_entry_gets_its_own_modes_win_bonus(mode, chosen, bonuses):
+    options = {"mode": mode, "mix": ["mode=base", "mode=coop"], "win_bonus": chosen}
+    league = league_for(**options)
+    # `master` must count what training paid.
+    stored = RewardTracker(make_plan("parks", options).origin.training.objective, league.batch)
+    (won := league.batch.no_outcome()).wins[:] = 1
+    for paid in (league.rewards_for(won), stored.rewards(won)):
+        assert paid[:2, 0].tolist() == bonuses
+
+
+@pytest.mark.parametrize(("options", "bonus"), [({}, 2), ({"challenge": "biome-bias"}, 0)])
+def test_extracts_and_experiments_are_paid_for_in_a_game_for_points(options, bonus):
+    plain, paid = (league_for(mode="solo", **options) for _ in range(2))
+    paid.asset_bonus, extra, player = 2, 0, load_agent("heuristic", "parks")
+    for _ in range(40):
+        actions = player.act(plain.batch)
+        assert not (plain.play(actions).done | paid.play(actions).done).any()
+        extra += 3 * (paid.last_step.rewards - plain.last_step.rewards)[:, 0]
+    seats = paid.batch.states["seats"][:, 0]
+    held = seats["kit"]["extracts"] + seats["experiment_value"]
+    assert held.any() and extra == pytest.approx(bonus * held, abs=1e-4)
+
+
+def test_that_bonus_is_gone_for_good_by_the_middle_of_the_run(tmp_path, monkeypatch):
+    bonuses, play = {}, League.play
+    monkeypatch.setattr(
+        League, "play", lambda s, a: bonuses.update({s.asset_bonus: 1}) or play(s, a)
+    )
+    resume(train("parks", out=tmp_path, **TINY), steps=3072)
+    assert list(bonuses) == [1.5, 0.75, 0]
+
+
+def test_staggered_games_begin_on_every_day_and_their_returns_are_left_out():
+    league = league_for(mode="solo", batch_games=64, stagger=256)
+    assert set(league.batch.states["day"].tolist()) == set(range(5))
+    while not league.play(league.batch.random_actions()).done.any():
+        pass
+    assert not league.returns
+
+
+@pytest.mark.parametrize("mode", ["solo", "base", "draft", "coop"])
+def test_no_mode_has_a_teacher_by_default(mode):
+    assert make_plan("parks", {"mode": mode}).settings.teacher is None
 
 
 def minibatches_of(folder, **options):

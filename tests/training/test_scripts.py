@@ -38,6 +38,8 @@ def run(main, *words):
         ("parks", {"players": 1}),
         ("parks", {"challenge": "biome-bias"}),
         ("parks", {"mode": "coop"}),
+        ("parks", {"mode": "coop", "imitate": "heuristic"}),
+        ("parks", {"start_from": "champion"}),
     ],
 )
 def test_a_script_shows_the_commands_defaults(monkeypatch, game, options):
@@ -90,7 +92,7 @@ def test_help_shows_each_games_defaults():
     shown = CliRunner().invoke(app, ["train", "--help"], env={"COLUMNS": "200"}).output
     shown = " ".join(shown.replace("│", " ").split())
     assert "Default: poison 2.0, parks 5.0." in shown
-    assert "Default: 0.0, parks coop 10.0." in shown
+    assert "Default: parks challenge heuristic." in shown
 
 
 @pytest.fixture

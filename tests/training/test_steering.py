@@ -13,7 +13,9 @@ from potion_cli.main import app
 from potion_training import ppo_loss, resume, train
 from potion_training.run.folder import read_plan
 from potion_training.run.machine import usable_cores
-from tests.training.runs import TINY, checkpoint, metrics
+from potion_training.run.plan import make_plan
+from potion_training.run.standing import standing
+from tests.training.runs import TINY, TINY_FLAGS, checkpoint, metrics
 
 QUICK = TINY | {"rounds": 1, "eval_games": 2}
 MINI = {"edition": "mini", "deck": "red 7 x3; blue 7; poison"}
@@ -45,6 +47,47 @@ def test_the_live_policy_is_the_one_of_that_moment(tmp_path):
     assert len(set(curve)) == 3 and curve[-1] == saved.nash_conv
     assert agents[0].temperature == 0
     assert checkpoint(resume(run)).steps == 1024
+
+
+def test_the_figures_have_the_seed_the_teacher_and_the_mean_return(tmp_path):
+    rows, paid = [], []
+
+    def shaping(step):
+        paid.extend(step.final_scores[step.dones].mean(axis=1))
+        return step.final_scores
+
+    def watch(share, figures):
+        rows.append(figures)
+        assert figures.get("mean_return") == (pytest.approx(np.mean(paid)) if paid else None)
+        paid.clear()
+
+    options = {"seeds": 2, "seed": 5, "imitate": "easy", "shaping": shaping, "on_progress": watch}
+    train("poison", out=tmp_path, **QUICK | options)
+    assert [(row["seed"], row["teacher"]) for row in rows[::4]] == [(5, "easy"), (6, "easy")]
+    assert float(metrics(tmp_path / "seed-6")[-1]["mean_return"]) == rows[-1]["mean_return"] < 0
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "agent", "place"),
+    [
+        ("poison", {}, "random", "below `easy`"),
+        ("poison", {}, "mix:medium,hard", "between `medium` and `hard`"),
+        ("parks", {"mode": "solo"}, "medium", "on a par with `medium`"),
+        ("parks", {"mode": "coop"}, "greedy", "below `easy`"),
+    ],
+)
+def test_an_agent_is_placed_among_the_levels(game, options, agent, place):
+    assert standing(agent, make_plan(game, options), 200) == place
+
+
+def test_the_command_names_its_teacher_its_place_and_a_next_step_that_works(tmp_path):
+    words = ["train", "poison", "--rounds=1", "--imitate=easy", *TINY_FLAGS, f"--out={tmp_path}"]
+    shown = CliRunner().invoke(app, words, env={"COLUMNS": "300"}).output
+    assert shown.count("It has a teacher: easy") == 1
+    assert "Its play is below `easy`. Its teacher was easy." in shown
+    next_step = shown.partition("To make it stronger: potions ")[2]
+    assert CliRunner().invoke(app, next_step.split()).exit_code == 0
+    assert checkpoint(tmp_path).steps == 4096
 
 
 def test_stop_iteration_ends_one_seed_and_the_next_begins(tmp_path):
@@ -149,5 +192,6 @@ def test_workers_that_cannot_work_are_refused(
 
 def test_help_has_the_everyday_options_first():
     shown = CliRunner().invoke(app, ["train", "--help"], env={"COLUMNS": "200"}).output
-    order = ["─ Everyday", "--minutes", "--workers", "─ Imitation", "─ PPO", "--no-anneal"]
+    order = ["─ Everyday", "--minutes", "─ Imitation", "─ PPO", "--no-anneal"]
+    order += ["─ For the champions' recipes", "--preset", "--mixed-seats", "--fine"]
     assert sorted(order, key=shown.rindex) == order

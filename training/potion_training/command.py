@@ -52,7 +52,7 @@ def train_from_flags(
 
     try:
         with progress_bar("Starting", counting=False) as bar:
-            show = partial(_show, bar)
+            show = partial(_show, bar, set())
             if folder.resume is not None:
                 return go_on(folder.resume, game, options, defaults, show)
             seeds = 1 if folder.seeds is None else folder.seeds
@@ -75,6 +75,7 @@ def print_results(
     from potion_training.comparison import compare
     from potion_training.run.custom_code import is_code
     from potion_training.run.folder import read_plan, runs_in
+    from potion_training.run.standing import print_standing
 
     if os.environ.get("RANK", "0") != "0":  # under torchrun, only the leader has the folder
         return
@@ -100,9 +101,13 @@ def print_results(
         if name not in table.rows:
             table.rows.update(measure(folder, game.env_id, name, games=games, **game.options).rows)
     table.print()
+    print_standing(folder, plan, games)
 
 
-def _show(bar: Bar, progress: float, row: dict[str, Any]) -> None:
+def _show(bar: Bar, teachers: set[str], progress: float, row: dict[str, Any]) -> None:
+    if "teacher" in row and row["teacher"] not in teachers:
+        teachers.add(row["teacher"])
+        say(f"It has a teacher: {row['teacher']}")
     pace = f"{row['steps']:,} decisions, {row['samples_per_second']:,} a second"
     bar(progress, 1, pace)
     if "eval_score" in row:

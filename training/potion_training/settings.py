@@ -16,17 +16,22 @@ CUSTOM, AGENTS = ("network", "shaping", "loss"), ("against", "judge", "imitate",
 OPTIMISERS = ("adam", "soap")
 MAX_ROLLOUT_SAMPLES = 2**20
 MAX_WORKERS = 1024
+BONUS_SHARE = 0.5  # of the run, over which the asset bonus falls to nothing
 _SHARE = (0, 1)
-# The panels of --help, in this order. PPO's, which follows, has all that is not named here.
+# The panels of --help, in this order. The champions', which follows, has all that is not here.
 _HEADINGS = {
-    "Everyday": "minutes steps seed workers against start_from preset",
-    "Opponents and games": "self_play league mixed_seats mixed_tables mix",
-    "Imitation": "imitate imitate_share guidance guidance_share demonstrations demonstrator",
+    "Everyday": "minutes steps seed workers against start_from imitate",
+    "Opponents and games": "self_play league mixed_tables mix",
+    "Imitation": "imitate_share guidance demonstrations demonstrator",
     "Evaluation": "judge evaluations eval_games tensorboard",
     "Network, reward and loss": (
-        "network width item_width symmetry reward win_bonus fine shaping loss"
+        "network width item_width symmetry reward win_bonus asset_bonus shaping loss"
     ),
     "Machine": "device threads bfloat16",
+    "PPO": (
+        "batch_games rollout minibatch epochs optimiser learning_rate entropy gamma gae_lambda "
+        "clip_range value_coefficient skip_certain stagger anneal"
+    ),
 }
 
 
@@ -72,7 +77,9 @@ class RunSettings:
     gamma: float = option("The discount for each of a seat's decisions.", 1.0, limits=_SHARE)
     gae_lambda: float = option("GAE's lambda.", 0.85, limits=_SHARE)
     clip_range: float = option("PPO's clip range.", 0.2, limits=(0.001, 10))
-    win_bonus: float = option("Points of reward added for a win.", 0.0, limits=(0, 1000))
+    win_bonus: float | None = option(
+        "Points of reward added for a win; by default, 10 in a game of co-op.", limits=(0, 1000)
+    )
     width: int = option("Units in each layer of the trunk, or of mlp.", 128, limits=(8, 1024))
     item_width: int = option("Units in each layer that items share.", 64, limits=(8, 512))
     device: str = option("The torch device, such as cpu or cuda.", "cpu")
@@ -106,6 +113,12 @@ class RunSettings:
     )
     demonstrator: str | None = option("Whose recorded moves to clone; by default, everyone's.")
     fine: float = option("Points taken in co-op for giving a gift back.", 0.0, limits=(0, 1000))
+    asset_bonus: float = option(
+        "Points at first for an extract, or a point of experiments.", 0.0, limits=(0, 1000)
+    )
+    stagger: int = option(
+        "The first games begin with up to so many random moves.", 0, limits=(0, 999)
+    )
 
     def __post_init__(self) -> None:
         for each in fields(self):
@@ -131,6 +144,12 @@ class RunSettings:
     @property
     def imitation_share(self) -> float:
         return self.imitate_share if self.imitate or self.demonstrations else 0.0
+
+    @property
+    def teacher(self) -> str | None:
+        return self.demonstrations or (
+            self.imitate if self.imitate_share or self.guidance else None
+        )
 
 
 def _checked(setting: Field[Any], value: Any) -> Any:
@@ -161,7 +180,7 @@ def _help(setting: Field[Any]) -> str:
 
 @dataclass(frozen=True)
 class Settings(as_flags({each: _help(each) for each in fields(RunSettings)})):  # type: ignore[misc]
-    """PPO
+    """For the champions' recipes
 
     The settings that the user chose, as a command's flags. None leaves one to the game's recipe.
     """

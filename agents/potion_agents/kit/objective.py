@@ -14,12 +14,12 @@ from potion_envs.util.checks import number, one_of
 @dataclass(frozen=True)
 class Objective:
     reward: str  # of the batch: score, margin or win
-    win_bonus: float = 0.0
+    win_bonus: float | None = 0.0  # None is the usual one of each game's mode
     scaled: bool = True  # whether rewards are divided by the game's `point_scale`
 
     def __post_init__(self) -> None:
         one_of(self.reward, "reward", REWARDS)
-        number(self.win_bonus, "win_bonus", 0)
+        number(self.win_bonus or 0, "win_bonus", 0)
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,9 @@ class TrainingReward:
     def reward_weight(self, states: Array) -> Array:
         return np.ones(len(states))
 
-    def win_bonus(self, states: Array) -> Array:
-        return np.zeros(len(states))
+    def win_bonus(self, states: Array, chosen: float | None) -> Array:
+        """`chosen` is the objective's."""
+        return np.full(len(states), chosen or 0.0)
 
     def potential(self, states: Array) -> Array:
         """Points for the progress so far. Every seat is paid their change."""
@@ -54,6 +55,10 @@ class TrainingReward:
     def charges(self, states: Array) -> Array:
         """A cost for every seat, charged when it rises and never refunded."""
         return np.zeros(len(states))
+
+    def assets(self, states: Array) -> Array:
+        """For each seat, the things whose worth a beginner would not find unaided."""
+        return np.zeros(states["scores"].shape)
 
     def is_fined(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:
         """Which of the learner's moves cost every seat. `memory` is for what no state shows."""

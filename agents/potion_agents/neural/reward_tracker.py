@@ -17,7 +17,7 @@ class RewardTracker:
         shaping = self._shaping = strategies_of(batch.game.name).reward
         self.point_scale = shaping.point_scale(states) if objective.scaled else np.ones(batch.size)
         self._weight = (shaping.reward_weight(states) / self.point_scale)[:, None]
-        self._win_bonus = (objective.win_bonus + shaping.win_bonus(states))[:, None]
+        self._win_bonus = shaping.win_bonus(states, objective.win_bonus)[:, None]
         self._potential, self._charges = shaping.potential(states), shaping.charges(states)
 
     def rewards(self, outcome: Outcome) -> Array:

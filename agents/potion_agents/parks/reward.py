@@ -32,8 +32,9 @@ class _ParksReward(TrainingReward):
     def reward_weight(self, states: Array) -> Array:
         return np.where(_has_challenge(states), _SCORE_IN_A_CHALLENGE, 1)
 
-    def win_bonus(self, states: Array) -> Array:
-        return _WIN * _has_challenge(states)
+    def win_bonus(self, states: Array, chosen: float | None) -> Array:
+        by_mode = _WIN * _is_coop(states) if chosen is None else chosen
+        return by_mode + _WIN * _has_challenge(states)
 
     def potential(self, states: Array) -> Array:
         points = np.zeros(len(states))
@@ -46,6 +47,12 @@ class _ParksReward(TrainingReward):
 
     def charges(self, states: Array) -> Array:
         return _PER_GIFT_SQUARED * np.square(states["seats"]["gifts"]).sum(axis=1)
+
+    def assets(self, states: Array) -> Array:
+        """Extracts and experiments score only together, so a beginner may learn to shun both."""
+        values = states["seats"]["experiment_value"] / self.point_scale(states)[:, None]
+        is_for_points = ~(_is_coop(states) | _has_challenge(states))
+        return (states["seats"]["kit"]["extracts"] + values) * is_for_points[:, None]
 
     def is_fined(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:
         returned = np.zeros(len(states), np.bool_)

@@ -2,8 +2,9 @@
 
 import tempfile
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from potion_envs.engine.structs import Array
 from potion_envs.game import Game
 from potion_envs.records import MAX_MOVES, Record
 from potion_envs.util.checks import seed_key
-from potion_training.ppo.league import League, Shaping
+from potion_training.ppo.league import League
 from potion_training.ppo.mix import MixEntry
 from potion_training.settings import RunSettings
 
@@ -32,7 +33,7 @@ class Demonstrations(League):
         value_unit: float,
         seed: int,
         games: Iterable[tuple[Record, list[bool]]],
-        shaping: Shaping | None,
+        custom: Mapping[str, Any],
     ) -> None:
         self._file, self._ends = tempfile.TemporaryFile(), array("q", [0])  # noqa: SIM115
         actions = {move: action for action, move in enumerate(largest.moves)}
@@ -49,7 +50,7 @@ class Demonstrations(League):
         self._chosen = np.zeros(self._moves.shape, np.bool_)
         self._made, self._lengths = np.zeros((2, settings.batch_games), np.int64)
         alone = replace(settings, against=(), league=0.0, mixed_tables=False)
-        super().__init__(alone, [MixEntry(largest)], value_unit, seed, None, shaping)
+        super().__init__(alone, [MixEntry(largest)], value_unit, seed, None, custom)
 
     def reset(self) -> Array:
         super().reset()

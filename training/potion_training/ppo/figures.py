@@ -26,8 +26,9 @@ METRICS = (
     "eval_margin",
     "eval_healed",
     "eval_win_rate",
+    "mean_return",
 )
-_TAKEN = (*METRICS, "judge")  # `on_progress` is given the judge's name too
+_TAKEN = (*METRICS, "seed", "judge", "teacher")  # `on_progress` is given these too
 _TERM = re.compile(r"\w[\w ./-]*")
 
 

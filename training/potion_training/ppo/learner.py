@@ -33,7 +33,7 @@ from potion_training.ppo.sampling import DivergedError, sample
 from potion_training.ppo.workers import Workers
 from potion_training.sb3.buffer import minibatch_count
 from potion_training.sb3.returns import per_seat_advantages
-from potion_training.settings import RunSettings
+from potion_training.settings import BONUS_SHARE, RunSettings
 
 # What the learning rate, and the entropy bonus and guidance, fall to as shares of the first.
 _FINAL_RATE, _FINAL_BONUS = 0.02, 0.1
@@ -80,8 +80,8 @@ class Learner(MaskablePPO):
         self.rollout: Rollout = self.rollout_buffer
         self._largest, self._own_loss = largest, custom.get("loss")
         self._shuffler, self._rng = map(np.random.default_rng, seeds)
-        game = league.batch.game.env_id
-        self._teacher = load_agent(settings.imitate, game) if settings.imitate else None
+        game, name = league.batch.game.env_id, settings.imitate
+        self._teacher = load_agent(custom.get(name, name), game) if name else None
         # The engine's states are kept if any input may have to be worked out from them.
         wants = self.policy.wants
         self._keeps_games = bool(wants.forward or wants.critic) or "loss" in custom
@@ -98,6 +98,7 @@ class Learner(MaskablePPO):
         rate = settings.learning_rate * (1 - annealed * (1 - _FINAL_RATE))
         update_learning_rate(self.policy.optimizer, rate)
         fading = 1 - annealed * (1 - _FINAL_BONUS)
+        self.league.asset_bonus = settings.asset_bonus * max(0, 1 - progress / BONUS_SHARE)
         share = settings.guidance_share
         guided = fading if share is None else max(0, 1 - progress / share)
         self._coefficients = Coefficients(
@@ -108,6 +109,9 @@ class Learner(MaskablePPO):
             imitation=1.0 if imitating else settings.guidance * guided,
         )
         self.learn(self.n_steps * self.n_envs, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        if returns := self.league.returns:
+            self._figures["mean_return"] = float(np.mean(returns))
+            returns.clear()
         return {"learning_rate": rate, **self._figures}
 
     @torch.no_grad()

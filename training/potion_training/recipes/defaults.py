@@ -1,21 +1,12 @@
 """Each game's settings, where they differ from `RunSettings`. `--help` reads them from here.
 
-Later layers override earlier ones: the game's, a special case's, fine-tuning's, a preset of
-`champions.py`, and what the user chose.
+Later layers override earlier ones: the game's, those with a teacher or from scratch, a special
+case's, fine-tuning's, a preset of `champions.py`, and what the user chose.
 """
 
 from typing import Any
 
 Layer = dict[str, Any]
-
-_TAUGHT: Layer = {
-    "imitate": "heuristic",
-    "guidance": 0.1,
-    "symmetry": 0.95,
-    "optimiser": "soap",
-    "learning_rate": 1.2e-3,
-    "entropy": 0.003,
-}
 
 DEFAULTS: dict[str, Layer] = {
     # Tuned for strength after two minutes. The deal's luck drowns a long return, hence the lambda.
@@ -37,9 +28,44 @@ DEFAULTS: dict[str, Layer] = {
     "poison house rules": {"judge": "heuristic"},
     "poison with adam": {"learning_rate": 2e-3},
     # Rivals hardly touch each other's scores, so a margin would only add their luck to ours.
-    "parks": {"minutes": 5.0, "reward": "score", "eval_games": 400},
-    "parks coop": _TAUGHT | {"win_bonus": 10.0, "fine": 2.0, "imitate_share": 0.3},
-    "parks challenge": _TAUGHT | {"imitate_share": 0.3},
+    "parks": {"minutes": 5.0, "reward": "score", "fine": 2.0, "eval_games": 400},
+    # Our network with no teacher, tuned for 3 million decisions: a small one, often updated.
+    "parks from scratch": {
+        "batch_games": 96,
+        "rollout": 48,  # a seat may wait 25 decisions for its next
+        "minibatch": 512,
+        "stagger": 256,
+        "asset_bonus": 1.5,
+        "skip_certain": 0.5,
+        "optimiser": "soap",
+        "learning_rate": 5e-3,
+        "entropy": 0.03,
+        "gae_lambda": 0.6,
+        "value_coefficient": 3.0,
+        "width": 64,
+        "item_width": 48,
+        "symmetry": 0.95,
+    },
+    "parks solo from scratch": {"batch_games": 192, "rollout": 24},
+    # A team's returns are noisier.
+    "parks coop from scratch": {
+        "batch_games": 160,
+        "minibatch": 1024,
+        "entropy": 0.025,
+        "value_coefficient": 2.0,
+        "width": 128,
+        "item_width": 64,
+    },
+    "parks with a teacher": {
+        "imitate_share": 0.5,
+        "guidance": 0.1,
+        "symmetry": 0.95,
+        "optimiser": "soap",
+        "learning_rate": 1.2e-3,
+        "entropy": 0.003,
+    },
+    "parks with adam": {"learning_rate": 2e-3},
+    "parks challenge": {"imitate": "heuristic", "imitate_share": 0.3},
 }
 
 # A beginner's steps and entropy bonus would wreck a trained policy within one update.

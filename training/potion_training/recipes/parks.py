@@ -13,7 +13,7 @@ _VALUE_UNIT = 3.0
 def recipe(game: Game) -> Recipe:
     usual = Recipe(blueprint_for(game), _VALUE_UNIT, "score", permutations=permutations(game))
     if game.variant == "coop":
-        return replace(usual, measure="win_rate", case="parks coop")
+        return replace(usual, measure="win_rate")
     if game.options["challenge"]:
         return replace(usual, measure="win_rate", case="parks challenge")
     return usual

@@ -7,7 +7,7 @@ from typing import Any
 from potion_agents.neural.architecture import Arrays
 from potion_agents.neural.array_file import read_arrays, write_arrays
 from potion_envs.util.checks import InputError
-from potion_training.settings import RunSettings
+from potion_training.settings import BONUS_SHARE, RunSettings
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2**31
@@ -37,7 +37,7 @@ class Checkpoint:
         return min(1.0, self.steps / (settings.steps or 1))
 
     def extended(self, settings: RunSettings, minutes: Any, steps: Any) -> RunSettings:
-        """The settings with a new total. Imitation and tied weights that have ended stay ended."""
+        """The settings with a new total. A phase that has ended stays ended."""
         longer = replace(settings, minutes=minutes, steps=steps)
         before, now = self.progress(settings), self.progress(longer)
         if now == 1 and longer != settings:
@@ -53,6 +53,8 @@ class Checkpoint:
             )
             if 0 < share < 1 and now < share <= before
         }
+        if now < BONUS_SHARE <= before:
+            ended["asset_bonus"] = 0.0
         return replace(longer, **ended)
 
     def save(self, path: Path) -> None:

@@ -4,12 +4,13 @@ import os
 import sys
 from collections.abc import Mapping
 from contextvars import ContextVar
+from itertools import count
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from potion_agents.bots.code import Code
-from potion_agents.loading import runs_code
+from potion_agents.loading import label_of, runs_code
 from potion_envs.util.checks import InputError
 from potion_training.run.checksums import described
 from potion_training.settings import AGENTS, CUSTOM, DEEP_SETS, MLP, RunSettings
@@ -34,6 +35,23 @@ def name_of(kind: str, code: Any) -> str:
     return f"{home.__name__ if in_package else Path(file).absolute()}:{name}"
 
 
+def with_agents_named(options: Mapping[str, Any], objects: dict[str, Any]) -> dict[str, Any]:
+    """The options with a name in brackets for each agent that is an object. `objects` gets them."""
+
+    def name_for(agent: Any) -> Any:
+        if agent is None or isinstance(agent, str | os.PathLike):
+            return agent
+        label = label_of(agent).strip("<>")
+        names = (f"<{label} {n}>" if n > 1 else f"<{label}>" for n in count(1))
+        return next(name for name in names if objects.setdefault(name, agent) is agent)
+
+    return dict(options) | {
+        kind: [*map(name_for, value)] if isinstance(value, list | tuple) else name_for(value)
+        for kind in AGENTS
+        if (value := options.get(kind)) is not None
+    }
+
+
 def listed(value: Any) -> list[Any]:
     """What a setting names, be it nothing, one thing or several, with paths as text."""
     values = value if isinstance(value, list | tuple) else [value] * (value is not None)
@@ -41,10 +59,10 @@ def listed(value: Any) -> list[Any]:
 
 
 def is_code(kind: str, name: str) -> bool:
-    """Whether loading it may import anything. Built-in agents and policy files don't."""
+    """Whether it is an object, or may import anything. Built-in agents and policy files don't."""
     if kind in CUSTOM:
         return kind != "network" or name not in (DEEP_SETS, MLP)
-    return runs_code(name)
+    return name.startswith("<") or runs_code(name)
 
 
 def code_in(settings: RunSettings) -> list[tuple[str, str]]:
@@ -54,8 +72,11 @@ def code_in(settings: RunSettings) -> list[tuple[str, str]]:
 
 
 def load_custom(settings: RunSettings, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The user's network, shaping and loss: as they were given, or else imported by name."""
-    return {
+    """The user's network, shaping and loss: as they were given, or else imported by name.
+
+    Agents that were given as objects are there too, under their names.
+    """
+    return {name: given[name] for _, name in code_in(settings) if name in given} | {
         kind: given[kind] if callable(given.get(kind)) else _load(kind, name)
         for kind, name in code_in(settings)
         if kind in CUSTOM

@@ -47,12 +47,13 @@ def model_for(
 
 
 def first_checkpoint(plan: Plan, custom: Mapping[str, Any]) -> Checkpoint:
-    inherited = None if (name := plan.settings.start_from) is None else _weights_of(name, plan)
+    name = plan.settings.start_from
+    inherited = None if name is None else _weights_of(name, custom.get(name, name), plan)
     return Checkpoint(model_for(plan, custom, inherited).arrays())
 
 
-def _weights_of(name: str, plan: Plan) -> Arrays:
-    parent = load_agent(name, plan.game.env_id)
+def _weights_of(name: str, agent: Any, plan: Plan) -> Arrays:
+    parent = load_agent(agent, plan.game.env_id)
     if not isinstance(parent, NetworkAgent):
         raise InputError(f"{name} has no network to fine-tune; it can be imitated instead")
     network = parent.policy_for(plan.game).network

@@ -1,20 +1,25 @@
 """Starting and resuming runs, as the leader of the workers or as one who follows."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from potion_agents.loading import load_agent
+from potion_agents.loading import Against, AgentSpec, load_agent
 from potion_envs.util.checks import InputError, whole
 from potion_envs.util.files import StrPath
 from potion_training.ppo.workers import Workers, launched_workers, local_workers
 from potion_training.run import folder as run_folder
 from potion_training.run.checkpoint import Checkpoint, load_checkpoint
-from potion_training.run.custom_code import load_custom, name_of, refuse_while_loading
+from potion_training.run.custom_code import (
+    load_custom,
+    name_of,
+    refuse_while_loading,
+    with_agents_named,
+)
 from potion_training.run.first_weights import first_checkpoint, model_for
 from potion_training.run.loop import OnProgress, Run
 from potion_training.run.machine import (
@@ -42,8 +47,8 @@ def train(
 ) -> Path:
     """Train a policy, and return its run folder. Keywords are the game's options and the settings.
 
-    `network`, `shaping` and `loss` take your own code, as objects or as FILE.py:name. With
-    several `seeds`, the folder holds a run for each. docs/training.md describes all of it.
+    `network`, `shaping`, `loss` and the agents take your own code, as objects or as FILE.py:name.
+    With several `seeds`, the folder holds a run for each. docs/training.md describes all of it.
     """
     return start(game, options, {}, out, seeds, on_progress)
 
@@ -58,8 +63,10 @@ def start(
 ) -> Path:
     """`train`, with a script's defaults beneath the preset and the options."""
     refuse_while_loading()
-    chosen = {key: value for key, value in (defaults | dict(options)).items() if value is not None}
-    given = {kind: chosen[kind] for kind in CUSTOM if kind in chosen}
+    agents: dict[str, Any] = {}
+    defaults, options = with_agents_named(defaults, agents), with_agents_named(options, agents)
+    chosen = {key: value for key, value in (defaults | options).items() if value is not None}
+    given = {kind: chosen[kind] for kind in CUSTOM if kind in chosen} | agents
     launched = launched_workers()
     if launched and not launched.leads:
         return follow(launched, given, {})
@@ -91,17 +98,17 @@ def resume(
     network: Any = None,
     shaping: Any = None,
     loss: Any = None,
-    against: StrPath | Sequence[StrPath] | None = None,
-    judge: StrPath | None = None,
-    imitate: StrPath | None = None,
-    start_from: StrPath | None = None,
+    against: Against | None = None,
+    judge: AgentSpec | None = None,
+    imitate: AgentSpec | None = None,
+    start_from: AgentSpec | None = None,
     minutes: float | None = None,
     steps: int | None = None,
 ) -> Path:
     """Go on with a run that was stopped or killed, on new deals, or to a new total budget.
 
     Only code that is given here is run. So give the run's own network, shaping and loss again,
-    and any of its agents that is code.
+    and any of its agents that is code or an object.
     """
     options = {"network": network, "shaping": shaping, "loss": loss, "against": against}
     options |= {"judge": judge, "imitate": imitate, "start_from": start_from}
@@ -118,7 +125,9 @@ def go_on(
 ) -> Path:
     """`resume`, with a script's code beneath the options. It checks all seeds before it writes."""
     refuse_while_loading()
-    given = {name: value for name, value in options.items() if value is not None}
+    agents: dict[str, Any] = {}
+    defaults, options = with_agents_named(defaults, agents), with_agents_named(options, agents)
+    given = {name: value for name, value in options.items() if value is not None} | agents
     launched = launched_workers()
     if launched and not launched.leads:
         return follow(launched, given, defaults)
@@ -163,9 +172,11 @@ def _lead(
     on_progress: OnProgress | None,
 ) -> Path:
     """Ctrl-C and SIGTERM save the run, and then raise KeyboardInterrupt(top)."""
-    count = next(iter(plans.values())).settings.workers
+    first = next(iter(plans.values()))
+    count, game = first.settings.workers, first.game.env_id
     # An object is the same for every seed, whereas a file is read again for each.
-    objects = custom_checksums({kind: code for kind, code in given.items() if callable(code)})
+    held = {name: code for name, code in given.items() if callable(code) or name[0] == "<"}
+    objects = custom_checksums(held, game)
     work = partial(follow, given=given, defaults={})
     # A group that torchrun started lasts as long as the process.
     with nullcontext(launched) if launched else local_workers(count, work) as workers:
@@ -181,7 +192,7 @@ def _lead(
                 custom = load_custom(plan.settings, given)
                 state = _checkpoint_in(folder) or first_checkpoint(plan, custom)
                 if folder in unfinished:
-                    checksums = custom_checksums(custom) | objects
+                    checksums = custom_checksums(custom, game) | objects
                     run_folder.write_plan(folder, with_checksums(plan, state, checksums))
                 workers.share((run_folder.as_json(plan), state))
                 if not Run(plan, state, custom, workers).complete(folder, on_progress):
@@ -193,6 +204,8 @@ def _lead(
 def _check_inputs(plan: Plan, given: Mapping[str, Any], state: Checkpoint | None) -> None:
     """Refuse code, weights or recorded games that don't fit, before anything is written."""
     settings, custom = plan.settings, load_custom(plan.settings, given)
+    for name in filter(None, (*settings.against, settings.judge, settings.imitate)):
+        load_agent(custom.get(name, name), plan.game.env_id)
     if state is None:
         state = first_checkpoint(plan, custom)
     else:
@@ -218,10 +231,6 @@ def _fitted(plan: Plan, launched: Workers | None, workers: int | None) -> Plan:
     count = launched.count if launched else plan.settings.workers or usable_cores(device)
     check_workers(device, count, launched.on_this_machine if launched else count)
     check_machine(plan, 1 if launched else count)
-    settings = plan.settings
-    for agent in (*settings.against, settings.judge, settings.imitate):
-        if agent is not None:
-            load_agent(agent, plan.game.env_id)
     return _changed(plan, workers=count)
 
 

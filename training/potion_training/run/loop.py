@@ -57,20 +57,23 @@ class Run:
         deals, pool, self._torch_seed, *sampling = seeds_for(plan, state.starts, workers.rank)
         self._pool_rng = np.random.default_rng(pool)
         self._held_out_seed = seeds_for(plan)[1]
-        self._judge = load_agent(settings.judge, plan.game.env_id)
+        self._judge = load_agent(custom.get(settings.judge, settings.judge), plan.game.env_id)
         self._model = model_for(plan, custom, state.network)
         self._rivals = [self._model.policy(arrays) for arrays in state.pool]
         first_rival = self._model.policy(state.network) if settings.league else None
-        unit, shaping = plan.recipe.value_unit, custom.get("shaping")
-        league = League(settings, plan.mix, unit, deals, first_rival, shaping)
+        unit = plan.recipe.value_unit
+        league = League(settings, plan.mix, unit, deals, first_rival, custom)
         module, largest = self._model.module, plan.largest
         self.learner = Learner(league, largest, module, settings, custom, workers, sampling)
         self._demonstrations = None
         if settings.demonstrations is not None and self.progress < settings.imitate_share:
             games = plan.recorded_games()
-            self._demonstrations = Demonstrations(settings, largest, unit, deals, games, shaping)
+            self._demonstrations = Demonstrations(settings, largest, unit, deals, games, custom)
         self._ties = tied_sets(state.network, plan.permutations)
         restore_state(self.learner.policy.optimizer, state.optimiser)
+        judge = self._judge.name if plan.game.has_opponents else None
+        facts = {"seed": settings.seed, "judge": judge, "teacher": settings.teacher}
+        self._facts = {name: fact for name, fact in facts.items() if fact is not None}
         self._evaluating_seconds = 0.0
         self._unwritten: set[str] = set()
 
@@ -116,12 +119,11 @@ class Run:
             for name, figure in row.items() if board else ():
                 board.add_scalar(name, figure, self.state.steps)
             if on_progress is not None:
-                rival = {"judge": self._judge.name} if self.plan.game.has_opponents else {}
                 live = {}
                 if "agent" in parameters_of(on_progress):
                     live["agent"] = Trained("learner", self._model.snapshot()[1])
                 try:
-                    on_progress(self.progress, row | rival, **live)
+                    on_progress(self.progress, row | self._facts, **live)
                 except StopIteration:
                     is_ended = True
                 except BaseException:  # between updates, even sys.exit() can be saved from

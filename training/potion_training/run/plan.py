@@ -84,7 +84,11 @@ class Plan:
     def origin(self) -> Origin:
         mixed = [entry.game.options for entry in self.mix] if self.settings.mix else []
         distinct = tuple(each for at, each in enumerate(mixed) if each not in mixed[:at])
-        objective = Objective(self.settings.reward, self.settings.win_bonus)
+        bonus, usual = self.settings.win_bonus, strategies_of(self.game.name).reward.usual_objective
+        by_mode = {usual(game.options).win_bonus for game in self.every_game}
+        if bonus is None and len(by_mode) == 1:
+            (bonus,) = by_mode
+        objective = Objective(self.settings.reward, bonus)
         return Origin(self.game, self.recipe.value_unit, Training(objective, distinct))
 
 
@@ -93,10 +97,14 @@ def make_plan(name: str, given: Mapping[str, Any], defaults: Layer | None = None
     given, defaults = _named(name, given), _named(name, defaults or {})
     game = make_game(name, **{k: v for k, v in (defaults | given).items() if k not in SETTINGS})
     recipe = recipe_for(game)
-    layers = [DEFAULTS[game.name], DEFAULTS.get(recipe.case or "", {}), defaults]
-    wanted = defaults | given
-    if wanted.get("network", DEEP_SETS) != DEEP_SETS:
-        layers.insert(2, {"symmetry": 0.0})
+    wanted, special = defaults | given, DEFAULTS.get(recipe.case or "", {})
+    is_ours, cases = wanted.get("network", DEEP_SETS) == DEEP_SETS, []
+    if "imitate" in special | wanted:
+        cases = ["with a teacher"]
+    elif is_ours and not wanted.keys() & {"start_from", "demonstrations", "preset"}:
+        cases = ["from scratch", f"{game.variant} from scratch"]
+    layers = [DEFAULTS[game.name], *(DEFAULTS.get(f"{game.name} {case}", {}) for case in cases)]
+    layers += [special, {} if is_ours else {"symmetry": 0.0}, defaults]
     if "optimiser" in given:
         layers.append(DEFAULTS.get(f"{game.name} with {given['optimiser']}", {}))
     if "start_from" in wanted:

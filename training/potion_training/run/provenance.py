@@ -7,18 +7,29 @@ from pathlib import Path
 from typing import Any
 
 from potion_agents.loading import load_agent
+from potion_agents.mixtures import members_of
 from potion_training.run.checkpoint import Checkpoint
 from potion_training.run.checksums import checksum, code_checksum, described, files_checksum
 from potion_training.run.custom_code import listed, name_of
 from potion_training.run.plan import UNRECORDED, Plan
-from potion_training.settings import AGENTS
+from potion_training.settings import AGENTS, CUSTOM
 
 
-def custom_checksums(custom: Mapping[str, Any]) -> dict[str, str]:
-    return {
-        kind: checksum(described(code)) if name_of(kind, code)[0] == "<" else code_checksum(code)
-        for kind, code in custom.items()
-    }
+def custom_checksums(custom: Mapping[str, Any], game: str) -> dict[str, str]:
+    return {name: _checksum(name, code, game) for name, code in custom.items()}
+
+
+def _checksum(name: str, code: Any, game: str) -> str:
+    if name in CUSTOM:
+        return checksum(described(code)) if name_of(name, code)[0] == "<" else code_checksum(code)
+    held = [
+        (
+            each.checksum or code_checksum(getattr(each, "_code", each)),
+            vars(each).get("temperature"),
+        )
+        for each in members_of(load_agent(code, game))
+    ]
+    return checksum(held)
 
 
 def with_checksums(plan: Plan, state: Checkpoint, custom: Mapping[str, str]) -> Plan:
@@ -26,7 +37,8 @@ def with_checksums(plan: Plan, state: Checkpoint, custom: Mapping[str, str]) -> 
     settings, now = plan.settings, dict(custom)
     for kind in AGENTS:
         is_read = kind != "start_from" or not state.steps
-        agents = (load_agent(name, plan.game.env_id) for name in listed(getattr(settings, kind)))
+        names = [name for name in listed(getattr(settings, kind)) if name not in custom]
+        agents = (load_agent(name, plan.game.env_id) for name in names)
         if is_read and (found := [own for agent in agents if (own := agent.checksum)]):
             now[kind] = checksum(found)
     if settings.demonstrations and state.progress(settings) < settings.imitate_share:
