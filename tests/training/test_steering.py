@@ -1,5 +1,6 @@
 """Watching a run, ending it, lengthening it, and what it logs."""
 
+import inspect
 import sys
 
 import numpy as np
@@ -13,7 +14,7 @@ from potion_cli.main import app
 from potion_training import ppo_loss, resume, train
 from potion_training.run.folder import read_plan
 from potion_training.run.machine import usable_cores
-from potion_training.run.plan import make_plan
+from potion_training.run.plan import SETTINGS, make_plan
 from potion_training.run.standing import standing
 from tests.training.runs import TINY, TINY_FLAGS, checkpoint, metrics
 
@@ -195,3 +196,12 @@ def test_help_has_the_everyday_options_first():
     order = ["─ Everyday", "--minutes", "─ Imitation", "─ PPO", "--no-anneal"]
     order += ["─ For the champions' recipes", "--preset", "--mixed-seats", "--fine"]
     assert sorted(order, key=shown.rindex) == order
+
+
+def test_help_on_train_lists_each_setting_with_its_meaning_and_defaults():
+    shown = inspect.signature(train).parameters
+    assert {"game", "out", "learning_rate", "start_from", "options"} <= set(shown)
+    assert "- gae_lambda: GAE's lambda. Default: poison 0.35, parks 0.85" in train.__doc__
+    unset = {name: each.default for name, each in shown.items() if name in SETTINGS}
+    assert len(unset) == len(SETTINGS)
+    assert make_plan("poison", unset).settings == make_plan("poison", {}).settings

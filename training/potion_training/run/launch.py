@@ -1,9 +1,10 @@
 """Starting and resuming runs, as the leader of the workers or as one who follows."""
 
+import inspect
 import os
 from collections.abc import Mapping
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,7 +33,7 @@ from potion_training.run.machine import (
 from potion_training.run.plan import Plan, make_plan
 from potion_training.run.provenance import custom_checksums, with_checksums, with_history
 from potion_training.run.resuming import from_script, named_again
-from potion_training.settings import CUSTOM
+from potion_training.settings import CUSTOM, Settings
 
 MAX_SEEDS = 100
 
@@ -45,12 +46,25 @@ def train(
     seeds: int = 1,
     **options: Any,
 ) -> Path:
-    """Train a policy, and return its run folder. Keywords are the game's options and the settings.
+    """Train a policy, and return its run folder. Further keywords are the game's options.
 
     `network`, `shaping`, `loss` and the agents take your own code, as objects or as FILE.py:name.
-    With several `seeds`, the folder holds a run for each. docs/training.md describes all of it.
+    With several `seeds`, the folder holds a run for each. A setting that is None gets its default.
     """
     return start(game, options, {}, out, seeds, on_progress)
+
+
+def _show_settings(function: Any) -> None:
+    """List them in the signature and the docstring, where `help` and editors look."""
+    signature, settings = inspect.signature(function), fields(Settings)
+    *own, rest = signature.parameters.values()
+    added = [inspect.Parameter(each.name, rest.KEYWORD_ONLY, default=None) for each in settings]
+    function.__signature__ = signature.replace(parameters=[*own, *added, rest])
+    lines = "".join(f"\n- {each.name}: {each.metadata['meaning']}" for each in settings)
+    function.__doc__ = f"{inspect.getdoc(function)}\n{lines}"
+
+
+_show_settings(train)
 
 
 def start(
