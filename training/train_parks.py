@@ -59,6 +59,7 @@ PPO = {
     "epochs": 1,
     "learning_rate": None,
     "entropy": None,
+    "log_barrier": None,
     "gae_lambda": None,
     "clip_range": 0.2,
 }

@@ -14,6 +14,7 @@ from potion_agents.neural.reward_tracker import RewardTracker
 from potion_envs import parks_v0
 from potion_envs.batch import Batch
 from potion_envs.catalogue import make_game
+from potion_envs.parks.potions import total
 from potion_envs.parks.state import MODES
 from potion_training import ppo_loss, resume, train
 from potion_training.network.blueprint import extended
@@ -122,13 +123,24 @@ def test_extracts_and_experiments_are_paid_for_in_a_game_for_points(options, bon
     assert held.any() and extra == pytest.approx(bonus * held, abs=1e-4)
 
 
+def test_a_team_is_paid_for_its_potions():
+    plain, paid = (league_for(mode="coop") for _ in range(2))
+    paid.asset_bonus, extra, player = 2, 0, load_agent("heuristic", "parks")
+    for _ in range(40):
+        actions = player.act(plain.batch)
+        assert not (plain.play(actions).done | paid.play(actions).done).any()
+        extra += 3 * (paid.last_step.rewards - plain.last_step.rewards)[:, 0]
+    held = total(paid.batch.states["seats"]["kit"]["potions"][:, 0])
+    assert held.any() and extra == pytest.approx(0.2 * held, abs=1e-4)
+
+
 def test_that_bonus_is_gone_for_good_by_the_middle_of_the_run(tmp_path, monkeypatch):
     bonuses, play = {}, League.play
     monkeypatch.setattr(
         League, "play", lambda s, a: bonuses.update({s.asset_bonus: 1}) or play(s, a)
     )
     resume(train("parks", out=tmp_path, **TINY), steps=3072)
-    assert list(bonuses) == [1.5, 0.75, 0]
+    assert list(bonuses) == [1, 0.5, 0]
 
 
 def test_staggered_games_begin_on_every_day_and_their_returns_are_left_out():

@@ -29,8 +29,8 @@ _HEADINGS = {
     ),
     "Machine": "device threads bfloat16",
     "PPO": (
-        "batch_games rollout minibatch epochs optimiser learning_rate entropy gamma gae_lambda "
-        "clip_range value_coefficient skip_certain stagger anneal"
+        "batch_games rollout minibatch epochs optimiser learning_rate entropy log_barrier gamma "
+        "gae_lambda clip_range value_coefficient skip_certain stagger anneal"
     ),
 }
 
@@ -106,7 +106,9 @@ class RunSettings:
         "Guidance falls to nothing over this share of the run after imitation.",
         limits=(0.001, 1),
     )
-    anneal: bool = option("Lower the rate, entropy bonus and guidance as the run goes.", True)
+    anneal: bool = option(
+        "Lower the rate, entropy, barrier and guidance as the run goes.", True
+    )
     value_coefficient: float = option("The value loss's weight.", 0.5, limits=(0, 1000))
     demonstrations: str | None = option(
         "Begin by cloning recorded games: a tournament's folder, Parquet files or saved games."
@@ -114,10 +116,15 @@ class RunSettings:
     demonstrator: str | None = option("Whose recorded moves to clone; by default, everyone's.")
     fine: float = option("Points taken in co-op for giving a gift back.", 0.0, limits=(0, 1000))
     asset_bonus: float = option(
-        "Points at first for an extract, or a point of experiments.", 0.0, limits=(0, 1000)
+        "Points at first for an extract, a point of experiments, or ten potions in co-op.",
+        0.0,
+        limits=(0, 1000),
     )
     stagger: int = option(
         "The first games begin with up to so many random moves.", 0, limits=(0, 999)
+    )
+    log_barrier: float = option(
+        "The bonus, at the start, for the legal moves' mean log-probability.", 0.0, limits=(0, 10)
     )
 
     def __post_init__(self) -> None:

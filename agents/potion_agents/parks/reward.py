@@ -9,12 +9,14 @@ from potion_agents.kit.objective import Objective, TrainingReward
 from potion_agents.parks.progress import challenge_progress
 from potion_envs.engine.structs import Array
 from potion_envs.parks.moves import GIVE, MOVES, VISIT
+from potion_envs.parks.potions import total
 from potion_envs.parks.state import COOP, NONE
 
 _WIN = 10.0
 _PER_HEALED, _PER_CRITICAL = 1.0, 2.0
 # Without a rising price, handing a gift back and forth would cost almost nothing.
 _PER_GIFT_SQUARED = 0.15
+_POTION_AS_ASSET = 0.1
 _WHOLE_CHALLENGE = 10.0
 _SCORE_IN_A_CHALLENGE = 0.1
 _USUAL_BEST_CARD = 4  # its points
@@ -49,10 +51,15 @@ class _ParksReward(TrainingReward):
         return _PER_GIFT_SQUARED * np.square(states["seats"]["gifts"]).sum(axis=1)
 
     def assets(self, states: Array) -> Array:
-        """Extracts and experiments score only together, so a beginner may learn to shun both."""
-        values = states["seats"]["experiment_value"] / self.point_scale(states)[:, None]
-        is_for_points = ~(_is_coop(states) | _has_challenge(states))
-        return (states["seats"]["kit"]["extracts"] + values) * is_for_points[:, None]
+        """Extracts and experiments score only together, so a beginner may learn to shun both.
+
+        In co-op a beginner spills its potions, and may go long without healing any animal.
+        """
+        seats = states["seats"]
+        values = seats["experiment_value"] / self.point_scale(states)[:, None]
+        for_points = (seats["kit"]["extracts"] + values) * ~_has_challenge(states)[:, None]
+        potions = _POTION_AS_ASSET * total(seats["kit"]["potions"])
+        return np.where(_is_coop(states)[:, None], potions, for_points)
 
     def is_fined(self, states: Array, actions: Array, memory: dict[Any, Any]) -> Array:
         returned = np.zeros(len(states), np.bool_)

@@ -35,7 +35,7 @@ from potion_training.sb3.buffer import minibatch_count
 from potion_training.sb3.returns import per_seat_advantages
 from potion_training.settings import BONUS_SHARE, RunSettings
 
-# What the learning rate, and the entropy bonus and guidance, fall to as shares of the first.
+# What the learning rate, and the bonuses and guidance, fall to as shares of the first.
 _FINAL_RATE, _FINAL_BONUS = 0.02, 0.1
 # The figures of an update come from one minibatch in so many, as they cost time.
 _MEASURED = 4
@@ -107,6 +107,7 @@ class Learner(MaskablePPO):
             value=self.vf_coef,
             entropy=0.0 if imitating else settings.entropy * fading,
             imitation=1.0 if imitating else settings.guidance * guided,
+            log_barrier=0.0 if imitating else settings.log_barrier * fading,
         )
         self.learn(self.n_steps * self.n_envs, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
         if returns := self.league.returns:
@@ -178,7 +179,7 @@ class Learner(MaskablePPO):
             rollout["usable"] = kept
 
     def train(self) -> None:
-        """The update. `ppo_loss` holds the policy, value, entropy and imitation terms."""
+        """The update. `ppo_loss` holds all the terms of the loss."""
         self.policy.set_training_mode(True)
         if self._settings.skip_certain:
             self._leave_out_certain()

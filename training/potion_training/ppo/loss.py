@@ -9,13 +9,14 @@ from torch import Tensor
 
 @dataclass(frozen=True)
 class Coefficients:
-    """Where the schedules stand. While the run imitates, `policy` and `entropy` are 0."""
+    """Where the schedules stand. While the run imitates, only `value` and `imitation` count."""
 
     clip_range: float
     policy: float
     value: float
     entropy: float
     imitation: float
+    log_barrier: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Minibatch:
 
 
 def ppo_loss(batch: Minibatch) -> Tensor:
-    """PPO's clipped policy loss, with value, entropy and imitation terms."""
+    """PPO's clipped policy loss, with value, entropy, log-barrier and imitation terms."""
     weights = batch.coefficients
     advantages = (batch.advantages - batch.advantages.mean()) / (batch.advantages.std() + 1e-8)
     ratio = (batch.log_probs_of(batch.actions) - batch.old_log_probs).exp()
@@ -65,6 +66,9 @@ def ppo_loss(batch: Minibatch) -> Tensor:
     entropy = -(batch.log_probs.softmax(dim=1) * batch.log_probs).sum(dim=1).mean()
     loss = weights.policy * policy_loss + weights.value * value_loss - weights.entropy * entropy
 
+    if weights.log_barrier:  # unlike the entropy's, its gradient lasts when a move grows rare
+        legal = batch.action_masks.float()
+        loss = loss - weights.log_barrier * ((batch.log_probs * legal).sum(1) / legal.sum(1)).mean()
     if batch.teacher_actions is not None:
         imitation_loss = -batch.log_probs_of(batch.teacher_actions).mean()
         loss = loss + weights.imitation * imitation_loss
