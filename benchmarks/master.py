@@ -15,12 +15,12 @@ from potion_agents.reports.console import plus_minus, with_interval
 
 # The game, whom it is measured by, and the options. In co-op, a team is all of one agent.
 ROWS: dict[str, tuple[str, str, dict[str, Any]]] = {
-    "poison-v1": ("poison", "champion-v1", {"players": 4}),
     "solo": ("parks", "champion search", {"mode": "solo"}),
     "solo-unseen": ("parks", "champion search", {"mode": "solo", "cards": UNSEEN}),
     "base": ("parks", "heuristic", {"mode": "base", "players": 3}),
     "coop": ("parks", "champion", {"mode": "coop", "players": 3, "cards": "hard"}),
     "poison-champion": ("poison", "champion", {"players": 4}),
+    "classic-champion": ("poison", "champion", {"players": 4, "edition": "classic"}),
     "base-champion": ("parks", "champion", {"mode": "base", "players": 3}),
     "draft-champion": ("parks", "champion", {"mode": "draft", "players": 3}),
 }

@@ -41,12 +41,8 @@ class Match(NamedTuple):
 
 
 def poison() -> Iterator[Match]:
-    for against, edition, players in product(("champion-v1", "heuristic"), EDITIONS, range(3, 7)):
-        is_headline = (against, players) == ("champion-v1", 4)
-        options = {"edition": edition, "players": players}
-        yield Match(
-            "poison", "champion", against, options, HEADLINE_GAMES if is_headline else GAMES
-        )
+    for against, edition, players in product(("champion-v3", "heuristic"), EDITIONS, range(3, 7)):
+        yield Match("poison", "champion", against, {"edition": edition, "players": players})
 
 
 def solo() -> Iterator[Match]:

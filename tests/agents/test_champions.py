@@ -6,12 +6,14 @@ import hashlib
 import numpy as np
 import pytest
 
-from potion_agents import evaluate, load_agent
+from potion_agents import evaluate, load_agent, tournament
 from potion_agents.neural.policy import load_policy
 from potion_agents.neural.trained import CHAMPIONS
 from potion_envs import parks_v0
 from potion_envs.catalogue import make_game
 from potion_envs.parks.rules.solo import CHALLENGES
+
+EDITIONS = ("zaubertraenke", "classic")
 
 
 def test_together_they_are_at_most_15_mb_and_none_is_stored_twice():
@@ -40,12 +42,28 @@ def test_each_name_takes_its_own_weights(options, newest, second):
 
 
 @pytest.mark.parametrize("players", range(3, 7))
-@pytest.mark.parametrize("edition", ["zaubertraenke", "classic"])
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_poison_wins_far_above_par(edition, players):
     result = evaluate(
         "champion", "poison", "heuristic", games=240, edition=edition, players=players
     )
     assert result.win_rate > 1.7 / players
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_poison_leads_the_heuristic_among_weak_players(edition):
+    agents = ["champion", "heuristic", "greedy", "random"]
+    results = tournament("poison", agents, games=600, edition=edition)
+    wins = {entry.agent: entry.win_rate for entry in results.leaderboard}
+    assert wins["champion"] > wins["heuristic"] + 0.05
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("players", range(3, 7))
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_poison_holds_its_own_against_the_last_champion(edition, players):
+    options = {"games": 1200, "edition": edition, "players": players}
+    assert evaluate("champion", "poison", "champion-v3", **options).win_rate > 0.8 / players
 
 
 def test_solo_is_masterful():

@@ -22,7 +22,7 @@ from potion_envs.util.checks import InputError, number
 CHAMPIONS = Path(__file__).parents[1] / "champions"
 # The first that has a game's weights is taken. Those of a numbered name never change.
 CHAMPION_FOLDERS = {
-    "champion": ("v3", "v2"),
+    "champion": ("v4", "v3", "v2"),
     "champion-v1": ("v1",),
     "champion-v2": ("v2",),
     "champion-v3": ("v3", "v2"),

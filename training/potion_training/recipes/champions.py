@@ -11,22 +11,33 @@ def _shipped(name: str) -> str:
     return str(files("potion_agents") / "champions" / f"{name}.safetensors")
 
 
+# Self-play alone never shows what a weak or odd player does.
+_STRANGERS = [
+    *["mix:random=3,greedy=2,easy,medium,heuristic=2"] * 2,
+    "random",
+    "mix:random,greedy,heuristic,champion-v3=3",
+]
 _ZAUBERTRAENKE: Layer = {
     "steps": 100_000_000,
-    "start_from": _shipped("v1/poison-zaubertraenke"),
+    "start_from": _shipped("v2/poison-zaubertraenke"),
     "mixed_tables": True,
-    "against": ["heuristic", *["champion-v1"] * 3],
-    "self_play": 0.5,
-    "evaluations": 4,
-    "eval_games": 4000,
+    "against": [*_STRANGERS, *["champion-v3"] * 2],
+    "mixed_seats": True,
+    "self_play": 0.28,
+    "evaluations": 1,
+    "eval_games": 2000,
+    "batch_games": 2048,
+    "minibatch": 4096,
     "learning_rate": 3e-3,
     "entropy": 0.03,
     "gae_lambda": 0.4,
     "skip_certain": 0.75,
 }
 _CLASSIC: Layer = _ZAUBERTRAENKE | {
-    "steps": 30_000_000,
-    "start_from": _shipped("v1/poison-classic"),
+    "steps": 40_000_000,
+    "start_from": _shipped("v2/poison-classic"),
+    "batch_games": 1024,
+    "minibatch": 2048,
 }
 _PARKS: Layer = {
     "mixed_tables": True,
