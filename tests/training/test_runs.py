@@ -42,6 +42,13 @@ def test_a_short_run_improves(tmp_path):
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.filterwarnings("error:constrained_layout")
+def test_a_long_judges_name_leaves_room_for_the_curve(tmp_path):
+    judge = "mix:" + ",".join(["random=3,greedy=2,heuristic=2"] * 9)
+    folder = train("poison", out=tmp_path, rounds=1, **TINY | {"judge": judge})
+    assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+
 @pytest.mark.slow
 def test_imitation_learns_the_teachers_moves(tmp_path):
     options = {"steps": 30_000, "batch_games": 64, "rollout": 16, "minibatch": 256}

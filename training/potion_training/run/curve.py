@@ -1,6 +1,7 @@
 """The picture of a run's learning."""
 
 import gc
+import textwrap
 
 from matplotlib.figure import Figure
 
@@ -18,7 +19,7 @@ def learning_curve(plan: Plan, state: Checkpoint) -> bytes:
     millions, results = [r["steps"] / 1e6 for r in rows], [r[f"eval_{measure}"] for r in rows]
     axes.plot(millions, results, marker="o", label="PPO")
     if state.reference is not None:
-        judge = plan.settings.judge.replace("$", r"\$")
+        judge = textwrap.fill(plan.settings.judge, 50, max_lines=2).replace("$", r"\$")
         axes.axhline(state.reference, color="gray", linestyle="--", label=judge)
     axes.set(
         title=f"{plan.game.title}, {plan.game.variant}",
