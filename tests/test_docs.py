@@ -37,7 +37,7 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", pages_with("sh"))
 def test_the_shell_examples_use_real_flags_and_targets(page):
     """These train for minutes or wait for a person, so they are parsed and not run."""
-    targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
     for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
         if line.startswith("make "):
             assert line.split()[1] in targets

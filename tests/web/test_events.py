@@ -160,7 +160,7 @@ def test_parts_tell_every_move_apart(tmp_path):
 @pytest.mark.parametrize("name", ["poison", "parks"])
 def test_assessments_and_sampled_moves_are_pythons(tmp_path, name):
     script = """
-    const game = newGame({ seed: 4 }), steps = [], temperature = 2;
+    const game = newGame({ seed: 4 }), steps = [], temperature = 3;
     while (!game.over && steps.length < 150) {
       const move = await choose("champion", game, { temperature });
       const opinions = [await assess("champion", game)];
@@ -171,7 +171,7 @@ def test_assessments_and_sampled_moves_are_pythons(tmp_path, name):
     answer(steps);
     """
     steps = in_node(exported(tmp_path, ["champion"], name), script)
-    agents = [load_agent("champion", name, seed=4, temperature=each) for each in (0, 2)]
+    agents = [load_agent("champion", name, seed=4, temperature=each) for each in (0, 3)]
     batch = Batch(make_game(name), 1, seed=0, restart=False)
     batch.load(batch.game.begun(4, 0, None))
     unlikely = 0
