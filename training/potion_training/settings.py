@@ -106,9 +106,7 @@ class RunSettings:
         "Guidance falls to nothing over this share of the run after imitation.",
         limits=(0.001, 1),
     )
-    anneal: bool = option(
-        "Lower the rate, entropy, barrier and guidance as the run goes.", True
-    )
+    anneal: bool = option("Lower the rate, entropy, barrier and guidance as the run goes.", True)
     value_coefficient: float = option("The value loss's weight.", 0.5, limits=(0, 1000))
     demonstrations: str | None = option(
         "Begin by cloning recorded games: a tournament's folder, Parquet files or saved games."
