@@ -55,7 +55,7 @@ class _ParksReward(TrainingReward):
 
         In co-op a beginner spills its potions, and may go long without healing any animal.
         """
-        seats = states["seats"]
+        seats: Any = states["seats"]
         values = seats["experiment_value"] / self.point_scale(states)[:, None]
         for_points = (seats["kit"]["extracts"] + values) * ~_has_challenge(states)[:, None]
         potions = _POTION_AS_ASSET * total(seats["kit"]["potions"])
