@@ -14,7 +14,7 @@ from potion_cli.main import app
 from tests.cli.test_web_browser import browser, page  # noqa: F401 (fixtures)
 from tests.web.folders import served
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 ROOT = Path(__file__).parents[1]
 # A later flag overrides an earlier one.

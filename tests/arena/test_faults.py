@@ -178,7 +178,7 @@ def choose(view, rng, memory):
 """
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_hangs_and_crashes_give_the_games_that_exceptions_give():
     def play(stalls, **more):
         Path("bot.py").write_text(STALLING_BOT.format(stalls=stalls))

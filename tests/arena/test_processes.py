@@ -313,6 +313,7 @@ def test_the_javascript_example_enters_a_tournament():
     assert tournament("poison", agents, games=20, **SHORT).leaderboard[0].agent == "js"
 
 
+@pytest.mark.long
 @pytest.mark.skipif(os.name != "posix", reason="it sends SIGKILL")
 def test_a_stuck_bot_and_its_children_end_with_a_parent_that_is_killed():
     bot(

@@ -54,6 +54,7 @@ def calls_since_asked():
     return made
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("words", "budget"),
     [
@@ -75,6 +76,7 @@ def test_a_stopped_run_is_finished_without_playing_anything_twice(words, budget)
     assert "it has finished" in potions(f"{words} --out out --resume").stderr
 
 
+@pytest.mark.long
 def test_a_killed_run_keeps_its_games_and_faults():
     Path("bot.py").write_text(
         BOT.format(failure="budget.rename('hangs'), time.sleep(99)", slips=0.1)

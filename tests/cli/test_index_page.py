@@ -13,7 +13,7 @@ def faulty(view):
     raise RuntimeError("</p><script>alert(2)</script>")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_page_opens_from_disk_and_keeps_names_as_text(page, tmp_path):  # noqa: F811
     agents = {NAME: faulty, "greedy": "greedy", "<i>gone": "<b>nobody"}
     results = tournament(
@@ -49,7 +49,7 @@ def moody(view):
     return "pass" if len(view["hand"]) == 7 else view["legal"][0]
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_each_cause_of_faults_leads_to_a_replay_and_back(page, tmp_path):  # noqa: F811
     agents = {"a rather long name for a bot": moody, "greedy": "greedy"}
     results = tournament("poison", agents, games=4, rounds=1, on_error="random", out=tmp_path)

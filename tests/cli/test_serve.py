@@ -301,7 +301,7 @@ def test_clients_that_have_left_give_up_their_places(monkeypatch):
             assert first.recv(12) == last.recv(12) == b"HTTP/1.1 200"
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_stops_a_server_while_an_upload_stalls(stop, capfd):
@@ -355,7 +355,7 @@ def test_a_bad_start_is_refused(words, cause):
     assert (result.exit_code, cause in result.stderr, result.stdout) == (2, True, "")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_the_command_serves_the_manuals_examples_until_ctrl_c(tmp_path):
     command = [sys.executable, "-m", "potion_cli", "serve", "--port", "0", "--game", "poison"]

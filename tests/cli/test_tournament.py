@@ -78,7 +78,7 @@ def test_a_folder_in_use_is_refused_before_anything_is_played(tmp_path):
     assert "--records needs --out" in potions("poison greedy --records").stderr
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_it_works_without_the_extras(tmp_path):
     code = (
         "import sys; sys.modules.update(dict.fromkeys(['pandas', 'matplotlib', 'ray']))\n"
@@ -158,7 +158,7 @@ def choose(view):
 """
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_ctrl_c_reports_and_saves_the_finished_deals(tmp_path):
     (tmp_path / "bot.py").write_text(SIGNALLING_BOT)
     words = "tournament poison bot.py greedy --rounds 1 --games 1000000 --jobs 2 --out out --json"

@@ -266,7 +266,7 @@ main()
 """
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_the_command_serves_until_ctrl_c_which_waits_for_no_review(tmp_path):
     words = "play poison --edition mini --against random --web --seed 5 --save"

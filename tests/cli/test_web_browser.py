@@ -23,7 +23,7 @@ from potion_envs.records import Record
 from tests.cli.test_challenges import ALCHEMIST
 from tests.pictures.games import MARKUP, awkward_cards, played, views_on_turn
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 QUIET = [
     "--disable-gpu",
@@ -156,7 +156,6 @@ def click(page, selector):
     page.mouse.click(*page.evaluate(middle, selector))
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "options"),
     [

@@ -271,6 +271,7 @@ def test_a_network_assesses_a_batch_as_it_does_views(module):
         assert values[row] == pytest.approx(agent.value(sim.view(row)), abs=1e-3)
 
 
+@pytest.mark.long
 def test_the_example_of_information_set_mcts_beats_the_heuristic():
     result = evaluate(ROOT / "examples/ismcts.py", "poison", "heuristic", games=12, rounds=1)
     assert result.margin > 1  # docs/search.md has a longer measurement

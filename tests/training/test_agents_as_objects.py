@@ -55,7 +55,7 @@ def test_a_wrong_one_is_refused_before_anything_is_written(tmp_path, agent, caus
     assert not (tmp_path / "run").exists()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_workers_get_them_too(tmp_path):
     champion = load_agent("champion", "poison")
     rivals = mixture({champion: 1, playing(0): 1})

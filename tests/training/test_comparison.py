@@ -165,6 +165,7 @@ def test_code_in_no_file_is_told_apart_by_what_it_holds(make):
     assert first == again != other
 
 
+@pytest.mark.long
 def test_code_that_holds_sets_has_one_name_in_every_process():
     program = """
 import dataclasses, functools

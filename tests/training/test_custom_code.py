@@ -117,6 +117,7 @@ def test_fine_tuning_starts_from_its_best_weights(own_run, tmp_path):
     assert tuned["out.weight"] == pytest.approx(parent["out.weight"], abs=1e-6)
 
 
+@pytest.mark.long
 def test_mlp_learns(tmp_path):
     options = {"steps": 40_000, "batch_games": 64, "rollout": 16, "minibatch": 256, "width": 32}
     options |= {"imitate": "greedy", "imitate_share": 1, "evaluations": 1, "eval_games": 2}

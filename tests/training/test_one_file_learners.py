@@ -131,7 +131,7 @@ def test_each_rollout_of_dmc_is_the_next_whole_games(dmc):
         assert rollout["returns"][:5].tolist() == scores[games].tolist()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "sizes"),
     [
@@ -184,7 +184,7 @@ def test_a_teacher_takes_the_place_of_the_network():
     assert batch.observe()[0].tolist() == twin.observe()[0].tolist()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["ppo.py", "ppo_lstm.py", "dmc.py", "expert_iteration.py"])
 def test_a_saved_model_plays_in_the_arena_as_the_trained_one_does(name, tmp_path):
     learner, out = script(name), tmp_path / "new" / "run"

@@ -63,6 +63,7 @@ def test_code_that_only_the_folder_names_is_never_imported(setting, flag, name):
     assert contents(run) == before and not Path("imported").exists()
 
 
+@pytest.mark.long
 def test_the_line_at_a_stop_and_the_refusal_give_a_command_that_goes_on(monkeypatch):
     flags = [flag for flag in TINY_FLAGS if "judge" not in flag] + ["--rounds=1", "--out=a run"]
     own = ["--shaping=mine.py:shaping", "--against=mine.py", "--against=easy"]

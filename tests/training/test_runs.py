@@ -31,7 +31,7 @@ from potion_training.run.plan import make_plan
 from tests.training.runs import ROOT, TINY, checkpoint, metrics, stop_halfway
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_short_run_improves(tmp_path):
     folder = train("poison", out=tmp_path, steps=250_000, batch_games=128, rounds=1, evaluations=4)
     margins = [float(row["eval_margin"]) for row in metrics(folder) if row["eval_margin"]]
@@ -49,7 +49,7 @@ def test_a_long_judges_name_leaves_room_for_the_curve(tmp_path):
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_imitation_learns_the_teachers_moves(tmp_path):
     options = {"steps": 30_000, "batch_games": 64, "rollout": 16, "minibatch": 256}
     folder = train("poison", out=tmp_path, imitate="greedy", imitate_share=1, **options)
@@ -171,7 +171,7 @@ def test_a_signal_saves_and_resuming_restores_everything(tmp_path, optimiser, nu
     assert len(checkpoint(tmp_path).pool) == 2
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_killed_run_goes_on(tmp_path):
     """A checkpoint after every update makes it likely that the kill lands in the writing."""
     folder = tmp_path / "run"
@@ -249,7 +249,7 @@ def test_saving_leaves_no_figure_in_memory(tmp_path):
         gc.enable()
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_fine_tuning_keeps_a_champions_strength(tmp_path):
     """With the default shape of an update, where a beginner's settings took 41 points to 0.5."""
     train("parks", out=tmp_path, start_from="champion", steps=32_768, eval_games=90)

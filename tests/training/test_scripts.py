@@ -101,7 +101,7 @@ def ppo():
         yield script("ppo.py")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_the_one_file_ppo_learns(ppo):
     agent = ppo["train"](ppo["Args"](steps=150_000, num_envs=64, minibatch=256, width=64))
     trained, unskilled = (evaluate(each, "poison", games=200) for each in (agent, "random"))

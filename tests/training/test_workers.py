@@ -14,7 +14,7 @@ from potion_training.run import loop
 from tests.training.runs import ROOT, TINY, TINY_FLAGS, checkpoint
 
 # In one worker, so that the fixtures train once.
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("processes")]
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("processes")]
 
 # torchrun's store would listen on every address, but it shares one that the process already has.
 TORCHRUN = """
@@ -65,7 +65,6 @@ def test_workers_keep_the_same_weights_on_different_games(local_run):
     assert not workers_alive()
 
 
-@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="names the loopback interface")
 def test_two_nodes_under_torchrun_repeat_the_local_run(local_run, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as listener:

@@ -122,6 +122,7 @@ def over(cases):
     return pytest.mark.parametrize(("name", "options"), cases, ids=ids)
 
 
+@pytest.mark.long
 @over(MODES)
 def test_200_games_of_each_mode_are_pythons(tmp_path, name, options):
     agents = [*SCRIPTED, "champion"]

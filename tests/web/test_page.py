@@ -15,7 +15,7 @@ from tests.web.folders import QuietFiles, exported, served
 from tests.web.test_beside_python import MODES, over
 
 # ruff: noqa: F811
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.* was trained")]
+pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore:.* was trained")]
 
 # It clicks all sorts of buttons, with every group unfolded. It gives the least height that the
 # table had, and any text or layout that went wrong.
